@@ -1,0 +1,47 @@
+import type { JsonObject } from "./json.ts";
+import type { CallContext, Handler, ToolSpec } from "./tool.ts";
+
+/** What a pack knows about its place in the page before any call. */
+export interface PageSetting<Settings = unknown> {
+  settings: Settings;
+  /** The script tag's `data-*` attributes, in camel case. */
+  tag: Record<string, string | undefined>;
+}
+
+/**
+ * `probe.ts` exports this as `probe`. Probes ship to every WebMCP visitor and run after each
+ * navigation and (throttled) DOM change, so they must be tiny and cheap.
+ */
+export interface Probe<Settings = unknown> {
+  /** Whether a planned tool, named by its id, can work on the page as it is now. Default: yes. */
+  offers?(id: string, page: PageSetting<Settings>): boolean;
+  /** Whether `page.ts` is worth loading for its `discover`. Default: no. */
+  discovers?(page: PageSetting<Settings>): boolean;
+}
+
+export interface DiscoveryContext<Settings = unknown> extends PageSetting<Settings> {
+  /** Whether the owner excluded this address. */
+  isExcluded(url: URL): boolean;
+  /** Asks for `discover` to run again, after a change that the bridge cannot see. */
+  refresh(): void;
+}
+
+export interface PageContext<Settings = unknown> extends CallContext<Settings>, PageSetting<Settings> {
+  /** Runs the same tool as a server would: on the server where there is one, else here from the snapshot's files. */
+  callAnywhere(input: JsonObject): Promise<unknown>;
+}
+
+export type PageHandler<Settings = unknown> = Handler<PageContext<Settings>>;
+
+/** A tool that only the page knows: a form, or a tool of the site's MCP server. */
+export interface DiscoveredTool<Settings = unknown> extends ToolSpec {
+  run: PageHandler<Settings>;
+}
+
+/** What `page.ts` exports. It is loaded at the first call, or when the probe says it `discovers`. */
+export interface PageModule<Settings = unknown> {
+  /** Takes precedence over a handler of the same name in `handlers.ts`. */
+  handlers?: Record<string, PageHandler<Settings>>;
+  /** The pack's tools on the page as it is now, most useful first. Runs as often as the probe, so cache what is costly. */
+  discover?(page: DiscoveryContext<Settings>): DiscoveredTool<Settings>[] | Promise<DiscoveredTool<Settings>[]>;
+}

@@ -1,0 +1,69 @@
+import { LRUCache } from "lru-cache";
+import { isObject } from "./json.ts";
+import type { ContentSelectors } from "./page-document.ts";
+
+export const SNAPSHOT_VERSION = 1;
+/** Names the current snapshot, whose files are in the folder `<id>/` beside it. */
+export const META_FILE = "snapshot.json";
+/** What repeats across the site's pages, as `learnTemplate` found it. */
+export const TEMPLATE_FILE = "template.json";
+/** Bytes of snapshot files whose parsed form stays in memory. */
+const CACHE_BYTES = 24 * 2 ** 20;
+
+export interface SnapshotMeta {
+  version: typeof SNAPSHOT_VERSION;
+  /** A hash of the content: equal sites give equal ids. */
+  id: string;
+  title: string;
+  description?: string;
+  pageCount: number;
+  /** The pages were read in a browser, so their HTML alone does not hold their text. */
+  rendered: boolean;
+  /** The selectors the pages were converted with. */
+  selectors: ContentSelectors;
+  /** Each pack's survey summary. */
+  packs: Record<string, unknown>;
+}
+
+/** Everything known about a site, as immutable public files. The same on disk, on a static host and at the edge. */
+export interface Snapshot {
+  meta: SnapshotMeta;
+  /** A pack's file is named `<pack id>/<name>`. */
+  read(name: string): Promise<Uint8Array | undefined>;
+  /** Reads and parses a file, through a bounded cache. Use one `parse` per name. */
+  load<T>(name: string, parse: (bytes: Uint8Array) => T | Promise<T>): Promise<T | undefined>;
+}
+
+export function parseJson<T>(bytes: Uint8Array): T {
+  return JSON.parse(new TextDecoder().decode(bytes));
+}
+
+/** Opens the current snapshot of a snapshot folder, given a way to read the folder's files. */
+export async function openSnapshot(
+  readFile: (path: string) => Promise<Uint8Array | undefined>,
+): Promise<Snapshot | undefined> {
+  const metaBytes = await readFile(META_FILE);
+  if (!metaBytes) return undefined;
+  const meta = parseJson<SnapshotMeta>(metaBytes);
+  if (!isObject(meta) || meta.version !== SNAPSHOT_VERSION || !/^\w+$/.test(meta.id)) {
+    throw new Error(`${META_FILE} is not a version ${SNAPSHOT_VERSION} snapshot; upgrade Toolfront or index again`);
+  }
+
+  // Values, not promises: on Workers a request may not wait for another request's I/O.
+  const cache = new LRUCache<string, { value: unknown }>({ maxSize: CACHE_BYTES });
+  const read = (name: string) => readFile(`${meta.id}/${name}`);
+  return {
+    meta,
+    read,
+    async load<T>(name: string, parse: (bytes: Uint8Array) => T | Promise<T>) {
+      const cached = cache.get(name);
+      if (cached) return cached.value as T;
+      const bytes = await read(name);
+      if (!bytes) return undefined;
+      const size = bytes.length + 1024;
+      const value = await parse(bytes);
+      cache.set(name, { value }, { size });
+      return value;
+    },
+  };
+}

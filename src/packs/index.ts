@@ -1,0 +1,12 @@
+import type { Pack } from "../core/pack.ts";
+import { c2pa } from "./c2pa/pack.ts";
+import { content } from "./content/pack.ts";
+import { custom } from "./custom/pack.ts";
+import { facts } from "./facts/pack.ts";
+import { forms } from "./forms/pack.ts";
+import { mcpServerClient } from "./mcp-server-client/pack.ts";
+import { page } from "./page/pack.ts";
+import { search } from "./search/pack.ts";
+
+/** In order of priority: when a page has too many tools, those of the last packs are cut first. */
+export const packs: readonly Pack[] = [search, content, custom, facts, page, forms, c2pa, mcpServerClient];
