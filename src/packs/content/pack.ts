@@ -1,9 +1,40 @@
 import { z } from "zod";
 import type { Pack } from "../../core/pack.ts";
+import { handlers } from "./handlers.ts";
+import { LLMS_FILE } from "./llms.ts";
+import { byImportance, fullText, llmsSource } from "./llms-survey.ts";
+import type { ContentSettings } from "./settings.ts";
+import { SITE_MAP_FILE } from "./site-map.ts";
+import { type ContentSummary, storePages } from "./stored-pages.ts";
+import { listSitePages, readLlmsTxt, readMarkdownPage } from "./tools.ts";
 
-export const content: Pack = {
+const pathPatterns = z.array(z.string().regex(/^!?[/*]/, "A path pattern starts with /, such as /account"));
+
+const options = z.strictObject({
+  withCookies: pathPatterns
+    .optional()
+    .describe("Paths that `read_markdown_page` reads as the visitor, with their cookies. Others are read anonymously."),
+  articles: pathPatterns
+    .optional()
+    .describe("The pages that offer `get_current_article`. By default each page is judged by what it holds."),
+});
+
+export const content: Pack<z.infer<typeof options>, ContentSettings, ContentSummary> = {
   id: "content",
-  summary: "Offers no tools yet.",
-  options: z.strictObject({}),
-  plan: () => ({ tools: [] }),
+  summary: "Reads pages and their sections as Markdown, lists the site's pages and sums it up in llms.txt.",
+  options,
+  plan: ({ withCookies }) => ({
+    tools: [readMarkdownPage, readLlmsTxt, listSitePages],
+    settings: { withCookies },
+  }),
+  handlers,
+  survey: {
+    async finish(site) {
+      const ranked = byImportance(site);
+      site.write(SITE_MAP_FILE, JSON.stringify(site.pages.map(({ path, title }) => ({ path, title }))));
+      site.write(LLMS_FILE, JSON.stringify(await llmsSource(site, ranked)));
+      site.write("llms-full.txt", fullText(site, ranked));
+      return storePages(site);
+    },
+  },
 };

@@ -1,0 +1,38 @@
+import { refuseAction, resolveOnSite } from "../../core/access.ts";
+import { ToolError } from "../../core/errors.ts";
+import { jsonLength, pageText } from "../../core/paging.ts";
+import type { CallContext, Handlers } from "../../core/tool.ts";
+import { addressOf } from "./addresses.ts";
+import { excerptOf, type ReadInput, sectionAskedFor } from "./excerpt.ts";
+import { llmsText } from "./llms.ts";
+import { listSitePages } from "./site-map.ts";
+import { findStoredPage } from "./stored-pages.ts";
+import { readingsOf } from "./twins.ts";
+
+async function readStoredPage(input: ReadInput, context: CallContext) {
+  const url = resolveOnSite(input.path, context);
+  const snapshot = await context.snapshot();
+  for (const reading of readingsOf(url)) {
+    const page = await findStoredPage(snapshot, reading);
+    // The owner may have excluded the page since it was indexed.
+    if (page && !context.access.isExcluded(addressOf(page.path))) {
+      return excerptOf(page, { section: sectionAskedFor(input, url), cursor: input.cursor }, context);
+    }
+  }
+  refuseAction(url, context.access);
+  throw new ToolError(
+    "not_found",
+    "No indexed page has this path. Find one with {tool:search_site}. See all with {tool:list_site_pages}.",
+  );
+}
+
+async function readLlmsText({ cursor }: { cursor?: string }, context: CallContext) {
+  const text = await llmsText(await context.snapshot(), context);
+  return pageText(text, cursor, context.maxChars - jsonLength({ text: "" }));
+}
+
+export const handlers: Handlers = {
+  read_markdown_page: readStoredPage,
+  read_llms_txt: readLlmsText,
+  list_site_pages: listSitePages,
+};

@@ -1,0 +1,10 @@
+import type { JsonSchema } from "../../core/json.ts";
+
+export const TEXT: JsonSchema = { type: "string" };
+export const COUNT: JsonSchema = { type: "integer" };
+
+export const listOf = (items: JsonSchema): JsonSchema => ({ type: "array", items });
+
+export function recordOf(required: Record<string, JsonSchema>, optional: Record<string, JsonSchema> = {}): JsonSchema {
+  return { type: "object", properties: { ...required, ...optional }, required: Object.keys(required) };
+}

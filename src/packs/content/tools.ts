@@ -1,0 +1,60 @@
+import { inputOf, type JsonSchema } from "../../core/json.ts";
+import { CURSOR } from "../../core/paging.ts";
+import type { ToolSpec } from "../../core/tool.ts";
+import { COUNT, listOf, recordOf, TEXT } from "./output-schema.ts";
+
+const NEXT_CURSOR: JsonSchema = { type: "string", description: "Present when there is more; pass it as cursor" };
+
+export const readMarkdownPage: ToolSpec = {
+  name: "read_markdown_page",
+  description:
+    "Read a page of this site, or one section of it, as Markdown. " +
+    "A url from {tool:search_site} returns just the matching section. A long page comes in parts, with an outline.",
+  inputSchema: inputOf(
+    {
+      path: { type: "string", description: "Path or URL on this site, with or without #section" },
+      section: { type: "string", maxLength: 500, description: "Anchor or title from the outline" },
+      cursor: CURSOR,
+    },
+    ["path"],
+  ),
+  outputSchema: recordOf(
+    { url: TEXT, title: TEXT, markdown: TEXT },
+    { section: TEXT, outline: listOf(TEXT), note: TEXT, nextCursor: NEXT_CURSOR },
+  ),
+  effect: "read",
+  runs: "anywhere",
+};
+
+export const readLlmsTxt: ToolSpec = {
+  name: "read_llms_txt",
+  description: "Get this site's llms.txt: what the site is, with links to its main pages.",
+  inputSchema: inputOf({ cursor: CURSOR }),
+  outputSchema: recordOf({ text: TEXT }, { nextCursor: NEXT_CURSOR }),
+  effect: "read",
+  runs: "anywhere",
+};
+
+export const listSitePages: ToolSpec = {
+  name: "list_site_pages",
+  description: "List this site's sections with page counts or, given a prefix, one section's pages.",
+  inputSchema: inputOf({ prefix: { type: "string", description: "A section's prefix" }, cursor: CURSOR }),
+  outputSchema: recordOf(
+    {
+      count: COUNT,
+      sections: listOf(recordOf({ prefix: TEXT, count: COUNT }, { title: TEXT })),
+      pages: listOf(recordOf({ url: TEXT, title: TEXT })),
+    },
+    { nextCursor: NEXT_CURSOR },
+  ),
+  effect: "read",
+  runs: "anywhere",
+};
+
+export const getCurrentArticle: ToolSpec = {
+  name: "get_current_article",
+  description: "Get the article open in this tab: title, table of contents, plain text and code blocks.",
+  inputSchema: inputOf({ cursor: CURSOR }),
+  effect: "read",
+  runs: "page",
+};

@@ -1,0 +1,25 @@
+const PAGE_EXTENSION = /\.(x?html?|shtml|php|aspx?|jsp)$/i;
+
+/** The address of a page's Markdown, as llmstxt.org names it. */
+export function twinOf(path: string): string {
+  return path.replace(/^[^?#]*/, (pathname) => `${pathname}${pathname.endsWith("/") ? "index.html" : ""}.md`);
+}
+
+/** The page paths that an address ending in `.md` may stand for, best first. None for any other address. */
+export function pagesOfTwin(pathname: string): string[] {
+  if (!pathname.endsWith(".md")) return [];
+  const stem = pathname.slice(0, -".md".length);
+  if (stem.endsWith("/")) return [stem];
+  const folder = stem.replace(/[^/]*$/, "");
+  if (stem.endsWith("/index.html")) return [folder, stem];
+  if (stem.endsWith("/index")) return [folder, `${stem}.html`, stem];
+  return PAGE_EXTENSION.test(stem) ? [stem] : [stem, `${stem}.html`, `${stem}/`];
+}
+
+/** What an address given to the read tool may mean, in the order to try: agents pass on the links of llms.txt. */
+export function readingsOf(url: URL): URL[] {
+  const pages = pagesOfTwin(url.pathname).map((pathname) => Object.assign(new URL(url), { pathname }));
+  // `/notes.md` may be a real file; `/notes.html.md` and `/notes/.md` hardly are.
+  const stem = url.pathname.slice(0, -".md".length);
+  return stem.endsWith("/") || PAGE_EXTENSION.test(stem) ? [...pages, url] : [url, ...pages];
+}
