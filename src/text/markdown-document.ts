@@ -1,0 +1,34 @@
+import type { PageDocument } from "../core/page-document.ts";
+
+/** A page as an HTTP body, in the order of Cloudflare's Markdown for Agents: front matter, content, JSON-LD. */
+export function renderMarkdownDocument(page: PageDocument): string {
+  const fields = (["title", "description", "image"] as const).flatMap((name) =>
+    page[name] ? [`${name}: ${yamlString(page[name])}\n`] : [],
+  );
+  const parts = [
+    fields.length > 0 && `---\n${fields.join("")}---`,
+    page.markdown,
+    page.jsonLd.length > 0 && `\`\`\`json\n${page.jsonLd.join("\n")}\n\`\`\``,
+  ];
+  return `${parts.filter(Boolean).join("\n\n")}\n`;
+}
+
+/** Bare where every YAML reader takes it for a string; otherwise quoted, which JSON does in a way YAML shares. */
+function yamlString(text: string): string {
+  const isPlain = /^\p{L}(?:[\p{L}\p{M}\p{N} .,()/_-]|:(?=\/))*$/u.test(text) && !text.endsWith(" ");
+  if (isPlain && !/^(true|false|null|yes|no|on|off|y|n)$/i.test(text)) return text;
+  return JSON.stringify(text).replace(
+    /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+/** About four ASCII characters to a token, three in other alphabets, and little more than one in CJK. */
+export function estimateTokens(text: string): number {
+  let twelfths = 0;
+  for (let i = 0; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    twelfths += code < 0x80 ? 3 : code < 0x2e80 ? 4 : 10;
+  }
+  return Math.ceil(twelfths / 12);
+}
