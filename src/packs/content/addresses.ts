@@ -27,3 +27,8 @@ export function isSamePage(a: Address, b: Address): boolean {
 export function folderOf(path: string): string {
   return addressOf(path).pathname.replace(/[^/]*$/, "");
 }
+
+/** The part of a fragment that a client-side router takes for the page: `about` in `#/about` or `#!about`. */
+export function routeOf({ hash }: { hash: string }): string {
+  return /^#[/!]+(.*)/.exec(hash)?.[1] ?? "";
+}

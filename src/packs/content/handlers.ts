@@ -1,9 +1,8 @@
 import { refuseAction, resolveOnSite } from "../../core/access.ts";
-import { ToolError } from "../../core/errors.ts";
 import { jsonLength, pageText } from "../../core/paging.ts";
 import type { CallContext, Handlers } from "../../core/tool.ts";
 import { addressOf } from "./addresses.ts";
-import { excerptOf, type ReadInput, sectionAskedFor } from "./excerpt.ts";
+import { excerptOf, pageNotFound, type ReadInput, sectionAskedFor } from "./excerpt.ts";
 import { llmsText } from "./llms.ts";
 import { listSitePages } from "./site-map.ts";
 import { findStoredPage } from "./stored-pages.ts";
@@ -20,10 +19,7 @@ async function readStoredPage(input: ReadInput, context: CallContext) {
     }
   }
   refuseAction(url, context.access);
-  throw new ToolError(
-    "not_found",
-    "No indexed page has this path. Find one with {tool:search_site}. See all with {tool:list_site_pages}.",
-  );
+  throw pageNotFound("No indexed page has this path.");
 }
 
 async function readLlmsText({ cursor }: { cursor?: string }, context: CallContext) {

@@ -6,7 +6,7 @@ import { byImportance, fullText, llmsSource } from "./llms-survey.ts";
 import type { ContentSettings } from "./settings.ts";
 import { SITE_MAP_FILE } from "./site-map.ts";
 import { type ContentSummary, storePages } from "./stored-pages.ts";
-import { listSitePages, readLlmsTxt, readMarkdownPage } from "./tools.ts";
+import { getCurrentArticle, listSitePages, readLlmsTxt, readMarkdownPage } from "./tools.ts";
 
 const pathPatterns = z.array(z.string().regex(/^!?[/*]/, "A path pattern starts with /, such as /account"));
 
@@ -23,9 +23,18 @@ export const content: Pack<z.infer<typeof options>, ContentSettings, ContentSumm
   id: "content",
   summary: "Reads pages and their sections as Markdown, lists the site's pages and sums it up in llms.txt.",
   options,
-  plan: ({ withCookies }) => ({
-    tools: [readMarkdownPage, readLlmsTxt, listSitePages],
-    settings: { withCookies },
+  plan: ({ withCookies, articles }, { summary }) => ({
+    tools: [
+      readMarkdownPage,
+      { ...getCurrentArticle, ...(articles && { paths: articles }) },
+      readLlmsTxt,
+      listSitePages,
+    ],
+    settings: {
+      ...(withCookies && { withCookies }),
+      ...(articles && { articlesListed: true }),
+      ...(summary && summary.base !== "/" && { base: summary.base }),
+    },
   }),
   handlers,
   survey: {

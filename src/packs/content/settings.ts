@@ -3,4 +3,6 @@ export interface ContentSettings {
   withCookies?: string[];
   /** The owner has listed the article pages, so the probe need not guess. */
   articlesListed?: boolean;
+  /** The home page's path, where that is not `/`. */
+  base?: string;
 }

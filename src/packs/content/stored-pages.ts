@@ -11,6 +11,7 @@ const PAGE_FILE_CHARS = 32_000;
 const ADDRESSES_PER_SHARD = 400;
 
 export interface ContentSummary {
+  base: string;
   /** How many files the directory of stored pages is split into. */
   shards: number;
 }
@@ -21,7 +22,7 @@ type DirectoryEntry = [path: string, file: number, position: number];
 const shardName = (shard: number) => `directory/${shard}.json`;
 const fileName = (file: number) => `pages/${file}.json`;
 
-export function storePages({ pages, aliases, write }: SurveyedSite<unknown>): ContentSummary {
+export function storePages({ base, pages, aliases, write }: SurveyedSite<unknown>): ContentSummary {
   const total = pages.reduce((sum, page) => sum + page.markdown.length, 0);
   // Any two files in a row hold more than `fileChars`, which bounds their number.
   const fileChars = Math.max(PAGE_FILE_CHARS, (2 * total) / (MAX_PAGE_FILES - 1));
@@ -48,7 +49,7 @@ export function storePages({ pages, aliases, write }: SurveyedSite<unknown>): Co
     if (place) directory[hash32(stemOf(addressOf(path))) % shards]?.push([path, ...place]);
   }
   for (const [index, entries] of directory.entries()) write(shardName(index), JSON.stringify(entries));
-  return { shards };
+  return { base, shards };
 }
 
 function parseShard(bytes: Uint8Array): Map<string, DirectoryEntry[]> {

@@ -1,3 +1,4 @@
+import { TextDecoder } from "@exodus/bytes/encoding-browser.js";
 import { readLimited } from "../../core/streams.ts";
 
 const MAX_TEXT_FILE_BYTES = 4 * 2 ** 20;
