@@ -1,0 +1,111 @@
+/**
+ * The index is a set of immutable files, each compressed by us because a static host may not do it:
+ *
+ * - `root`: where everything else is. Every query reads it.
+ * - `terms-N`: a stretch of the sorted vocabulary, so the forms of a word lie together, with the short posting lists.
+ * - `list-N`: one long posting list, which a query reads only if its budget allows.
+ * - `text-N`: consecutive passages, for snippets and the final ranking.
+ * - `catalog`: each page's path, language and date, for filters.
+ */
+export const INDEX_VERSION = 1;
+
+export const ROOT_FILE = "root.bin";
+export const CATALOG_FILE = "catalog.bin";
+export const shardFile = (shard: number) => `terms-${shard}.bin`;
+export const listFile = (list: number) => `list-${list}.bin`;
+export const blockFile = (block: number) => `text-${block}.bin`;
+
+export interface Root {
+  version: number;
+  /** Passages are numbered through the site, page after page. */
+  passagesPerPage: number[];
+  passagesPerBlock: number[];
+  /** By page: 0, or how many pages ahead (behind, if negative) the main one among its translations is. */
+  mainTranslation: number[];
+  /** The least term that each shard may hold. */
+  shardStarts: string[];
+  /** Words so frequent that they are not worth a download, unless the query has no others. */
+  stopTerms: string[];
+  /** Word endings that this site's vocabulary shows to be inflections. */
+  endings: string[];
+}
+
+export type CatalogEntry = [path: string, lang: string, date: string];
+
+export interface StoredPassage {
+  path: string;
+  title: string;
+  date?: string;
+  anchor?: string;
+  section?: string;
+  text: string;
+}
+
+/** Marks a word written backwards. Such entries have no postings; they find a word whose beginning is misspelt. */
+const MIRROR = "~";
+export const mirror = (word: string) => MIRROR + [...word].reverse().join("");
+export const unmirror = (term: string) => [...term.slice(MIRROR.length)].reverse().join("");
+export const isMirrored = (term: string) => term.startsWith(MIRROR);
+
+/** How a term stands in a passage, packed in one number. */
+const FREQUENCY_LEVELS = 32;
+const LEAST_FREQUENCY = 0.1;
+const FREQUENCY_STEP = 1.18;
+const HEADING_LEVELS = 7;
+const LISTING_BIT = FREQUENCY_LEVELS;
+const HEADING_UNIT = 2 * LISTING_BIT;
+/** By multiplication alone, which gives the same bits in every engine. */
+const FREQUENCIES = [0, LEAST_FREQUENCY];
+for (let level = LEAST_FREQUENCY; FREQUENCIES.length < FREQUENCY_LEVELS; ) {
+  level *= FREQUENCY_STEP;
+  FREQUENCIES.push(level);
+}
+
+/** `frequency` is already scaled by the passage's length; `headingShare` runs from 0 to 1. */
+export function packPosting(frequency: number, headingShare: number, isListing: boolean): number {
+  const level = 1 + Math.round(Math.log(frequency / LEAST_FREQUENCY) / Math.log(FREQUENCY_STEP));
+  return (
+    Math.max(1, Math.min(FREQUENCY_LEVELS - 1, level)) +
+    (isListing ? LISTING_BIT : 0) +
+    Math.round(Math.min(1, headingShare) * HEADING_LEVELS) * HEADING_UNIT
+  );
+}
+export const frequencyOf = (posting: number) => FREQUENCIES[posting % FREQUENCY_LEVELS] ?? 0;
+export const headingShareOf = (posting: number) => Math.floor(posting / HEADING_UNIT) / HEADING_LEVELS;
+export const isListing = (posting: number) => (posting & LISTING_BIT) !== 0;
+
+/** Reads numbers of seven bits a byte, low bits first. */
+export class VarintReader {
+  readonly bytes: Uint8Array;
+  offset: number;
+
+  constructor(bytes: Uint8Array, offset = 0) {
+    this.bytes = bytes;
+    this.offset = offset;
+  }
+
+  next(): number {
+    let value = 0;
+    for (let shift = 0; ; shift += 7) {
+      const byte = this.bytes[this.offset++] ?? 0;
+      value |= (byte & 127) << shift;
+      if (byte < 128) return value;
+    }
+  }
+}
+
+export async function transform(bytes: Uint8Array, through: CompressionStream | DecompressionStream) {
+  const writer = through.writable.getWriter();
+  const [output] = await Promise.all([
+    new Response(through.readable).arrayBuffer(),
+    writer.write(bytes as Uint8Array<ArrayBuffer>),
+    writer.close(),
+  ]);
+  return new Uint8Array(output);
+}
+
+export function sharedPrefixLength(a: string, b: string): number {
+  let length = 0;
+  while (length < a.length && a[length] === b[length]) length++;
+  return length;
+}

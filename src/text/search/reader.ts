@@ -1,0 +1,114 @@
+import { ToolError } from "../../core/errors.ts";
+import { parseJson } from "../../core/snapshot.ts";
+import {
+  blockFile,
+  CATALOG_FILE,
+  type CatalogEntry,
+  INDEX_VERSION,
+  isMirrored,
+  listFile,
+  ROOT_FILE,
+  type Root,
+  type StoredPassage,
+  shardFile,
+  transform,
+  VarintReader,
+} from "./format.ts";
+
+/** Reads and parses a file of the index, through whatever cache the caller keeps. */
+export type LoadFile = <T>(name: string, parse: (bytes: Uint8Array) => Promise<T>) => Promise<T | undefined>;
+
+export interface Entry {
+  term: string;
+  /** How many passages hold it. */
+  count: number;
+  /** The file with its postings, or 0 where they lie in `shard` from `offset`. */
+  list: number;
+  shard: Uint8Array;
+  offset: number;
+}
+
+/** Parsed files take about this many times their unpacked bytes in memory. */
+const PARSED_GROWTH = 3;
+
+export type IndexReader = Awaited<ReturnType<typeof openIndex>>;
+
+export async function openIndex(loadFile: LoadFile) {
+  async function load<T>(name: string, parse: (bytes: Uint8Array) => T): Promise<T> {
+    const broken = (why: string) =>
+      new ToolError("unavailable", `The search index ${why}. Reload the page, or try {tool:list_site_pages}.`);
+    const file = await loadFile(name, async (packed) => {
+      const bytes = await transform(packed, new DecompressionStream("deflate")).catch(() => {
+        throw broken(`has a damaged file, ${name}`);
+      });
+      return { value: parse(bytes), byteLength: bytes.length * PARSED_GROWTH };
+    });
+    if (!file) throw broken(`lacks its file ${name}`);
+    return file.value;
+  }
+
+  const root = await load(ROOT_FILE, parseRoot);
+  return {
+    ...root,
+    pageOf: (passage: number) => rangeOf(root.pageStarts, passage),
+    blockOf: (passage: number) => rangeOf(root.blockStarts, passage),
+    shardOf: (term: string) => rangeOf(root.shardStarts, term),
+    shard: (shard: number) => load(shardFile(shard), parseShard),
+    catalog: () => load(CATALOG_FILE, parseJson<CatalogEntry[]>),
+    async postings({ list, shard, offset }: Entry): Promise<VarintReader> {
+      return list ? new VarintReader(await load(listFile(list), (bytes) => bytes)) : new VarintReader(shard, offset);
+    },
+    async block(block: number): Promise<(passage: number) => StoredPassage | undefined> {
+      const passages = await load(blockFile(block), parseJson<StoredPassage[]>);
+      return (passage) => passages[passage - (root.blockStarts[block] ?? 0)];
+    },
+  };
+}
+
+function parseRoot(bytes: Uint8Array) {
+  const root = parseJson<Root>(bytes);
+  if (root.version !== INDEX_VERSION) {
+    throw new ToolError("unavailable", "The search index is from another version of Toolfront. Index the site again.");
+  }
+  const pageStarts = startsOf(root.passagesPerPage);
+  return {
+    passageCount: pageStarts.at(-1) ?? 0,
+    /** By page, and one more for the end. */
+    pageStarts,
+    blockStarts: startsOf(root.passagesPerBlock),
+    mainPages: root.mainTranslation.map((ahead, page) => page + ahead),
+    shardStarts: root.shardStarts,
+    stopTerms: new Set(root.stopTerms),
+    endings: new Set(root.endings),
+  };
+}
+
+function parseShard(shard: Uint8Array): Entry[] {
+  const lineEnd = shard.indexOf(10);
+  const terms = lineEnd > 0 ? new TextDecoder().decode(shard.subarray(0, lineEnd)).split(" ") : [];
+  const reader = new VarintReader(shard, lineEnd + 1);
+  return terms.map((term) => {
+    const count = reader.next();
+    const list = isMirrored(term) ? 0 : reader.next();
+    const entry = { term, count, list, shard, offset: reader.offset };
+    if (!list && !isMirrored(term)) for (let i = 0; i < 2 * count; i++) reader.next();
+    return entry;
+  });
+}
+
+function startsOf(sizes: number[]): number[] {
+  const starts = [0];
+  for (const size of sizes) starts.push((starts.at(-1) ?? 0) + size);
+  return starts;
+}
+
+/** The last of the ascending `starts` that is not past `value`. */
+function rangeOf<T extends string | number>(starts: T[], value: T): number {
+  let [low, high] = [0, starts.length - 1];
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if ((starts[middle] ?? value) <= value) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}

@@ -1,0 +1,84 @@
+import { isMirrored, listFile, mirror, shardFile, sharedPrefixLength } from "./format.ts";
+import type { PostingList } from "./postings.ts";
+import { isCorrectable } from "./spelling.ts";
+
+/** Bytes before compression. Past the number of shards, they grow instead: hosts limit how many files a site has. */
+const SHARD_BYTES = 5000;
+const MAX_SHARDS = 3000;
+/** How full a shard must be to end between two terms that share 0, 1, 2, 3 or more letters. Word forms stay together. */
+const FILL_TO_CUT = [0.5, 0.7, 1, 1.4, 2.5];
+/** A posting takes about two bytes. */
+const POSTING_BYTES = 2.2;
+const STOP_TERM_SHARE = 0.25;
+
+type Entry = Pick<PostingList, "term"> & { count: number; list?: PostingList };
+
+function pushVarint(bytes: number[], value: number): void {
+  let rest = value;
+  for (; rest > 127; rest >>>= 7) bytes.push((rest & 127) | 128);
+  bytes.push(rest);
+}
+
+function pushPostings(bytes: number[], { passages, postings }: PostingList): number[] {
+  for (let i = 0; i < passages.length; i++) {
+    pushVarint(bytes, (passages[i] ?? 0) - (i > 0 ? (passages[i - 1] ?? 0) : 0));
+    pushVarint(bytes, postings[i] ?? 0);
+  }
+  return bytes;
+}
+
+/**
+ * A shard is a line of its terms, then for each term: its number of passages, and either the number of its list file
+ * or 0 and its postings. A mirrored word has its number of passages alone.
+ */
+export async function writeShards(
+  lists: PostingList[],
+  passageCount: number,
+  write: (name: string, bytes: Uint8Array) => Promise<void>,
+): Promise<{ shardStarts: string[]; stopTerms: string[] }> {
+  const postingCount = lists.reduce((sum, { passages }) => sum + passages.length, 0);
+  const shardBytes = Math.max(SHARD_BYTES, (postingCount * POSTING_BYTES) / MAX_SHARDS);
+  const entries: Entry[] = lists.map((list) => ({ term: list.term, count: list.passages.length, list }));
+  for (const { term, passages } of lists) {
+    if (isCorrectable(term)) entries.push({ term: mirror(term), count: passages.length });
+  }
+  entries.sort((a, b) => (a.term < b.term ? -1 : 1));
+
+  const shardStarts = [""];
+  const stopTerms: string[] = [];
+  let listCount = 0;
+  let terms: string[] = [];
+  let bytes: number[] = [];
+  let termBytes = 0;
+  const endShard = async () => {
+    const line = new TextEncoder().encode(`${terms.join(" ")}\n`);
+    const shard = new Uint8Array(line.length + bytes.length);
+    shard.set(line);
+    shard.set(bytes, line.length);
+    await write(shardFile(shardStarts.length - 1), shard);
+    [terms, bytes, termBytes] = [[], [], 0];
+  };
+
+  for (const { term, count, list } of entries) {
+    const shared = sharedPrefixLength(terms.at(-1) ?? "", term);
+    const depth = Math.min(shared - (isMirrored(term) && shared > 0 ? 1 : 0), FILL_TO_CUT.length - 1);
+    if (termBytes + bytes.length >= shardBytes * (FILL_TO_CUT[depth] ?? 1)) {
+      await endShard();
+      shardStarts.push(term.slice(0, shared + 1));
+    }
+    terms.push(term);
+    termBytes += term.length;
+    pushVarint(bytes, count);
+    if (!list) continue;
+    if (count * POSTING_BYTES <= shardBytes) {
+      pushVarint(bytes, 0);
+      pushPostings(bytes, list);
+    } else {
+      pushVarint(bytes, ++listCount);
+      await write(listFile(listCount), Uint8Array.from(pushPostings([], list)));
+      if (count > passageCount * STOP_TERM_SHARE) stopTerms.push(term);
+    }
+  }
+  await endShard();
+  return { shardStarts, stopTerms };
+}
