@@ -2,6 +2,7 @@ import type { JsonSchema } from "../../core/json.ts";
 
 export const TEXT: JsonSchema = { type: "string" };
 export const COUNT: JsonSchema = { type: "integer" };
+export const NEXT_CURSOR: JsonSchema = { type: "string", description: "Present when there is more; pass it as cursor" };
 
 export const listOf = (items: JsonSchema): JsonSchema => ({ type: "array", items });
 

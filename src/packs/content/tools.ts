@@ -1,9 +1,7 @@
-import { inputOf, type JsonSchema } from "../../core/json.ts";
+import { inputOf } from "../../core/json.ts";
 import { CURSOR } from "../../core/paging.ts";
 import type { ToolSpec } from "../../core/tool.ts";
-import { COUNT, listOf, recordOf, TEXT } from "./output-schema.ts";
-
-const NEXT_CURSOR: JsonSchema = { type: "string", description: "Present when there is more; pass it as cursor" };
+import { COUNT, listOf, NEXT_CURSOR, recordOf, TEXT } from "./output-schema.ts";
 
 export const readMarkdownPage: ToolSpec = {
   name: "read_markdown_page",

@@ -1,0 +1,129 @@
+import { isToolError } from "../../core/errors.ts";
+import { jsonLength, pageItems } from "../../core/paging.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
+import type { CallContext, Handlers } from "../../core/tool.ts";
+import { markdownToPlainText } from "../../text/plain-text.ts";
+import { shorten, shortTitle } from "../content/shorten.ts";
+import { fitAnswer } from "./answer.ts";
+import { type FactOfKind, type Kind, loadFacts, type OwnerFacts, withOwnerFacts } from "./facts.ts";
+import { type Candidate, createMatcher, type Matcher } from "./match.ts";
+
+const MAX_ANSWERS = 3;
+/** The share of a list of services that the contacts may take. */
+const CONTACTS_SHARE = 0.15;
+
+/** Until the site is indexed, the tools give what the config says. */
+async function snapshotIfReady(context: CallContext): Promise<Snapshot | undefined> {
+  try {
+    return await context.snapshot();
+  } catch (error) {
+    if (isToolError(error) && error.code === "not_ready") return undefined;
+    throw error;
+  }
+}
+
+async function factsOf<K extends Kind>(kind: K, context: CallContext): Promise<FactOfKind[K][]> {
+  const snapshot = await snapshotIfReady(context);
+  const found = (snapshot ? await loadFacts(snapshot, kind) : []).filter(
+    // The owner may have excluded a page since it was indexed.
+    ({ source }) => !context.access.isExcluded(new URL(context.origin + source)),
+  );
+  return withOwnerFacts(kind, found, (context.data ?? {}) as OwnerFacts, context.base);
+}
+
+function withAbsoluteUrls<Fact extends { source: string }>(fact: Fact, { origin }: CallContext): Fact {
+  const isPath = (field: string, value: unknown) => /^(source|url|logo)$/.test(field) && /^\/(?!\/)/.test(`${value}`);
+  const paths = Object.entries(fact).filter(([field, value]) => isPath(field, value));
+  return { ...fact, ...Object.fromEntries(paths.map(([field, path]) => [field, origin + path])) };
+}
+
+const matchers = new WeakMap<Snapshot, Map<Kind, { facts: string; matcher: Matcher }>>();
+
+/** The facts that fit a query, best first. A matcher is kept until the snapshot or the config changes. */
+async function matching<K extends Kind>(
+  kind: K,
+  query: string,
+  candidateOf: (fact: FactOfKind[K]) => Candidate,
+  context: CallContext,
+): Promise<FactOfKind[K][]> {
+  const facts = await factsOf(kind, context);
+  const snapshot = await snapshotIfReady(context);
+  const kept = (snapshot && matchers.get(snapshot)) ?? new Map();
+  const state = JSON.stringify([context.data, facts.map(({ source }) => source)]);
+  if (kept.get(kind)?.facts !== state) kept.set(kind, { facts: state, matcher: createMatcher(facts.map(candidateOf)) });
+  if (snapshot) matchers.set(snapshot, kept);
+  const matcher: Matcher = kept.get(kind).matcher;
+  return matcher(query).flatMap((index) => facts.slice(index, index + 1));
+}
+
+async function answerQuestion({ question }: { question: string }, context: CallContext) {
+  const candidateOf = (fact: FactOfKind["question"]) => ({
+    title: fact.question,
+    body: markdownToPlainText(fact.answer),
+  });
+  const best = (await matching("question", question, candidateOf, context)).slice(0, MAX_ANSWERS);
+  const answers = [];
+  let room = context.maxChars - jsonLength({ count: 0, answers: [] });
+  for (const [i, fact] of best.entries()) {
+    const { source: url } = withAbsoluteUrls(fact, context);
+    const frame = jsonLength({ question: fact.question, answer: " …", url, truncated: true });
+    // Each answer may take half of what is left, and the last all of it.
+    const share = Math.floor(i + 1 < best.length ? room / 2 : room) - frame;
+    if (i > 0 && share < 100) break;
+    const { answer, truncated } = fitAnswer(fact, share);
+    answers.push({ question: fact.question, answer, url, ...(truncated && { truncated }) });
+    room -= jsonLength(answers.at(-1)) + 1;
+  }
+  return { count: answers.length, answers };
+}
+
+async function getSiteProfile({ cursor }: { cursor?: string }, context: CallContext) {
+  const read = async <K extends Kind>(kind: K) =>
+    (await factsOf(kind, context)).map((fact) => withAbsoluteUrls(fact, context));
+  const [snapshot, [organization], people, contacts, social] = await Promise.all([
+    snapshotIfReady(context),
+    read("organization"),
+    read("person"),
+    read("contact"),
+    read("social"),
+  ]);
+  const { title, description } = snapshot?.meta ?? {};
+  const frame = {
+    name: shortTitle(organization?.name ?? title ?? new URL(context.origin).host),
+    url: context.origin + context.base,
+    ...(description && !cursor && { description: shorten(description, 400) }),
+    ...(!cursor && { organization }),
+  };
+  // Taken in turns, so that a long list of authors does not push the contacts off the first result.
+  const entries = [people, contacts, social].flatMap((list) => list.map((fact, turn) => ({ fact, turn })));
+  const { items, ...more } = pageItems(
+    entries.sort((a, b) => a.turn - b.turn).map(({ fact }) => fact),
+    cursor,
+    context.maxChars - jsonLength({ ...frame, people: [], contacts: [], social: [] }),
+  );
+  const shown = <Fact extends (typeof items)[number]>(list: Fact[]) => list.filter((fact) => items.includes(fact));
+  return { ...frame, people: shown(people), contacts: shown(contacts), social: shown(social), ...more };
+}
+
+async function getServices({ query, cursor }: { query?: string; cursor?: string }, context: CallContext) {
+  const candidateOf = ({ name, description = "" }: FactOfKind["service"]) => ({ title: name, body: description });
+  const [services, contacts] = await Promise.all([
+    query?.trim() ? matching("service", query, candidateOf, context) : factsOf("service", context),
+    cursor ? [] : factsOf("contact", context),
+  ]);
+  const absolute = <Fact extends { source: string }>(facts: Fact[]) =>
+    facts.map((fact) => withAbsoluteUrls(fact, context));
+  const frame = {
+    count: services.length,
+    services: [],
+    contacts: pageItems(absolute(contacts), undefined, context.maxChars * CONTACTS_SHARE).items,
+  };
+  const { items, ...more } = pageItems(absolute(services), cursor, context.maxChars - jsonLength(frame));
+  return { ...frame, services: items, ...more };
+}
+
+export const handlers: Handlers = {
+  answer_question: answerQuestion,
+  get_site_profile: getSiteProfile,
+  get_services: getServices,
+};
