@@ -1,43 +1,15 @@
-import { selectAll, selectOne } from "css-select";
-import type { AnyNode, Document, Element } from "domhandler";
-import { textContent } from "domutils";
-import { shortHash } from "../core/hash.ts";
-import type { ContentSelectors, PageDocument, Section } from "../core/page-document.ts";
+import type { Document } from "domhandler";
+import type { PageDocument, Section } from "../core/page-document.ts";
+import { decodePath } from "../core/paths.ts";
+import { findBoilerplate } from "./content/boilerplate.ts";
+import { chooseTitle } from "./content/title.ts";
+import { type DraftOptions, draftPage, type PageDraft } from "./draft.ts";
+import type { Block } from "./emit/blocks.ts";
 import type { Template } from "./template.ts";
 
-export interface PageDraft {
-  page: PageDocument;
-}
+export { draftFingerprint, draftPage, draftTextLength, type PageDraft } from "./draft.ts";
 
-interface DraftOptions {
-  selectors?: ContentSelectors;
-  absoluteLinks?: boolean;
-}
-
-export function draftPage(root: Document, url: URL, options: DraftOptions = {}): PageDraft {
-  const textOf = (node: AnyNode | null) => (node ? textContent(node).replace(/\s+/g, " ").trim() : "");
-  const main = selectOne<AnyNode, Element>(options.selectors?.main ?? "main,[role=main]", root) ?? root;
-  const sections: Section[] = [];
-  let markdown = "";
-  for (const block of selectAll<AnyNode, Element>("h1,h2,h3,h4,h5,h6,p,pre,li,dt,td", main)) {
-    const level = Number(/^h(\d)/.exec(block.name)?.[1] ?? 0);
-    const title = textOf(block);
-    const anchor = block.attribs.id ?? title.toLowerCase().replaceAll(" ", "-");
-    if (level) sections.push({ anchor, title, level, start: markdown.length, end: 0 });
-    markdown += `${level ? `${"#".repeat(level)} ` : ""}${title}\n\n`;
-  }
-  markdown = markdown.trimEnd();
-  for (const [index, section] of sections.entries()) {
-    section.end = sections.slice(index + 1).find(({ level }) => level <= section.level)?.start ?? markdown.length;
-  }
-  const title = textOf(selectOne("h1", main) ?? selectOne("title", root));
-  return structuredClone({ page: { path: url.pathname + url.search, title, markdown, sections, jsonLd: [] } });
-}
-
-export function finishPage(draft: PageDraft, _template?: Template): PageDocument {
-  return draft.page;
-}
-
+/** A page's main content, sections and metadata. `root` is left as it is. */
 export function convertPage(
   root: Document,
   url: URL,
@@ -46,5 +18,53 @@ export function convertPage(
   return finishPage(draftPage(root, url, options), options.template);
 }
 
-export const draftFingerprint = (draft: PageDraft): string => shortHash(draft.page.markdown);
-export const draftTextLength = (draft: PageDraft): number => draft.page.markdown.length;
+export function finishPage(draft: PageDraft, template?: Template): PageDocument {
+  const { markdown, sections } = withoutBlocks(draft, findBoilerplate(draft, template));
+  const { description, image, lang, date, jsonLd } = draft.metadata;
+  const heading = sections.find(({ level }) => level === 1) ?? sections.find(({ level }) => level <= 6);
+  return {
+    path: draft.path,
+    title: chooseTitle(draft.metadata, heading, template?.siteNames) || decodePath(draft.path),
+    ...(description && { description }),
+    ...(image && { image }),
+    ...(lang && { lang }),
+    ...(date && { date }),
+    markdown,
+    sections,
+    jsonLd,
+  };
+}
+
+function withoutBlocks(draft: PageDraft, dropped: Set<Block>): Pick<PageDocument, "markdown" | "sections"> {
+  const parts: string[] = [];
+  const sections: Section[] = [];
+  let keptFrom = 0;
+  let removed = 0;
+  let next = 0;
+  for (const [index, block] of draft.blocks.entries()) {
+    const end = draft.blocks[index + 1]?.start ?? draft.markdown.length;
+    for (let section = draft.sections[next]; section && section.start < end; section = draft.sections[++next]) {
+      if (!dropped.has(block)) sections.push({ ...section, start: section.start - removed, end: 0 });
+    }
+    if (!dropped.has(block)) continue;
+    parts.push(draft.markdown.slice(keptFrom, block.start));
+    removed += end - block.start;
+    keptFrom = end;
+  }
+  const markdown = [...parts, draft.markdown.slice(keptFrom)].join("").trimEnd();
+  closeSections(sections, markdown.length);
+  return { markdown, sections };
+}
+
+/** A section ends where the next one of its level, or a higher one, starts. */
+function closeSections(sections: Section[], length: number): void {
+  const open: Section[] = [];
+  for (const section of sections) {
+    for (let last = open.at(-1); last && last.level >= section.level; last = open.at(-1)) {
+      last.end = section.start;
+      open.pop();
+    }
+    section.end = length;
+    open.push(section);
+  }
+}

@@ -1,7 +1,7 @@
 /** Quote and list markers, in any nesting. */
 const CONTAINERS = /^(?: +|>|(?:-|\d{1,9}\.)(?= |$)){0,64}/;
 const FENCE = /^(`{3,})[^`]*$/;
-const RULE = /^(?:\*\*\*|\|(?: --- \|)+)$/;
+const RULE = /^(?:---|\|(?: --- \|)+)$/;
 const LEAD = /^(?:#{1,6} |: |\[[ x]\] )/;
 const ANCHOR = / \{#[^\s{}]+\}$/;
 /** An escape, a code span, a formula, a link, or a mark that stands alone. */

@@ -1,11 +1,123 @@
-import type { PageDraft } from "./page.ts";
+import { titleKeys } from "./content/title.ts";
+import { draftFingerprint, type PageDraft } from "./draft.ts";
+import { type Block, CODE_BLOCK, mixHashes } from "./emit/blocks.ts";
 
-/** What a site repeats around its content. */
+/** What a site repeats around its content, as hashes. Small enough for a browser to fetch. */
 export interface Template {
   version: 1;
+  /** Text that recurs in the same place. */
   blocks: string[];
+  /** Places that hold only links, though not the same ones on each page, such as "previous" and "next". */
+  linkSlots: string[];
+  /** Parts of `<title>` that name the site. */
+  siteNames: string[];
 }
 
-export function learnTemplate(_drafts: PageDraft[]): Template {
-  return { version: 1, blocks: [] };
+const MAX_BLOCKS = 400;
+const MAX_OTHER_KEYS = 40;
+/** Two pages can share text by chance. */
+const MIN_PAGES = 3;
+/** "Nearly all" of the pages that could have had it. */
+const USUAL = 0.8;
+/** A template may serve one part of a site, such as its blog, but not a handful of its pages. */
+const MIN_SITE_SHARE = 0.2;
+/** Shorter text may be a value that many pages happen to share, such as "In stock". */
+export const SHORT_TEXT = 40;
+
+const keyOf = (hash: number) => (hash >>> 0).toString(36);
+export const blockKey = ({ slot, hash }: Block): string => keyOf(mixHashes(slot, hash));
+export const slotKey = ({ slot }: Block): string => keyOf(slot);
+export const isLinks = ({ length, linked }: Block): boolean => linked > 0 && linked >= length * 0.6;
+
+class Counts<Key> extends Map<Key, number> {
+  /** Counts each of `keys` once. */
+  addPage(keys: Key[]): void {
+    for (const key of new Set(keys)) this.set(key, this.of(key) + 1);
+  }
+
+  of(key: Key): number {
+    return this.get(key) ?? 0;
+  }
+}
+
+/** Learns what is not content from a site's pages. Their order does not matter, nor do copies of a page. */
+export function learnTemplate(drafts: PageDraft[]): Template {
+  const languages = new Map<string, Map<string, PageDraft>>();
+  for (const draft of drafts.toSorted((a, b) => compare(a.path, b.path) || compare(a.markdown, b.markdown))) {
+    const language = draft.metadata.lang?.toLowerCase() ?? "";
+    const pages = languages.get(language) ?? new Map<string, PageDraft>();
+    languages.set(language, pages.set(draftFingerprint(draft), draft));
+  }
+  const groups = [...languages.values()].map((pages) => [...pages.values()]);
+  // A language with too few pages to learn from still shares the untranslated parts of the site.
+  if (groups.length > 1) groups.push(groups.flat());
+  return {
+    version: 1,
+    blocks: commonest(groups.flatMap(repeatedBlocks), MAX_BLOCKS),
+    linkSlots: commonest(groups.flatMap(linkSlots), MAX_OTHER_KEYS),
+    siteNames: commonest(groups.flatMap(siteNames), MAX_OTHER_KEYS),
+  };
+}
+
+type Found = [key: string, pages: number];
+
+const compare = (a: string, b: string) => (a < b ? -1 : a > b ? 1 : 0);
+
+function commonest(found: Found[], limit: number): string[] {
+  const keys = found.sort((a, b) => b[1] - a[1] || compare(a[0], b[0])).map(([key]) => key);
+  return [...new Set(keys)].slice(0, limit).sort();
+}
+
+function repeatedBlocks(pages: PageDraft[]): Found[] {
+  const placed = ({ slot, hash }: Block) => mixHashes(slot, hash);
+  const titleOf = (page: PageDraft) => page.blocks.find(({ kind }) => kind === 1)?.hash;
+  const [blocks, slots, headings, titles] = [
+    new Counts<number>(),
+    new Counts<number>(),
+    new Counts<number>(),
+    new Counts<number | undefined>(),
+  ];
+  for (const page of pages) {
+    blocks.addPage(page.blocks.map(placed));
+    slots.addPage(page.blocks.map(({ slot }) => slot));
+    headings.addPage(page.blocks.filter(({ kind }) => kind > 0).map(({ hash }) => hash));
+    titles.addPage([titleOf(page)]);
+  }
+
+  const timesQuoted = (title: number | undefined) =>
+    title !== undefined && titles.has(title) && titles.of(title) <= headings.of(title) / 2 ? headings.of(title) : 0;
+  const found = new Map<string, number>();
+  const owned = new Set<string>();
+  for (const page of pages) {
+    // Archives repeat a post under its title. What appears no more often than that title is the post's own.
+    const quoted = timesQuoted(titleOf(page));
+    let isTeaser = false;
+    for (const block of page.blocks) {
+      if (block.kind > 0) isTeaser = timesQuoted(block.hash) > 0 && isLinks(block);
+      const count = blocks.of(placed(block));
+      if (count < MIN_PAGES || count < pages.length * MIN_SITE_SHARE || block.kind === CODE_BLOCK) continue;
+      const mayBeValue = block.length < SHORT_TEXT && block.kind === 0 && !isLinks(block);
+      if (count <= quoted) owned.add(blockKey(block));
+      else if (count >= USUAL * (mayBeValue || isTeaser ? pages.length : slots.of(block.slot)))
+        found.set(blockKey(block), count);
+    }
+  }
+  return [...found].filter(([key]) => !owned.has(key));
+}
+
+function linkSlots(pages: PageDraft[]): Found[] {
+  const [withLinks, withProse] = [new Counts<number>(), new Counts<number>()];
+  for (const { blocks } of pages) {
+    withLinks.addPage(blocks.filter((block) => isLinks(block) && block.kind === 0).map(({ slot }) => slot));
+    withProse.addPage(blocks.filter((block) => !isLinks(block) && block.length >= SHORT_TEXT).map(({ slot }) => slot));
+  }
+  return [...withLinks]
+    .filter(([slot, count]) => count >= Math.max(MIN_PAGES, pages.length * USUAL) && withProse.of(slot) <= count * 0.05)
+    .map(([slot, count]) => [keyOf(slot), count]);
+}
+
+function siteNames(pages: PageDraft[]): Found[] {
+  const parts = new Counts<string>();
+  for (const { metadata } of pages) parts.addPage(titleKeys(metadata));
+  return [...parts].filter(([, count]) => count >= Math.max(MIN_PAGES, pages.length * 0.6));
 }

@@ -1,0 +1,70 @@
+import type { Element } from "domhandler";
+import { oneLine, rawText } from "../tree.ts";
+import { publishedDate } from "./date.ts";
+import type { MainContent } from "./main-content.ts";
+
+export interface Metadata {
+  /** The titles that the page declares, best first, site name and all. */
+  titles: string[];
+  siteNames: string[];
+  description?: string;
+  image?: string;
+  lang?: string;
+  date?: string;
+  jsonLd: string[];
+  /** The `href` of `<base>`. */
+  base?: string;
+  /** Whether the page loads a script that typesets TeX found in its text. */
+  typesetsTex: boolean;
+}
+
+const LANGUAGES = "ar|bg|cs|da|de|el|en|es|fa|fi|fr|he|hi|hu|it|ja|ko|nl|pl|pt|ro|ru|sk|sv|th|tr|uk|vi|zh";
+const LANGUAGE_TAG = `((?:${LANGUAGES})(?:[_-](?:[a-z]{2}|han[st]))?)`;
+const LANGUAGE_IN_PATH = RegExp(`\\.${LANGUAGE_TAG}\\.x?html?$|\\.html\\.${LANGUAGE_TAG}$|^/${LANGUAGE_TAG}/`, "i");
+
+export function readMetadata(content: MainContent, url: URL): Metadata {
+  const named = (tag: string) => content.described.filter(({ name }) => name === tag);
+  const meta = new Map<string, string>();
+  for (const { attribs } of named("meta")) {
+    const name = (attribs.name ?? attribs.property ?? attribs["http-equiv"])?.toLowerCase();
+    const value = oneLine(attribs.content ?? "");
+    if (name && value && !meta.has(name)) meta.set(name, value);
+  }
+  const scripts = named("script");
+  const data = scripts.flatMap(parseJsonLd);
+  const html = named("html")[0]?.attribs;
+  const textOf = (element: Element | undefined) =>
+    element && oneLine(element.children.map((child) => rawText(child)).join(""));
+  const lang = html?.lang || html?.["xml:lang"] || meta.get("content-language") || meta.get("og:locale");
+
+  return {
+    titles: [meta.get("title"), meta.get("og:title"), textOf(named("title")[0])].flatMap((title) => title || []),
+    siteNames: [meta.get("og:site_name"), meta.get("application-name"), textOf(content.logo)].flatMap(
+      (name) => name || [],
+    ),
+    description: meta.get("description") ?? meta.get("og:description"),
+    image: meta.get("og:image"),
+    lang: languageTag(lang) ?? languageTag(LANGUAGE_IN_PATH.exec(url.pathname)?.slice(1).find(Boolean)),
+    date: publishedDate(content, meta, data, url),
+    jsonLd: data.map(({ line }) => line),
+    base: named("base").find(({ attribs }) => attribs.href)?.attribs.href,
+    typesetsTex: scripts.some(({ attribs }) => /mathjax|katex/i.test(attribs.src ?? "")),
+  };
+}
+
+const languageTag = (text: string | undefined) =>
+  text?.match(/^\s*([a-z]{2,3}(?:[_-][a-z\d]{1,8})*)(?![a-z])/i)?.[1]?.replaceAll("_", "-");
+
+function parseJsonLd(script: Element): { value: unknown; line: string }[] {
+  if (!/^\s*application\/ld\+json/i.test(script.attribs.type ?? "")) return [];
+  // Templates often leave raw line breaks in strings, and old ones wrap the script in a comment.
+  const source = rawText(script).replace(/[\n\t]/g, " ");
+  try {
+    const value: unknown = JSON.parse(
+      source.replace(/^[\s/*]*<!(?:--|\[CDATA\[)(?:\s*\*\/)?|(?:\/[/*] ?)?(?:--|\]\])>[\s/*]{0,40}$/g, ""),
+    );
+    return [{ value, line: JSON.stringify(value) }];
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,70 @@
+import type { Element } from "domhandler";
+import { headingLevel } from "../tree.ts";
+
+/** What an element's class and id suggest it is. A name is only a hint: see chrome.ts for the proof each needs. */
+export interface Hints {
+  /** Some word of the name is used for lists of links to other places. */
+  links: boolean;
+  /** The whole name is that of a page's surroundings, such as `site-footer`. */
+  frame: boolean;
+  /** The whole name is that of something laid over or into the content, such as `cookie-banner`. */
+  insert: boolean;
+  comments: boolean;
+  content: boolean;
+}
+
+const LINK_WORDS =
+  /nav(?!y|al|i[^g])|menu(?!.?item)|crumb|pagina|pager\b|sidebar|toolbar|footer|\b(?:related|share|sharing|social|skip|prev|previous|next|edit|langs?|languages?|locales?|translations?|switcher|tags|tagcloud|catlinks|widget|recommend\w*|trending|popular|upsells?)\b/;
+const FILLER =
+  "site|page|main|global|primary|secondary|top|bottom|left|right|sub|wrap|wrapper|container|area|bar|box|block|inner|outer|section|region|column|col|panel|links|mobile|desktop|sticky|print|js|l|c|the";
+const FRAME = "header|masthead|footer|colophon|sidebar|nav|navbar|navigation|topbar|copyright";
+const INSERT =
+  "(?:cookies?|gdpr)(?:banner|bar|notice|consent|popup|law)|consent(?:banner|manager)|newsletter|subscribe|ads?|advert|advertisement|adsbygoogle|modal|popup|breadcrumbs?|pagination|share|sharing|related(?:posts|articles|products|stories)|respond|commentrespond";
+const INSERT_FILLER = `${FILLER}|banner|notice|form|signup|slot|unit|buttons|social|post|article|entry`;
+
+const wholeName = (core: string, filler: string) => RegExp(`^(?:${filler}){0,2}(?:${core}){1,2}(?:${filler}){0,2}$`);
+const FRAME_NAME = wholeName(FRAME, FILLER);
+const INSERT_NAME = wholeName(INSERT, INSERT_FILLER);
+const COMMENTS_NAME = wholeName("comments|commentlist|disqusthread", `${FILLER}|post|article|list`);
+const CONTENT_NAME = wholeName("content|contents|main|article|post|entry|story|body", `${FILLER}|text`);
+/** Classes that describe a state or a topic, and utility classes, which name no part of the page. */
+const NOT_A_NAME = /^(?:has|with|without|no|is|not|tag|category|product_(?:cat|tag)|language|lang|text|bg)[_-]|[:[]/;
+
+const NONE: Hints = { links: false, frame: false, insert: false, comments: false, content: false };
+
+/** Reads names, remembering each spelling, since a page repeats few of them many times. */
+export function hintReader(): (element: Element) => Hints {
+  const known = new Map<string, Hints>();
+  return (element) => {
+    const names = `${element.attribs.class ?? ""} ${layoutId(element)}`;
+    if (names === " ") return NONE;
+    const hints = known.get(names) ?? hintsOf(names);
+    known.set(names, hints);
+    return hints;
+  };
+}
+
+/** Generators make the ids of sections and terms from their titles, so those tell the topic and not the role. */
+function layoutId(element: Element): string {
+  const { name, attribs } = element;
+  const isTopic = name === "section" || name === "dt" || headingLevel(element) || /\bsect/.test(attribs.class ?? "");
+  return isTopic && attribs.id !== "comments" ? "" : (attribs.id ?? "");
+}
+
+function hintsOf(names: string): Hints {
+  const hints = { ...NONE };
+  for (const name of names.split(/\s+/)) {
+    if (!name || NOT_A_NAME.test(name)) continue;
+    const words = name
+      .replace(/([a-z])([A-Z])/g, "$1 $2")
+      .replace(/[_-]+/g, " ")
+      .toLowerCase();
+    const joined = words.replaceAll(" ", "");
+    hints.links ||= LINK_WORDS.test(words);
+    hints.frame ||= FRAME_NAME.test(joined);
+    hints.insert ||= INSERT_NAME.test(joined);
+    hints.comments ||= COMMENTS_NAME.test(joined);
+    hints.content ||= CONTENT_NAME.test(joined);
+  }
+  return hints;
+}

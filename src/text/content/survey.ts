@@ -1,0 +1,164 @@
+import type { Document, Element, ParentNode } from "domhandler";
+import { findElement, isBlock, isElement, isText, wordSet } from "../tree.ts";
+import { type ClassMeaning, classMeaning, isHidden } from "./hidden.ts";
+
+/** What a part of the page holds. Lengths are in characters of visible text. */
+export interface Measure {
+  text: number;
+  linked: number;
+  links: number;
+  /** Links to places in this same page. */
+  localLinks: number;
+  /** Links to this page in other languages. */
+  translations: number;
+  /** `h1` elements other than a logo. */
+  titles: number;
+  /** Code blocks and data cells: signs of content. */
+  data: number;
+  /** Fields that one types into. */
+  fields: number;
+  mains: number;
+}
+
+/** A block element, with the blocks inside it. */
+export interface Box extends Measure {
+  element: Element;
+  children: Box[];
+}
+
+export interface Survey {
+  boxes: Box[];
+  total: Measure;
+  /** Elements to leave out, with all they hold. Later steps add to it. */
+  skipped: Set<Element>;
+  /** Elements that may describe the page, in document order. */
+  described: Element[];
+  logo?: Element;
+}
+
+const DESCRIBING = wordSet("html title base meta script time");
+const TYPED_INPUT = /^(?:text|search|email|password|url|tel)$/i;
+const LOGO_NAME = /logo|brand|(?:site|blog)[_-]?(?:title|name)/i;
+const HOME_LINK = /^(?:https?:\/\/[^/]+\/?|\/|(?:\.\.?\/)+)(?:index\.\w+)?$|^index\.\w+$/;
+
+export const isMain = ({ name, attribs }: Element): boolean => name === "main" || attribs.role === "main";
+
+/** Measures the page in one walk. `removed` holds what the owner's selectors leave out. */
+export function surveyPage(root: Document, url: URL, removed: Element[]): Survey {
+  const total: Measure = {
+    text: 0,
+    linked: 0,
+    links: 0,
+    localLinks: 0,
+    translations: 0,
+    titles: 0,
+    data: 0,
+    fields: 0,
+    mains: 0,
+  };
+  const survey: Survey = { boxes: [], total, skipped: new Set(removed), described: [] };
+  const meanings = new Map<string, ClassMeaning>();
+  const ownNames = ["", url.pathname, url.pathname.replace(/.*\//, ""), url.origin + url.pathname];
+
+  function meaningOf(classes: string | undefined): ClassMeaning {
+    if (!classes) return "none";
+    const meaning = meanings.get(classes) ?? classMeaning(classes);
+    meanings.set(classes, meaning);
+    return meaning;
+  }
+
+  function count(element: Element, link: Element | undefined): void {
+    const { name, attribs } = element;
+    if (element === link) {
+      const href = attribs.href ?? "";
+      const hash = href.indexOf("#");
+      total.links++;
+      if (attribs.hreflang) total.translations++;
+      if (hash >= 0 && /^#[^/!]/.test(href.slice(hash)) && ownNames.includes(href.slice(0, hash))) total.localLinks++;
+    } else if (name === "h1") {
+      if (isLogo(element, link)) survey.logo ??= element;
+      else total.titles++;
+    } else if (name === "pre" || name === "td") total.data++;
+    else if (name === "input" && TYPED_INPUT.test(attribs.type ?? "text")) total.fields++;
+    if (isMain(element)) total.mains++;
+  }
+
+  /** Hidden parts still describe the page: JSON-LD and microdata often sit in them. */
+  function describe(element: Element): void {
+    if (DESCRIBING.has(element.name) || element.attribs.itemprop) survey.described.push(element);
+  }
+
+  function describeWithin(parent: Element): void {
+    if (parent.name === "svg" || parent.name === "template") return;
+    for (const child of parent.children) {
+      if (!isElement(child)) continue;
+      describe(child);
+      describeWithin(child);
+    }
+  }
+
+  function walk(parent: ParentNode, boxes: Box[], outerLink: Element | undefined): void {
+    for (const node of parent.children) {
+      if (isText(node)) {
+        const { length } = node.data.trim();
+        total.text += length;
+        if (outerLink) total.linked += length;
+      }
+      if (!isElement(node)) continue;
+      describe(node);
+      if (survey.skipped.has(node) || isHidden(node, meaningOf(node.attribs.class)) || isScriptNotice(node)) {
+        if (node.name === "textarea") total.fields++;
+        survey.skipped.add(node);
+        describeWithin(node);
+        continue;
+      }
+      const link = node.name === "a" && node.attribs.href !== undefined ? node : outerLink;
+      const isBox = isBlock(node) || node.name.includes("-") || isNamedRegion(node);
+      if (!isBox) {
+        count(node, link);
+        walk(node, boxes, link);
+        continue;
+      }
+      const { text, linked, links, localLinks, translations, titles, data, fields, mains } = total;
+      const children: Box[] = [];
+      count(node, link);
+      walk(node, children, link);
+      boxes.push({
+        element: node,
+        // The spans of highlighted code have names that mean nothing about the page's layout.
+        children: node.name === "pre" ? [] : children,
+        text: total.text - text,
+        linked: total.linked - linked,
+        links: total.links - links,
+        localLinks: total.localLinks - localLinks,
+        translations: total.translations - translations,
+        titles: total.titles - titles,
+        data: total.data - data,
+        fields: total.fields - fields,
+        mains: total.mains - mains,
+      });
+    }
+  }
+
+  walk(root, survey.boxes, undefined);
+  return survey;
+}
+
+const isNamedRegion = ({ name, attribs }: Element): boolean => attribs.role !== undefined && name !== "a";
+
+/** Most `<noscript>` elements ask for JavaScript, but some forums put the whole page in one. */
+function isScriptNotice(element: Element): boolean {
+  return element.name === "noscript" && !findElement(element, (inner) => isMain(inner) || isArticle(inner));
+}
+
+export const isArticle = ({ name, attribs }: Element): boolean =>
+  name === "article" || attribs.role === "article" || attribs.itemprop === "articleBody";
+
+function isLogo(heading: Element, outerLink: Element | undefined): boolean {
+  const link = outerLink ?? findElement(heading, ({ name }) => name === "a");
+  if (link && (link.attribs.rel === "home" || HOME_LINK.test(link.attribs.href ?? ""))) return true;
+  // An id made from the heading's own words, such as "brand-guidelines", says nothing about its role.
+  return (
+    LOGO_NAME.test(heading.attribs.class ?? "") || /^(?:logo|site-?(?:title|name))$/i.test(heading.attribs.id ?? "")
+  );
+}

@@ -1,0 +1,51 @@
+import type { Document } from "domhandler";
+import type { ContentSelectors } from "../core/page-document.ts";
+import { findMainContent } from "./content/main-content.ts";
+import { type Metadata, readMetadata } from "./content/metadata.ts";
+import { mixHashes } from "./emit/blocks.ts";
+import { type Emitted, emitMarkdown } from "./emit/emitter.ts";
+import { linkResolver, parseUrl } from "./emit/links.ts";
+
+/** A converted page from which the site's template has yet to be taken out. It holds no part of the tree. */
+export interface PageDraft extends Emitted {
+  path: string;
+  metadata: Metadata;
+  /** Whether the owner's selector chose the content. */
+  isChosen: boolean;
+}
+
+export interface DraftOptions {
+  selectors?: ContentSelectors;
+  absoluteLinks?: boolean;
+}
+
+export function draftPage(root: Document, url: URL, options: DraftOptions = {}): PageDraft {
+  const content = findMainContent(root, url, options.selectors);
+  const metadata = readMetadata(content, url);
+  const base = parseUrl(metadata.base, url) ?? url;
+  metadata.image = parseUrl(metadata.image, base)?.href;
+  const { blocks, ...text } = emitMarkdown(content.roots, {
+    skipped: content.skipped,
+    resolve: linkResolver(url, base, options.absoluteLinks ?? false),
+    typesetsTex: metadata.typesetsTex,
+  });
+  // V8 keeps a whole string alive for each slice of it. Copies let the page's HTML go.
+  return {
+    ...structuredClone({ ...text, metadata }),
+    blocks,
+    path: url.pathname + url.search,
+    isChosen: content.isChosen,
+  };
+}
+
+/** Equal for pages with the same content, wherever they are served from and their links point to. */
+export function draftFingerprint(draft: PageDraft): string {
+  const forwards = draft.blocks.reduce((hash, block) => mixHashes(hash, block.hash), 1);
+  const backwards = draft.blocks.reduceRight((hash, block) => mixHashes(hash, block.hash), 2);
+  return [forwards, backwards, draftTextLength(draft)].map((number) => (number >>> 0).toString(36)).join("-");
+}
+
+/** Characters of text in the content, without markup. */
+export function draftTextLength(draft: PageDraft): number {
+  return draft.blocks.reduce((length, block) => length + block.length, 0);
+}

@@ -1,0 +1,91 @@
+import type { Element } from "domhandler";
+import { findElement, isElement, isText, parentOf, wordSet } from "../tree.ts";
+import { backticksFor } from "./inline.ts";
+
+const LINE_CLASS = /(?:^|[\s_-])(?:code)?line(?:\s|$)/i;
+const GUTTER_CLASS = /(?:^|[\s_-])(?:ln|lnt|gutter|line-?nos?|linenodiv|line-?numbers?(?:-rows)?|ln-numbers)(?:\s|$)/i;
+const LANGUAGE_CLASS = /(?:^|\s)(?:language-|lang-|highlight-(?:source-)?|brush:\s*|sourceCode\s+|src-)([\w+#.-]+)/;
+const NOT_A_LANGUAGE = wordSet("default none text plain plaintext txt undefined nohighlight wrapper container");
+/** For highlighters that put the bare name in the class. */
+const LANGUAGES = wordSet(`bash c cpp csharp css diff go haskell html ini java javascript js json kotlin lua perl php
+  python r ruby rust scala sh shell sql swift toml ts typescript xml yaml`);
+
+/** A column of line numbers beside the code. */
+export const isGutter = ({ name, attribs }: Element): boolean =>
+  name !== "pre" && name !== "code" && GUTTER_CLASS.test(attribs.class ?? "");
+
+function isLine({ name, attribs }: Element): boolean {
+  if (name === "div" || name === "p" || name === "li" || name === "tr") return true;
+  return (
+    attribs["data-line"] !== undefined ||
+    (attribs.class !== undefined && attribs.class.length > 3 && LINE_CLASS.test(attribs.class)) ||
+    (attribs.style !== undefined && /display:\s*(?:block|flex)/.test(attribs.style))
+  );
+}
+
+/** The code as shown. Highlighters wrap each line in an element, with or without a newline to go with it. */
+export function codeText(block: Element, skipped: ReadonlySet<Element>): string {
+  const parts: string[] = [];
+  let owesNewline = false;
+  const isAtLineStart = () => parts.at(-1)?.endsWith("\n") ?? true;
+
+  function add(text: string): void {
+    if (owesNewline && !text.startsWith("\n")) parts.push("\n");
+    owesNewline = false;
+    parts.push(text);
+  }
+
+  function walk(parent: Element): void {
+    for (const node of parent.children) {
+      if (isText(node) && node.data) add(node.data);
+      if (!isElement(node) || skipped.has(node) || node.name === "button") continue;
+      if (node.name === "br") add("\n");
+      else if (node.name === "img") parts.push(...(node.attribs.alt ? [node.attribs.alt] : []));
+      else if (isGutter(node) && !findElement(node, ({ name }) => name === "code")) continue;
+      else if (isLine(node) && !isCellOfLine(node, parent)) {
+        if (owesNewline || !isAtLineStart()) add("\n");
+        const before = parts.length;
+        walk(node);
+        owesNewline = parts.length === before || !isAtLineStart();
+      } else walk(node);
+    }
+  }
+
+  walk(block);
+  return parts
+    .join("")
+    .replace(/^(?:[ \t]*\n){1,100}/, "")
+    .replaceAll("\u00a0", " ")
+    .replace(/\r\n?/g, "\n")
+    .trimEnd();
+}
+
+const isCellOfLine = (node: Element, parent: Element) =>
+  node.name === "div" && LINE_CLASS.test(parent.attribs.class ?? "") && parent.name !== "pre";
+
+export function codeLanguage(block: Element): string {
+  const holders = [findElement(block, ({ name }) => name === "code"), block];
+  for (
+    let outer = parentOf(block);
+    outer && holders.length < 8 && /^(?:div|figure|t\w+)$/.test(outer.name);
+    outer = parentOf(outer)
+  ) {
+    holders.push(outer);
+  }
+  for (const holder of holders) {
+    if (!holder) continue;
+    const { class: classes = "", "data-language": language, "data-lang": lang } = holder.attribs;
+    const name =
+      language ??
+      lang ??
+      LANGUAGE_CLASS.exec(classes)?.[1] ??
+      [...classes.split(" "), holder === block ? (block.attribs.lang ?? "") : ""].find((word) => LANGUAGES.has(word));
+    if (name) return /^[\w+#.-]{1,30}$/.test(name) && !NOT_A_LANGUAGE.has(name.toLowerCase()) ? name.toLowerCase() : "";
+  }
+  return "";
+}
+
+export function fencedCode(code: string, language: string): string {
+  const fence = backticksFor(code, 3);
+  return `${fence}${language}\n${code}\n${fence}`;
+}

@@ -1,0 +1,209 @@
+import type { Element, ParentNode } from "domhandler";
+import { findElement, headingLevel, isBlock, isElement, isText } from "../tree.ts";
+import { type Block, slotOf } from "./blocks.ts";
+import { codeLanguage, codeText, isGutter } from "./code.ts";
+import { CODE } from "./inline.ts";
+import type { LinkResolver } from "./links.ts";
+import { delimitedFormula, type Formula, formulaMarkdown, formulaOf, TEX_IN_TEXT } from "./math.ts";
+import { Media } from "./media.ts";
+import type { SectionStart } from "./outline.ts";
+import { Output } from "./output.ts";
+import { isPermalink, STYLE_OF_TAG, scriptText, standsApart } from "./phrasing.ts";
+import { Structures } from "./structures.ts";
+
+export interface EmitOptions {
+  skipped: ReadonlySet<Element>;
+  resolve: LinkResolver;
+  /** Whether TeX between delimiters in the text is a formula. */
+  typesetsTex: boolean;
+}
+
+export interface Emitted {
+  markdown: string;
+  blocks: Block[];
+  sections: SectionStart[];
+}
+
+export function emitMarkdown(roots: ParentNode[], options: EmitOptions): Emitted {
+  const out = new Output();
+  const emitter = new Emitter(out, options);
+  for (const root of roots) {
+    emitter.nodes(isElement(root) ? [root] : root.children);
+    out.endParagraph();
+  }
+  return { markdown: out.writer.toString(), blocks: out.blocks.blocks, sections: out.outline.finish() };
+}
+
+/** Walks the tree once, without changing it. */
+class Emitter {
+  readonly #out: Output;
+  readonly #options: EmitOptions;
+  readonly #media: Media;
+  readonly #structures: Structures;
+
+  constructor(out: Output, options: EmitOptions) {
+    this.#out = out;
+    this.#options = options;
+    this.#media = new Media(out, options.resolve);
+    this.#structures = new Structures(out, options.skipped, (nodes) => this.nodes(nodes));
+  }
+
+  nodes(nodes: Element["children"]): void {
+    for (const node of nodes) {
+      if (isText(node)) this.#text(node.data);
+      else if (isElement(node)) this.#element(node);
+    }
+  }
+
+  #text(text: string): void {
+    if (!this.#options.typesetsTex || this.#out.style & CODE) {
+      this.#out.text(text);
+      return;
+    }
+    for (const [index, part] of text.split(TEX_IN_TEXT).entries()) {
+      const formula = index % 2 === 1 && delimitedFormula(part);
+      if (formula) this.#formula(formula);
+      else this.#out.text(part);
+    }
+  }
+
+  #formula(formula: Formula): void {
+    const markdown = formulaMarkdown(formula);
+    if (formula.isDisplay) this.#out.endParagraph();
+    if (markdown) this.#out.verbatim(markdown, markdown);
+    if (formula.isDisplay) this.#out.endParagraph();
+  }
+
+  #element(element: Element): void {
+    const out = this.#out;
+    const { name, attribs } = element;
+    const isSkipped = this.#options.skipped.has(element);
+    if (isSkipped && name !== "a" && name !== "script") {
+      if (name === "noscript") this.#media.fallbackImage(element);
+      else if (name === "svg") this.#media.labelledIcon(element);
+      else if (isBlock(element)) out.line.space();
+      return;
+    }
+    const formula = formulaOf(element);
+    const startsBlock = !isSkipped && (isBlock(element) || attribs.role === "heading");
+    if (startsBlock) out.endParagraph();
+    const isAtStart = out.line.isEmpty && !out.cellCode;
+    const target = name === "script" ? undefined : out.outline.note(attribs.id, element, isAtStart);
+    const named = name === "a" ? out.outline.note(attribs.name, element, isAtStart) : undefined;
+    if (formula) this.#formula(formula);
+    else if (startsBlock) this.#block(element);
+    else if (!isSkipped) this.#inline(element);
+    if (target) target.isOpen = false;
+    if (named) named.isOpen = false;
+  }
+
+  #block(element: Element): void {
+    const out = this.#out;
+    const { blocks } = out;
+    const outerSlot = blocks.slot;
+    blocks.slot = slotOf(element, outerSlot);
+    if (element.name === "pre") out.code(codeText(element, this.#options.skipped), codeLanguage(element));
+    else if (out.inTitle) this.nodes(element.children);
+    else if (!isGutter(element) || findElement(element, ({ name }) => name === "code")) this.#structures.write(element);
+    out.endParagraph();
+    blocks.slot = outerSlot;
+  }
+
+  #inline(element: Element): void {
+    const out = this.#out;
+    const { name } = element;
+    if (!out.inTitle && !(out.style & CODE) && standsApart(element)) out.line.space();
+    switch (name) {
+      case "a":
+        this.#link(element);
+        break;
+      case "br":
+        this.#lineBreak();
+        break;
+      case "img":
+        this.#media.image(element);
+        break;
+      case "video":
+      case "audio":
+      case "iframe":
+        this.#media.embed(element);
+        break;
+      case "select":
+        this.#media.choices(element);
+        break;
+      case "input":
+        this.#media.checkbox(element);
+        break;
+      case "q":
+        this.#enclosed("“", element, "”");
+        break;
+      case "rt":
+        this.#enclosed("(", element, ")");
+        break;
+      case "sup":
+      case "sub": {
+        const text = scriptText(element);
+        if (text === undefined) this.nodes(element.children);
+        else out.text(text);
+        break;
+      }
+      default:
+        this.#styled(element);
+    }
+  }
+
+  #styled(element: Element): void {
+    const out = this.#out;
+    const outer = out.style;
+    if (element.name === "code" && isCodeBlock(element)) {
+      out.endParagraph();
+      out.code(codeText(element, this.#options.skipped), codeLanguage(element));
+      return;
+    }
+    if (!(outer & CODE)) out.style |= STYLE_OF_TAG.get(element.name) ?? 0;
+    this.nodes(element.children);
+    out.style = outer;
+  }
+
+  #enclosed(before: string, element: Element, after: string): void {
+    this.#out.text(before);
+    this.nodes(element.children);
+    this.#out.text(after);
+  }
+
+  #lineBreak(): void {
+    const out = this.#out;
+    if (out.inTitle) out.line.space();
+    else if (out.line.endsInBreak) out.endParagraph();
+    else out.line.break();
+  }
+
+  #link(link: Element): void {
+    const out = this.#out;
+    const { href } = link.attribs;
+    if (isPermalink(link, out.inTitle, this.#options.skipped)) return;
+    const leadsNowhere = href === "#" || (out.inTitle && href?.startsWith("#"));
+    const target = leadsNowhere ? undefined : this.#options.resolve(href);
+    const outer = out.href;
+    // A card that is one big link needs its address once, on its title.
+    const title =
+      target && link.children.length > 0 ? findElement(link, (inner) => headingLevel(inner) > 0) : undefined;
+    if (title) this.#structures.linkTitle(title, target);
+    else out.href = target ?? outer;
+    this.nodes(link.children);
+    out.href = outer;
+  }
+}
+
+/** Some sites show code in a `<code>` that a style sheet makes a block. */
+function isCodeBlock({ attribs, children }: Element): boolean {
+  if (
+    /white-space:\s*pre|display:\s*block/.test(attribs.style ?? "") ||
+    /\b(?:language-|hljs|block)/.test(attribs.class ?? "")
+  ) {
+    return children.some((child) =>
+      isText(child) ? child.data.trim().includes("\n") || child.data === "\n" : isElement(child) && child.name === "br",
+    );
+  }
+  return false;
+}

@@ -1,0 +1,124 @@
+import type { Element } from "domhandler";
+import type { Section } from "../../core/page-document.ts";
+
+/** A section whose end is not known until the site's template is taken out. */
+export type SectionStart = Omit<Section, "end">;
+
+interface Target {
+  id: string;
+  element: Element;
+  /** How much text came before it. */
+  position: number;
+  section: Draft | undefined;
+  isOpen: boolean;
+}
+
+interface Draft extends SectionStart {
+  titleEnd: number;
+}
+
+const GENERATED_ID = /^(?:id[mp]?|index|ftn|fn|fnref|note|cite|_?toc|ole_link|_goback|radix|mw)?[-_:.]*\d*$|^[:«_]r/i;
+const LAYOUT_ID = /^(?:page|main|primary|root|app|__\w+|top|(?:\w+[_-])?(?:content|wrapper|container|header|body))$/i;
+/** A label or a date may stand between the start of a `<section>` and its heading. */
+const MAX_LEAD_IN = 80;
+const MAX_TITLE = 300;
+
+/** Collects the page's sections, and decides which of the page's ids leads to which. */
+export class Outline {
+  /** Characters of text read so far. */
+  position = 0;
+  readonly #sections: Draft[] = [];
+  readonly #targets: Target[] = [];
+  readonly #ids = new Set<string>();
+  /** Targets before this index can no longer lead to a new section. */
+  #settled = 0;
+  #namedAnchor: Target | undefined;
+
+  /** Notes an id. A browser goes to the first element that has it, so later ones do not count. */
+  note(id: string | undefined, element: Element, startsBlock: boolean): { isOpen: boolean } | undefined {
+    if (!id || this.#ids.has(id)) return undefined;
+    this.#ids.add(id);
+    const section = this.#sections.at(-1);
+    const target = { id, element, position: this.position, section, isOpen: true };
+    this.#targets.push(target);
+    const isNamedAnchor = element.name === "a" && element.attribs.href === undefined && !GENERATED_ID.test(id);
+    if (isNamedAnchor && startsBlock && section?.titleEnd !== this.position && !LAYOUT_ID.test(id))
+      this.#namedAnchor ??= target;
+    return target;
+  }
+
+  /** Whether the block now ending began at a named anchor. Asking settles the matter. */
+  takeNamedAnchor(): boolean {
+    const isWaiting = !!this.#namedAnchor;
+    this.#namedAnchor = undefined;
+    return isWaiting;
+  }
+
+  /** Starts a section at the block that has just been read, whose text began at `from`. */
+  open(title: string, level: number, from: number, element?: Element): SectionStart {
+    const section = { anchor: "", title: title.slice(0, MAX_TITLE), level, start: 0, titleEnd: this.position };
+    const own = this.#targets
+      .slice(this.#settled)
+      .filter(
+        ({ position, isOpen, element }) =>
+          position >= from || (isOpen && isSection(element) && from - position < MAX_LEAD_IN),
+      );
+    // An empty anchor at the very end of the title may just as well lead to what follows; it stays here.
+    for (const target of own) target.section = section;
+    const rank = ({ id, element: holder, position, isOpen }: Target) =>
+      (GENERATED_ID.test(id) ? 0 : 8) +
+      (holder === element ? 4 : isOpen && isSection(holder) ? 3 : holder.name === "a" || !isOpen ? 2 : 1) -
+      (position > from && !element ? 6 : 0);
+    const usable = own.filter(
+      (target) =>
+        target.element === element || !target.isOpen || !LAYOUT_ID.test(target.id) || isSection(target.element),
+    );
+    section.anchor =
+      usable.reduce<Target | undefined>(
+        (best, target) => (best && rank(best) > rank(target) ? best : target),
+        undefined,
+      )?.id ?? "";
+    this.#settled = this.#targets.length;
+    this.#namedAnchor = undefined;
+    this.#sections.push(section);
+    return section;
+  }
+
+  finish(): SectionStart[] {
+    for (const { id, section } of this.#targets) {
+      if (!section || id === section.anchor) continue;
+      section.aliases ??= [];
+      section.aliases.push(id);
+    }
+    const uses = new Map<string, number>();
+    return this.#sections.map(({ titleEnd: _, ...section }) => {
+      const base = section.anchor ? "" : slugOf(section.title);
+      while (!section.anchor) {
+        const use = (uses.get(base) ?? 0) + 1;
+        uses.set(base, use);
+        const anchor = use === 1 ? base : `${base}-${use}`;
+        // Some generators put the heading's anchor just after it.
+        if (!this.#ids.has(anchor) || section.aliases?.includes(anchor)) section.anchor = anchor;
+        this.#ids.add(anchor);
+      }
+      return section;
+    });
+  }
+}
+
+const isSection = ({ name, attribs }: Element) => name === "section" || /\bsect/.test(attribs.class ?? "");
+
+function slugOf(title: string): string {
+  const words = title
+    .toLowerCase()
+    .replace(/['’]/g, "")
+    .match(/[\p{L}\p{M}\p{N}_]+/gu);
+  return [...(words?.join("-") ?? "section")].slice(0, 60).join("").replace(/-$/, "");
+}
+
+/** An anchor as it follows a title in the Markdown. */
+export function anchorMark(anchor: string): string {
+  return (
+    anchor && ` {#${anchor.replace(/[\s{}<>[\]`*\\|]/g, (mark) => (mark === "*" ? "%2A" : encodeURIComponent(mark)))}}`
+  );
+}

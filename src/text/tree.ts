@@ -1,0 +1,45 @@
+import type { AnyNode, Element, ParentNode, Text } from "domhandler";
+
+export const wordSet = (words: string): ReadonlySet<string> => new Set(words.split(/\s+/));
+
+const BLOCK_TAGS = wordSet(`address article aside blockquote body caption center dd details dialog dir div dl dt
+  fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend li main menu nav ol p pre
+  search section summary table tbody td tfoot th thead tr ul`);
+
+export const isElement = (node: AnyNode): node is Element => "attribs" in node;
+export const isText = (node: AnyNode): node is Text => node.type === "text";
+export const isBlock = (element: Element): boolean => BLOCK_TAGS.has(element.name);
+
+/** 1 to 6, or 0 for what is not a heading. */
+export function headingLevel({ name, attribs }: Element): number {
+  if (name.length === 2 && name >= "h1" && name <= "h6") return Number(name[1]);
+  return attribs.role === "heading" ? Number(/^[1-6]$/.exec(attribs["aria-level"] ?? "")?.[0] ?? 2) : 0;
+}
+
+export const parentOf = ({ parent }: AnyNode): Element | undefined =>
+  parent && isElement(parent) ? parent : undefined;
+
+export function closest(start: Element | undefined, test: (element: Element) => boolean): Element | undefined {
+  let element = start;
+  while (element && !test(element)) element = parentOf(element);
+  return element;
+}
+
+export function findElement(parent: ParentNode, test: (element: Element) => boolean): Element | undefined {
+  for (const child of parent.children) {
+    const found = isElement(child) && (test(child) ? child : findElement(child, test));
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** The text under a node as written, without that of the elements in `skipped`. */
+export function rawText(node: AnyNode, skipped?: ReadonlySet<Element>): string {
+  if (isText(node)) return node.data;
+  if (!isElement(node) || skipped?.has(node)) return "";
+  let text = "";
+  for (const child of node.children) text += rawText(child, skipped);
+  return text;
+}
+
+export const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
