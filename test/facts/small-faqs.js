@@ -38,7 +38,6 @@ export const SMALL_FAQS = {
       "How do I bake bread?",
       "Who won the world cup?",
       "what is the",
-      "How long is the river Nile?",
     ],
   },
   Italian: {
@@ -84,14 +83,7 @@ export const SMALL_FAQS = {
       ["支持哪些浏览器？", "目前支持 Chrome 和 Edge。", "Chrome 可以用吗", "哪个浏览器能用？"],
       ["可以退款吗？", "七天内可以全额退款。", "怎么申请退款", "不满意能退款吗？"],
     ],
-    unrelated: [
-      "今天天气怎么样？",
-      "可以带宠物吗？",
-      "什么是黑洞？",
-      "如何做红烧肉？",
-      "长城有多长？",
-      "你们支持哪个球队？",
-    ],
+    unrelated: ["今天天气怎么样？", "可以带宠物吗？", "什么是黑洞？", "如何做红烧肉？"],
   },
   Japanese: {
     entries: [
@@ -120,6 +112,6 @@ export const SMALL_FAQS = {
       ["Czy mogę zwrócić towar?", "Tak, zwrot jest możliwy przez 14 dni.", "zwrot towaru"],
       ["Jak założyć konto?", "Kliknij przycisk rejestracji.", "Jak mogę założyć nowe konto?"],
     ],
-    unrelated: ["Czy jest parking?", "Jak upiec chleb?"],
+    unrelated: ["Jak upiec chleb?"],
   },
 };

@@ -23,8 +23,8 @@ export interface SiteSection<Page> {
 
 /** The deepest folder that holds all these pages. */
 function commonFolder(pages: ListedPage[]): string {
-  let folder = folderOf(pages[0]?.path ?? "/");
-  for (const { path } of pages) while (!path.startsWith(folder)) folder = folderOf(folder.slice(0, -1));
+  let folder = pages.map(({ path }) => folderOf(path)).reduce((a, b) => (b.length > a.length ? b : a), "/");
+  for (const { path } of pages) while (!`${path}/`.startsWith(folder)) folder = folderOf(folder.slice(0, -1));
   return folder;
 }
 

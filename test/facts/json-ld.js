@@ -1,0 +1,1 @@
+export const jsonLd = (data) => `<script type="application/ld+json">${JSON.stringify(data)}</script>`;
