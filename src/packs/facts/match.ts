@@ -6,7 +6,7 @@ import { topicsOf } from "./topics.ts";
 
 // These were chosen on the tuning questions of bench/faq-questions.json and on test/facts/small-faqs.js.
 /** Below this, nothing fits. A score is the share of the query that an entry accounts for. */
-const MIN_SCORE = 0.24;
+const MIN_SCORE = 0.22;
 /** An entry that scores less than this share of the best one would only cost the agent tokens. */
 const MIN_SHARE_OF_BEST = 0.5;
 /** How much it counts that the query also accounts for the entry's title. */

@@ -42,14 +42,26 @@ export interface PageFinding {
   authors: { name: string; url?: string }[];
 }
 
-interface Place {
-  isOwn: boolean;
-  isFaq: boolean;
-  inItem: boolean;
-}
-
+// What an element is part of, as bits: this runs for every element of the site.
 /** Comments, reviews and quotations are other people's words. */
-const OTHERS = /(^|\s)(comments?|comment-?list|comments?-(area|body)|reviews?|testimonials?)(\s|$)/i;
+const OTHERS = 1;
+const ABOUT_SITE = 2;
+const FAQ = 4;
+const AUTHOR = 8;
+const ITEM = 16;
+const HINTS: [number, RegExp][] = [
+  [OTHERS, /(^|\s)(comments?|comment-?list|comments?-(area|body)|reviews?|testimonials?)(\s|$)/i],
+  [ABOUT_SITE, /(^|\s)((site|page|main)[-_]?)?(footer|social)/i],
+  [FAQ, /(^|[\s_-])faqs?([\s_-]|$)/i],
+  [AUTHOR, /\bp-author\b|\bauthor vcard\b/],
+];
+/** An id is often a heading's words, so only a whole one is a hint. */
+const ID_HINTS = new Map(
+  Object.entries({ comments: OTHERS, reviews: OTHERS, footer: ABOUT_SITE, faq: FAQ, faqs: FAQ }),
+);
+const TAG_HINTS = new Map(
+  Object.entries({ template: OTHERS, blockquote: OTHERS, header: ABOUT_SITE, footer: ABOUT_SITE, address: ABOUT_SITE }),
+);
 
 /** An element's text, where it is short enough to be a label. Long ones are not read to their end. */
 function labelOf(element: Element): string {
@@ -92,41 +104,42 @@ export function lookAtPage(root: Document, url: URL): PageFinding {
   const labels: { label: Element; question: string }[] = [];
   const add = <T>(list: T[], item: T | undefined) => item && list.length < MAX_PER_PAGE && list.push(item);
 
-  const visit = (element: Element, outer: Place) => {
+  const hints = new Map<string, number>();
+  const hintsOf = ({ name, attribs: { id = "", class: classes = "" } }: Element) => {
+    // A theme describes the whole page in the classes of `<body>`.
+    if (name === "body" || name === "html") return 0;
+    const byClass =
+      hints.get(classes) ?? HINTS.reduce((all, [hint, words]) => (words.test(classes) ? all | hint : all), 0);
+    hints.set(classes, byClass);
+    return byClass | (ID_HINTS.get(id) ?? 0) | (TAG_HINTS.get(name) ?? 0);
+  };
+
+  const visit = (element: Element, outer: number) => {
     const { name, attribs } = element;
-    const marks = name === "body" || name === "html" ? "" : `${attribs.id ?? ""} ${attribs.class ?? ""}`;
-    if (name === "template" || name === "blockquote" || (marks.length > 6 && OTHERS.test(marks))) return;
-    const place = {
-      isOwn:
-        outer.isOwn ||
-        /^(header|footer|address)$/.test(name) ||
-        /footer|social/i.test(attribs.class ?? attribs.id ?? ""),
-      isFaq: outer.isFaq || /(^|[\s_-])faqs?([\s_-]|$)/i.test(attribs.class ?? "") || /^faqs?$/i.test(attribs.id ?? ""),
-      inItem: outer.inItem || attribs.itemscope !== undefined,
-    };
+    const own = hintsOf(element);
+    if (own & OTHERS) return;
+    const place = outer | own | (attribs.itemscope === undefined ? 0 : ITEM);
     if (attribs.id) byId.set(attribs.id, element);
-    if (attribs.itemscope !== undefined && !(outer.inItem && attribs.itemprop)) add(finding.items, readItem(element));
-    if (name === "a" || name === "link") add(finding.links, contactLink(attribs, place.isOwn));
+    if (attribs.itemscope !== undefined && !(outer & ITEM && attribs.itemprop)) add(finding.items, readItem(element));
+    if (name === "a" || name === "link") add(finding.links, contactLink(attribs, (place & ABOUT_SITE) > 0));
     if (name === "meta" && attribs.name?.toLowerCase() === "author") {
       add(finding.authors, { name: oneLine(attribs.content ?? "") });
-    } else if ((name === "a" && /\bauthor\b/.test(attribs.rel ?? "")) || /\bp-author\b|\bauthor vcard\b/.test(marks)) {
+    } else if ((name === "a" && /\bauthor\b/.test(attribs.rel ?? "")) || own & AUTHOR) {
       add(finding.authors, { name: labelOf(element), url: linkOf(attribs.href, url) });
     }
     if (name === "summary" || name === "dt" || attribs["aria-controls"]) {
       const question = labelOf(element);
-      const isListed = question && !attribs["aria-controls"] && (place.isFaq || isFaqAddress);
+      const isListed = question && !attribs["aria-controls"] && place & FAQ;
       if (isListed || isQuestion(question)) add(labels, { label: element, question });
     }
     for (const child of element.children) if (isTag(child)) visit(child, place);
   };
   const isFaqAddress = namesFaq(decodePath(url.pathname + url.search));
-  for (const child of root.children) if (isTag(child)) visit(child, { isOwn: false, isFaq: false, inItem: false });
+  for (const child of root.children) if (isTag(child)) visit(child, isFaqAddress ? FAQ : 0);
 
   for (const { label, question } of labels) {
     const answer = markdownOf(answerNodes(label, byId), url).slice(0, MAX_FOUND_ANSWER_CHARS);
-    const id =
-      label.attribs.id ??
-      (label.name === "summary" && label.parent && isTag(label.parent) ? label.parent.attribs.id : undefined);
+    const id = label.attribs.id ?? (label.parent && isTag(label.parent) ? label.parent.attribs.id : undefined);
     if (markdownToPlainText(answer)) finding.questions.push({ question, answer, id });
   }
   return finding;
