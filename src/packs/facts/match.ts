@@ -1,36 +1,60 @@
 import { fold } from "../../text/search/fold.ts";
-import { weightedTerms } from "../../text/search/terms.ts";
-import { isUnspaced, tokensOf } from "../../text/search/tokens.ts";
+import { isUnspaced, type Term, termsOf, tokensOf } from "../../text/search/tokens.ts";
 import { contentWordsFor } from "./function-words.ts";
+import { likeness } from "./likeness.ts";
 import { topicsOf } from "./topics.ts";
 
 // These were chosen on the tuning questions of bench/faq-questions.json and on test/facts/small-faqs.js.
-/** Below this, nothing fits. A score is the share of the query that an entry accounts for. */
-const MIN_SCORE = 0.22;
+/** Below this, nothing fits. A score is about the share of the query that an entry accounts for. */
+const MIN_SCORE = 0.27;
 /** An entry that scores less than this share of the best one would only cost the agent tokens. */
-const MIN_SHARE_OF_BEST = 0.5;
-/** How much it counts that the query also accounts for the entry's title. */
-const TITLE_WEIGHT = 0.2;
-/** A word of the body counts n / (n + SATURATION) of a word of the title, for n uses in a body of typical size. */
+const MIN_SHARE_OF_BEST = 0.4;
+/** How much of a query's word one use in a title accounts for. */
+const IN_TITLE = 0.85;
+/** In a body it is n / (n + SATURATION) for n uses, less in a body longer than most (as in BM25). */
 const SATURATION = 0.75;
-const TYPICAL_BODY_TERMS = 300;
+const LENGTH_WEIGHT = 0.9;
+/** A word among a body's first ones counts one use more. */
+const OPENING_WORDS = 20;
+/** For two words of the query that also stand together in the entry. */
+const PHRASE_BONUS = 0.5;
+/** How much it counts that the query accounts for the entry's title too, less for a title of a word or two. */
+const ECHO_WEIGHT = 0.2;
+const ECHO_SMOOTHING = 4;
 /** Keeps one use more or less from deciding how rare a word is in a FAQ of five entries. */
 const RARITY_SMOOTHING = 2;
 /** Half of the character pairs in unspaced text straddle two words, so an unknown pair says little. */
 const UNKNOWN_PAIR_WEIGHT = 0.3;
-
-type Terms = Map<string, number>;
+const TOPIC_WEIGHT = 1.5;
+/** Each is compared with every word that the candidates use. */
+const MAX_QUERY_TERMS = 64;
 
 export interface Candidate {
   title: string;
   body: string;
 }
 
-/** Gives the positions of the candidates that fit a query, best first. */
+/** Gives the indexes of the candidates that fit a query, best first. */
 export type Matcher = (query: string) => number[];
 
-function increment(counts: Terms, terms: Iterable<string>): void {
-  for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
+/** How one candidate uses a word. */
+interface Use {
+  inTitle: boolean;
+  positions: number[];
+}
+
+/** How one candidate uses all the forms of a query's word, each counted by its likeness. */
+interface Hit {
+  inTitle: number;
+  inBody: number;
+  closest: number;
+  positions: number[];
+}
+
+function standTogether(a: Hit, b: Hit): boolean {
+  if (a.inTitle && b.inTitle) return true;
+  const taken = new Set(a.positions);
+  return b.positions.some((position) => [-2, -1, 1, 2].some((step) => taken.has(position + step)));
 }
 
 /**
@@ -39,57 +63,84 @@ function increment(counts: Terms, terms: Iterable<string>): void {
  */
 export function createMatcher(candidates: Candidate[]): Matcher {
   const contentWords = contentWordsFor(candidates.map(({ title, body }) => `${title} ${body.slice(0, 300)}`));
-  const termsOf = (text: string): Terms => {
-    const terms = weightedTerms(contentWords(text).join(" "));
-    for (const topic of topicsOf(text)) terms.set(topic, 1.5);
+  const termsIn = (text: string): Term[] => {
+    const topics = topicsOf(text).map((topic) => ({ text: topic, weight: TOPIC_WEIGHT }));
+    const terms = [...contentWords(text).flatMap(termsOf), ...topics];
     // "Who are you?" is all function words, and can only be matched whole.
-    return terms.size > 0 ? terms : new Map([[tokensOf(fold(text)).join(" "), 1]]);
+    return terms.length > 0 ? terms : [{ text: `@${tokensOf(fold(text)).join(" ")}?`, weight: 1 }];
   };
+  const distinctTerms = (text: string) => new Map(termsIn(text).map((term) => [term.text, term.weight]));
 
-  const termsByWord = new Map<string, string[]>();
-  const users: Terms = new Map();
-  const entries = candidates.map(({ title, body }) => {
-    const entry = { title: termsOf(title), uses: new Map<string, number>() };
-    for (const word of contentWords(body)) {
-      if (!termsByWord.has(word)) termsByWord.set(word, [...weightedTerms(word).keys()]);
-      increment(entry.uses, termsByWord.get(word) ?? []);
-    }
-    increment(entry.uses, topicsOf(body));
-    increment(users, new Set([...entry.title.keys(), ...entry.uses.keys()]));
-    return entry;
+  const uses = new Map<string, Map<number, Use>>();
+  const entries = candidates.map(({ title, body }, index) => {
+    const useOf = (term: string): Use => {
+      const users = uses.get(term) ?? new Map<number, Use>();
+      const use = users.get(index) ?? { inTitle: false, positions: [] };
+      uses.set(term, users.set(index, use));
+      return use;
+    };
+    const titleTerms = distinctTerms(title);
+    for (const term of titleTerms.keys()) useOf(term).inTitle = true;
+    const bodyTerms = body ? termsIn(body) : [];
+    for (const [position, term] of bodyTerms.entries()) useOf(term.text).positions.push(position);
+    return { titleTerms, length: bodyTerms.length };
   });
-  termsByWord.clear();
+  const meanLength = entries.reduce((sum, { length }) => sum + length, 0) / entries.length || 1;
+  const rarity = (users: number) => Math.log(1 + (entries.length + RARITY_SMOOTHING) / (users + RARITY_SMOOTHING));
+  const hasForms = (term: string) => !isUnspaced(term) && !term.startsWith("@");
+  const words = [...uses.keys()].filter(hasForms);
 
-  const byRarity = (terms: Terms) => {
-    const weights = [...terms].map(([term, weight]) => {
-      const count = users.get(term) ?? 0;
-      const rarity = Math.log(1 + (entries.length + RARITY_SMOOTHING) / (count + RARITY_SMOOTHING));
-      const isUnknownPair = count === 0 && term.length > 1 && isUnspaced(term);
-      return { term, weight: weight * rarity * (isUnknownPair ? UNKNOWN_PAIR_WEIGHT : 1) };
-    });
-    const total = weights.reduce((sum, { weight }) => sum + weight, 0);
-    return (met: (term: string) => number) =>
-      weights.reduce((sum, { term, weight }) => sum + weight * met(term), 0) / total;
-  };
-  const scored = entries.map((entry) => ({
-    ...entry,
-    shareOfTitle: byRarity(entry.title),
-    saturation: (SATURATION * (1 + entry.uses.size / TYPICAL_BODY_TERMS)) / 2,
-  }));
+  /** Also notes in `echoes` each known word that the term is a form of. */
+  function hitsOf(term: string, echoes: Map<string, number>): Map<number, Hit> {
+    const hits = new Map<number, Hit>();
+    for (const word of hasForms(term) ? words : [term]) {
+      const alike = likeness(term, word);
+      if (alike === 0) continue;
+      echoes.set(word, Math.max(alike, echoes.get(word) ?? 0));
+      for (const [index, { inTitle, positions }] of uses.get(word) ?? []) {
+        const hit = hits.get(index) ?? { inTitle: 0, inBody: 0, closest: 0, positions: [] };
+        hits.set(index, {
+          inTitle: Math.max(hit.inTitle, inTitle ? alike : 0),
+          inBody: hit.inBody + alike * (positions.length + Number(positions.some((at) => at < OPENING_WORDS))),
+          closest: Math.max(hit.closest, alike),
+          positions: hit.positions.concat(positions),
+        });
+      }
+    }
+    return hits;
+  }
 
   return (query) => {
-    const asked = termsOf(query);
-    const shareOfQuery = byRarity(asked);
-    const familiarity = Math.sqrt(shareOfQuery((term) => Number(users.has(term))));
-    const ranked = scored
-      .map(({ title, uses, shareOfTitle, saturation }, index) => {
-        const inBody = (count = 0) => count / (count + saturation);
-        const covered = shareOfQuery((term) => (title.has(term) ? 1 : inBody(uses.get(term))));
-        const echoed = covered && shareOfTitle((term) => Number(asked.has(term)));
-        return { index, score: familiarity * ((1 - TITLE_WEIGHT) * covered + TITLE_WEIGHT * echoed) };
-      })
-      .sort((a, b) => b.score - a.score);
-    const best = ranked[0]?.score ?? 0;
+    const echoes = new Map<string, number>();
+    const asked = [...distinctTerms(query)].slice(0, MAX_QUERY_TERMS).map(([term, weight]) => {
+      const hits = hitsOf(term, echoes);
+      const users = [...hits.values()].reduce((sum, { closest }) => sum + closest, 0);
+      const isUnknownPair = users === 0 && term.length > 1 && isUnspaced(term);
+      return { hits, weight: weight * rarity(users) * (isUnknownPair ? UNKNOWN_PAIR_WEIGHT : 1) };
+    });
+    const queryWeight = asked.reduce((sum, { weight }) => sum + weight, 0);
+
+    const ranked = entries.flatMap(({ titleTerms, length }, index) => {
+      const saturation = SATURATION * (1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * length) / meanLength);
+      let covered = 0;
+      for (const [i, { hits, weight }] of asked.entries()) {
+        const [hit, before] = [hits.get(index), asked[i - 1]];
+        if (!hit) continue;
+        covered += weight * (1 - ((1 - IN_TITLE * hit.inTitle) * saturation) / (hit.inBody + saturation));
+        const hitBefore = before?.hits.get(index);
+        if (before && hitBefore && standTogether(hitBefore, hit))
+          covered += PHRASE_BONUS * Math.min(weight, before.weight);
+      }
+      if (covered === 0) return [];
+      let [echoed, titleWeight] = [0, ECHO_SMOOTHING];
+      for (const [term, weight] of titleTerms) {
+        const share = weight * rarity(uses.get(term)?.size ?? 0);
+        titleWeight += share;
+        echoed += share * (echoes.get(term) ?? 0);
+      }
+      return { index, score: ((1 - ECHO_WEIGHT) * covered) / queryWeight + (ECHO_WEIGHT * echoed) / titleWeight };
+    });
+    const best = ranked.sort((a, b) => b.score - a.score)[0]?.score ?? 0;
     if (best < MIN_SCORE) return [];
     return ranked.filter(({ score }) => score >= best * MIN_SHARE_OF_BEST).map(({ index }) => index);
   };

@@ -9,7 +9,7 @@ import { markdownOfValue } from "./text.ts";
 import { isQuestion, MAX_QUESTION_CHARS, namesFaq, withoutLabel } from "./wording.ts";
 
 export const MAX_QUESTIONS = 2000;
-const MAX_ANSWER_CHARS = 1800;
+const MAX_ANSWER_CHARS = 2400;
 /** On a static host a browser downloads all the answers, so many answers are each kept shorter. */
 const ALL_ANSWERS_CHARS = 1_000_000;
 /** Fewer question headings than this are an article's rhetoric, unless the page calls itself a FAQ. */
