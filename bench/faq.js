@@ -56,6 +56,8 @@ const unrelated = readFileSync(sharedPath("retrieval/en/queries.jsonl"), "utf8")
   .trim()
   .split("\n")
   .map((line) => JSON.parse(line).query);
+// The threshold was chosen on the other half.
+const unseen = unrelated.filter((_, i) => i % 2 === 0);
 const files = surveyFaq();
 const engines = {
   Toolfront: toolfront(files),
@@ -69,10 +71,12 @@ for (const [name, ask] of Object.entries(engines)) {
     (depth) =>
     async ({ question, answers }) =>
       (await ask(question)).slice(0, depth).some((url) => answers.includes(url.replace(`${ORIGIN}/faq/`, "")));
+  const isDeclined = async (question) => (await ask(question)).length === 0;
   table[name] = {
     "right first, %": await percentOf(test, isRightIn(1)),
     "right in top 3, %": await percentOf(test, isRightIn(3)),
-    "declined, %": await percentOf(unrelated, async (question) => (await ask(question)).length === 0),
+    "declined, %": await percentOf(unrelated, isDeclined),
+    "declined, unseen half, %": await percentOf(unseen, isDeclined),
   };
 }
 const entries = files.get("facts/question.json").length;

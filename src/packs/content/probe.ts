@@ -1,21 +1,27 @@
 import type { Probe } from "../../core/page-pack.ts";
 import type { ContentSettings } from "./settings.ts";
 
-/** An article has more prose of its own than links. What follows a heading that links elsewhere is only a teaser. */
+/**
+ * An article has more prose of its own than links. Text under a heading that links elsewhere, or that heads one of a
+ * row of cards, only stands for another page.
+ */
 function isArticle(): boolean {
   // A page that says it is an article needs less prose to be believed.
-  let score = document.querySelector("article h1,[property^='article:pub']") ? 0 : -300;
-  let isTeaser = false;
+  let score = document.querySelector("article h1,[property^='article:pub']") ? 250 : 0;
+  let isTeaser: unknown;
   const main = document.querySelector("main,[role=main]") ?? document;
   for (const element of [...main.querySelectorAll("h1,h2,h3,p,pre,li>a")].slice(0, 999)) {
-    const link = element.closest("a") ?? element.querySelector("a");
-    const { length } = element.textContent;
     if (element.closest("nav,aside,footer")) continue;
-    if (element.localName[0] === "h") isTeaser = !!link?.href && link.pathname !== location.pathname;
-    else if (element.closest("a")) score -= length / 2;
-    else if (!isTeaser) score += length;
+    // In bytes, since a Chinese or Japanese character says as much as several letters.
+    const size = new TextEncoder().encode(element.textContent).length;
+    if (element.matches("h1,h2,h3")) {
+      const link = element.closest("a") ?? element.querySelector("a");
+      const isAway = link?.href && link.href.split("#")[0] !== location.href.split("#")[0];
+      isTeaser = !element.matches("h1") && (isAway || element.closest("li,article+article,article:has(+article)"));
+    } else if (element.closest("a")) score -= size / 2;
+    else if (!isTeaser) score += size;
   }
-  return score > 50;
+  return score > 300;
 }
 
 const isHome = ({ base = "/" }: ContentSettings) =>

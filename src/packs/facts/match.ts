@@ -4,9 +4,10 @@ import { contentWordsFor } from "./function-words.ts";
 import { likeness } from "./likeness.ts";
 import { topicsOf } from "./topics.ts";
 
-// These were chosen on the tuning questions of bench/faq-questions.json and on test/facts/small-faqs.js.
+// These were chosen on the tuning questions of bench/faq-questions.json, on test/facts/small-faqs.js and on
+// every second one of the benchmark's unrelated questions.
 /** Below this, nothing fits. A score is about the share of the query that an entry accounts for. */
-const MIN_SCORE = 0.27;
+const MIN_SCORE = 0.23;
 /** An entry that scores less than this share of the best one would only cost the agent tokens. */
 const MIN_SHARE_OF_BEST = 0.4;
 /** How much of a query's word one use in a title accounts for. */
@@ -17,7 +18,7 @@ const LENGTH_WEIGHT = 0.9;
 /** A word among a body's first ones counts one use more. */
 const OPENING_WORDS = 20;
 /** For two words of the query that also stand together in the entry. */
-const PHRASE_BONUS = 0.5;
+const PHRASE_BONUS = 0.8;
 /** How much it counts that the query accounts for the entry's title too, less for a title of a word or two. */
 const ECHO_WEIGHT = 0.2;
 const ECHO_SMOOTHING = 4;
@@ -116,9 +117,11 @@ export function createMatcher(candidates: Candidate[]): Matcher {
       const hits = hitsOf(term, echoes);
       const users = [...hits.values()].reduce((sum, { closest }) => sum + closest, 0);
       const isUnknownPair = users === 0 && term.length > 1 && isUnspaced(term);
-      return { hits, weight: weight * rarity(users) * (isUnknownPair ? UNKNOWN_PAIR_WEIGHT : 1) };
+      const known = [...hits.values()].reduce((most, { closest }) => Math.max(most, closest), 0);
+      return { hits, known, weight: weight * rarity(users) * (isUnknownPair ? UNKNOWN_PAIR_WEIGHT : 1) };
     });
     const queryWeight = asked.reduce((sum, { weight }) => sum + weight, 0);
+    const familiarity = Math.sqrt(asked.reduce((sum, { weight, known }) => sum + weight * known, 0) / queryWeight);
 
     const ranked = entries.flatMap(({ titleTerms, length }, index) => {
       const saturation = SATURATION * (1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * length) / meanLength);
@@ -141,7 +144,7 @@ export function createMatcher(candidates: Candidate[]): Matcher {
       return { index, score: ((1 - ECHO_WEIGHT) * covered) / queryWeight + (ECHO_WEIGHT * echoed) / titleWeight };
     });
     const best = ranked.sort((a, b) => b.score - a.score)[0]?.score ?? 0;
-    if (best < MIN_SCORE) return [];
+    if (best === 0 || best * familiarity < MIN_SCORE) return [];
     return ranked.filter(({ score }) => score >= best * MIN_SHARE_OF_BEST).map(({ index }) => index);
   };
 }
