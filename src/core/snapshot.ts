@@ -7,6 +7,7 @@ export const SNAPSHOT_VERSION = 1;
 export const META_FILE = "snapshot.json";
 /** What repeats across the site's pages, as `learnTemplate` found it. */
 export const TEMPLATE_FILE = "template.json";
+export const NOT_INDEXED = "The site is still being indexed. Try again in a few seconds.";
 /** Bytes of snapshot files whose parsed form stays in memory. */
 const CACHE_BYTES = 24 * 2 ** 20;
 

@@ -1,0 +1,9 @@
+import { execSync } from "node:child_process";
+import { chmodSync, rmSync } from "node:fs";
+import { buildBrowser } from "./build-browser.js";
+
+rmSync("dist", { recursive: true, force: true });
+await buildBrowser();
+// Types are `npm run typecheck`'s job.
+execSync("npx tsc -p tsconfig.node.json --noCheck", { stdio: "inherit" });
+chmodSync("dist/cli/main.js", 0o755);

@@ -1,0 +1,64 @@
+// Loaded at the first call: runs a tool in the page, on the server, or from the snapshot's files.
+import { createAccess } from "../core/access.ts";
+import { isFailure, ToolError } from "../core/errors.ts";
+import { invoke } from "../core/invoke.ts";
+import type { JsonObject } from "../core/json.ts";
+import type { PageContext, PageModule } from "../core/page-pack.ts";
+import type { Handlers } from "../core/tool.ts";
+import { fetchOwn } from "./fetch-own.ts";
+import { type OfferedTool, ownUrl, type Session } from "./session.ts";
+import { currentSnapshot, retryOnNewSnapshot } from "./snapshot.ts";
+
+export async function callTool(
+  session: Session,
+  tool: OfferedTool,
+  input: unknown,
+  signal: AbortSignal,
+): Promise<unknown> {
+  const { manifest, tag, offered } = session;
+  const pack = manifest.packs[tool.pack] ?? {};
+  const handlerName = tool.handler ?? tool.id;
+  const maxChars = tool.maxChars ?? manifest.maxChars;
+  const context: PageContext = {
+    origin: location.origin,
+    base: manifest.base,
+    access: createAccess(manifest.access),
+    settings: pack.settings,
+    data: tool.data,
+    tag,
+    maxChars,
+    signal,
+    snapshot: currentSnapshot,
+    callAnywhere: (args) => (manifest.server ? callServer(tool.name, args, signal) : callFromFiles(args)),
+  };
+
+  async function callFromFiles(args: JsonObject): Promise<unknown> {
+    const handler = (await load<{ handlers: Handlers }>(pack.handlers))?.handlers[handlerName];
+    if (!handler) throw new ToolError("unavailable", "This tool has no handler here. Reload the page.");
+    return handler(args, context);
+  }
+
+  async function run(args: JsonObject): Promise<unknown> {
+    if (tool.effect === "write") await (await import("./confirm.ts")).confirmWrite(tool, args, signal);
+    const handler = tool.run ?? (await load<PageModule>(pack.page))?.handlers?.[handlerName];
+    signal.throwIfAborted();
+    const attempt = async () => (handler ? handler(args, context) : context.callAnywhere(args));
+    return tool.effect === "read" ? retryOnNewSnapshot(attempt) : attempt();
+  }
+
+  return invoke({ tool, offered, input, signal, maxChars, run });
+}
+
+async function load<Module>(file: string | undefined): Promise<Module | undefined> {
+  return file ? import(ownUrl(file)) : undefined;
+}
+
+async function callServer(name: string, input: JsonObject, signal: AbortSignal): Promise<unknown> {
+  const query = new URLSearchParams({ input: JSON.stringify(input), origin: location.origin });
+  const response = await fetchOwn(`call/${name}?${query}`, { signal });
+  const result: unknown = await response.json().catch(() => undefined);
+  if (isFailure(result)) throw new ToolError(result.error.code, result.error.message);
+  if (response.ok && result !== undefined) return result;
+  if ([414, 431].includes(response.status)) throw new ToolError("invalid_input", "The input is too long. Shorten it.");
+  throw new ToolError("unavailable", `The site answered with status ${response.status}. Try again shortly.`);
+}

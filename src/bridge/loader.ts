@@ -1,0 +1,13 @@
+// bridge.js: all that a browser without WebMCP downloads.
+import { findModelContext } from "./model-context.ts";
+
+/** Declared by plan(), ahead of this bundle. */
+declare const RUNTIME_FILE: string;
+declare const POLYFILL_FILE: string | undefined;
+
+async function load(): Promise<void> {
+  if (!findModelContext() && POLYFILL_FILE) await import(POLYFILL_FILE);
+  if (findModelContext()) await import(RUNTIME_FILE);
+}
+
+load().catch((error) => console.warn("Toolfront did not start:", error));

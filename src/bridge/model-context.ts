@@ -1,0 +1,108 @@
+// The one file that touches WebMCP.
+import type { ToolSpec } from "../core/tool.ts";
+
+interface Registration {
+  signal?: AbortSignal;
+  exposedTo?: string[];
+}
+
+interface ModelContext {
+  registerTool(tool: { name: string }, options?: Registration): unknown;
+  /** Chrome 146 and 147, which ignore `signal`. */
+  unregisterTool?(name: string): void;
+}
+
+export type Execute = (name: string, input: unknown, signal: AbortSignal) => Promise<unknown>;
+
+export function findModelContext(): ModelContext | undefined {
+  type Holder = { modelContext?: ModelContext };
+  return (document as Holder).modelContext ?? (navigator as Holder).modelContext;
+}
+
+function descriptorOf({ name, title, description, inputSchema, effect, trustedResult, harmless }: ToolSpec) {
+  const annotations = {
+    readOnlyHint: effect === "read",
+    untrustedContentHint: !trustedResult,
+    consequentialHint: effect === "write" && !harmless,
+  };
+  return { name, title, description, inputSchema, annotations };
+}
+
+export interface Registry {
+  /** False on a frozen `modelContext`, where the site's later registrations cannot be seen coming. */
+  givesWay: boolean;
+  isSiteTool(name: string): boolean;
+  /** Makes the registered tools equal to these. */
+  offer(tools: ToolSpec[]): void;
+}
+
+/** Keeps our tools registered, and hands a name over whenever the site wants it. */
+export function createRegistry(context: ModelContext, execute: Execute, onNameFreed: () => void): Registry {
+  const register = context.registerTool;
+  const ours = new Map<string, { signature: string; controller: AbortController; held: boolean }>();
+  const siteNames = new Set<string>();
+  const siteForm = (name: string) => document.querySelector(`form[toolname="${CSS.escape(name)}"][tooldescription]`);
+
+  function withdraw(name: string): void {
+    const entry = ours.get(name);
+    ours.delete(name);
+    entry?.controller.abort();
+    try {
+      if (entry?.held) context.unregisterTool?.(name);
+    } catch {
+      // The signal has already removed it.
+    }
+  }
+
+  async function add(tool: ToolSpec, signature: string): Promise<void> {
+    const entry = { signature, controller: new AbortController(), held: true };
+    ours.set(tool.name, entry);
+    const descriptor = {
+      ...descriptorOf(tool),
+      // Older browsers and the polyfill pass no second argument.
+      execute: (input: unknown, call?: Registration) =>
+        execute(tool.name, input, call?.signal ?? new AbortController().signal),
+    };
+    try {
+      await register.call(context, descriptor, { signal: entry.controller.signal, exposedTo: tool.exposedTo });
+    } catch (error) {
+      // Usually the site got there first. The entry stays, so that we do not ask again.
+      entry.held = false;
+      if (!entry.controller.signal.aborted) console.debug(`Toolfront does not offer ${tool.name}:`, error);
+    }
+  }
+
+  // The first to register a name keeps it, and the loser's script usually stops there.
+  const givesWay = Reflect.set(context, "registerTool", function registerForSite(...args: Parameters<typeof register>) {
+    const name = args[0]?.name;
+    const signal = args[1]?.signal;
+    if (!signal?.aborted) {
+      withdraw(name);
+      siteNames.add(name);
+      signal?.addEventListener?.("abort", () => {
+        siteNames.delete(name);
+        onNameFreed();
+      });
+    }
+    return register.apply(context, args);
+  });
+
+  return {
+    givesWay,
+    isSiteTool: (name) => siteNames.has(name) || !!siteForm(name),
+    offer(tools) {
+      const wanted = new Map(tools.map((tool) => [tool.name, JSON.stringify([descriptorOf(tool), tool.exposedTo])]));
+      for (const [name, { signature, held }] of ours) {
+        if (wanted.get(name) === signature) continue;
+        withdraw(name);
+        // A form that arrived while we held its name registers only when the attribute is set again.
+        const form = held && siteForm(name);
+        if (form) {
+          form.removeAttribute("toolname");
+          form.setAttribute("toolname", name);
+        }
+      }
+      for (const tool of tools) if (!ours.has(tool.name)) add(tool, wanted.get(tool.name) ?? "");
+    },
+  };
+}

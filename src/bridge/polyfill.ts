@@ -1,0 +1,3 @@
+import { initializeWebMCPPolyfill } from "@mcp-b/webmcp-polyfill";
+
+initializeWebMCPPolyfill();

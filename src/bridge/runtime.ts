@@ -1,0 +1,81 @@
+// runtime.js: decides which tools the page offers. The build adds the packs' probes, plan() the manifest.
+import type { Manifest } from "../core/manifest.ts";
+import type { PageModule, Probe } from "../core/page-pack.ts";
+import { pathMatcher } from "../core/paths.ts";
+import { applyOverride, MAX_TOOLS_PER_PAGE } from "../core/tool.ts";
+import { createRegistry, findModelContext } from "./model-context.ts";
+import { callLazily, type OfferedTool, ownUrl, type Session } from "./session.ts";
+import { watchPage } from "./watch.ts";
+
+/** Where we cannot give way later, the site's own scripts get this long after `load` to register first. */
+const HEAD_START_MS = 500;
+
+/** The last one, because a tag pasted by hand may follow the injected one. */
+const tagIn = (page?: Document) =>
+  [...(page?.scripts ?? [])].findLast(({ src }) => src.split("?")[0] === ownUrl("bridge.js"));
+
+export async function start(manifest: Manifest, probes: Record<string, Probe>): Promise<void> {
+  const context = findModelContext();
+  // Agents list a same-origin frame's tools with its parent's, which would show each of ours twice.
+  if (!context || tagIn(frameElement?.ownerDocument)) return;
+
+  const tag = { ...tagIn(document)?.dataset };
+  const packIds = Object.keys(manifest.packs).filter((id) => tag.packs?.split(/[\s,]+/).includes(id) ?? true);
+  const session: Session = { manifest, tag, offered: [] };
+  const isExcluded = pathMatcher(manifest.access.exclude);
+  const settingOf = (id: string) => ({ settings: manifest.packs[id]?.settings, tag });
+  const discovered = new Map<string, OfferedTool[]>();
+  const latestDiscovery = new Map<string, object>();
+  let refresh = () => {};
+  let reportedCut = "";
+
+  const registry = createRegistry(
+    context,
+    (name, input, signal) => callLazily(session, name, input, signal),
+    () => refresh(),
+  );
+
+  function offer(): void {
+    const tools = (isExcluded(location) ? [] : packIds)
+      .flatMap((id) => [
+        ...manifest.tools.filter((tool) => tool.pack === id && (probes[id]?.offers?.(tool.id, settingOf(id)) ?? true)),
+        ...(discovered.get(id) ?? []),
+      ])
+      .filter(({ name, paths }) => !registry.isSiteTool(name) && (!paths || pathMatcher(paths)(location)))
+      .filter(({ name }, i, all) => all.findIndex((other) => other.name === name) === i);
+    const cut = tools.splice(MAX_TOOLS_PER_PAGE).map(({ name }) => name);
+    if (cut.length > 0 && `${cut}` !== reportedCut) {
+      console.warn(
+        `Toolfront offers at most ${MAX_TOOLS_PER_PAGE} tools on a page. Left out (${cut.length}): ${cut.join(", ")}`,
+      );
+    }
+    reportedCut = `${cut}`;
+    session.offered = tools;
+    registry.offer(tools);
+  }
+
+  async function discover(id: string): Promise<void> {
+    const file = manifest.packs[id]?.page;
+    const attempt = {};
+    latestDiscovery.set(id, attempt);
+    if (!file || isExcluded(location) || !probes[id]?.discovers?.(settingOf(id))) return void discovered.delete(id);
+    const module: PageModule = await import(ownUrl(file));
+    const tools = (await module.discover?.({ ...settingOf(id), isExcluded, refresh: () => refresh() })) ?? [];
+    if (latestDiscovery.get(id) !== attempt) return;
+    discovered.set(
+      id,
+      tools.flatMap((tool) => applyOverride(tool, id, manifest.overrides[tool.name]) ?? []),
+    );
+    offer();
+  }
+
+  if (!registry.givesWay) {
+    if (document.readyState !== "complete") await new Promise((resolve) => addEventListener("load", resolve));
+    await new Promise((resolve) => setTimeout(resolve, HEAD_START_MS));
+  }
+  refresh = watchPage(() => {
+    // Each pack on its own: a slow or failing one holds up no other.
+    for (const id of packIds) discover(id).catch((error) => console.debug(`Toolfront's ${id} pack failed:`, error));
+    offer();
+  });
+}

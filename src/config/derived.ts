@@ -1,0 +1,40 @@
+import type { AccessRules } from "../core/access.ts";
+import type { Pack } from "../core/pack.ts";
+import type { Config } from "./schema.ts";
+
+export const ADMIN_AREAS = [
+  "/admin",
+  "/admin.php",
+  "/_admin",
+  "/administrator",
+  "/phpmyadmin",
+  "/ghost",
+  "/typo3",
+  "/umbraco",
+  "*/wp-admin",
+  "*/wp-login.php",
+];
+
+/** The path under which the site lives, with both slashes. */
+export function basePath(config: Config): string {
+  return config.site ? new URL(config.site).pathname.replace(/\/?$/, "/") : "/";
+}
+
+export function siteOrigin(config: Config): string | undefined {
+  return config.site && new URL(config.site).origin;
+}
+
+export function accessRules(config: Config, base: string): AccessRules {
+  const adminAreas = ADMIN_AREAS.map((pattern) => pattern.replace(/^\//, base));
+  return { exclude: [...adminAreas, ...config.exclude], actions: config.actionUrls, safe: config.safeUrls };
+}
+
+export function isPackOn(config: Config, id: string): boolean {
+  return config.enabled && config.packs[id] !== false;
+}
+
+/** The pack's options: the owner's, or the defaults where the pack is only switched on or off. */
+export function packOptions<Options>(config: Config, pack: Pick<Pack<Options>, "id" | "options">): Options {
+  const setting = config.packs[pack.id];
+  return typeof setting === "boolean" ? pack.options.parse({}) : (setting as Options);
+}

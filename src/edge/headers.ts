@@ -1,0 +1,46 @@
+/** Headers as Node and undici hold them: lower-case names, and a list for repeated lines. */
+export type PlainHeaders = Record<string, string | string[] | undefined>;
+
+/** Marks a response that Toolfront made, so that a crawl through the public address can tell it from the origin's. */
+export const GENERATED_HEADER = "x-toolfront";
+
+export function headerText(value: PlainHeaders[string]): string {
+  return Array.isArray(value) ? value.join(", ") : (value ?? "");
+}
+
+export function mediaType(contentType: PlainHeaders[string] | null): string {
+  return (/^[^;,]*/.exec(headerText(contentType ?? ""))?.[0] ?? "").trim().toLowerCase();
+}
+
+export function isHtmlType(contentType: PlainHeaders[string] | null): boolean {
+  return ["text/html", "application/xhtml+xml"].includes(mediaType(contentType));
+}
+
+export function withVary(vary: PlainHeaders[string] | null, name: string): string {
+  const current = headerText(vary ?? "");
+  const names = current.toLowerCase().split(/\s*,\s*/);
+  if (names.includes("*") || names.includes(name.toLowerCase())) return current;
+  return current ? `${current}, ${name}` : name;
+}
+
+export function toPlainHeaders(headers: Headers): PlainHeaders {
+  const plain: PlainHeaders = Object.fromEntries(headers);
+  if (plain["set-cookie"]) plain["set-cookie"] = headers.getSetCookie();
+  return plain;
+}
+
+export function toFetchHeaders(plain: PlainHeaders): Headers {
+  return new Headers(
+    Object.entries(plain).flatMap(([name, value = []]) => [value].flat().map((line): [string, string] => [name, line])),
+  );
+}
+
+/** Headers that describe the origin's exact bytes, and are false of any other body. */
+export const BYTE_HEADERS = [
+  "content-length",
+  "accept-ranges",
+  "content-md5",
+  "digest",
+  "content-digest",
+  "repr-digest",
+];

@@ -1,0 +1,47 @@
+import type { Snapshot } from "../core/snapshot.ts";
+import type { MarkdownJob, MarkdownResult } from "./markdown/convert.ts";
+import type { Plan } from "./plan.ts";
+
+/** Asks the site itself. It may be called more than once, with requests other than the visitor's. */
+export type Next = (request: Request) => Response | Promise<Response>;
+
+/** A plan and the snapshot it was made from, which change together. */
+export interface SiteState {
+  plan: Plan;
+  snapshot?: Snapshot;
+}
+
+/** What the edge needs from the platform it runs on. */
+export interface EdgeHost {
+  state(): SiteState | Promise<SiteState>;
+  /** Waits briefly for the first snapshot, where one is on its way. */
+  firstSnapshot?(): Promise<Snapshot | undefined>;
+  /** One of `plan.binaries`. */
+  readBinary?(name: string): Promise<BodyInit | undefined>;
+  /** A body without its Content-Encoding, or undefined for an encoding the host cannot read. */
+  decode(body: ReadableStream<Uint8Array>, encoding: string): ReadableStream<Uint8Array> | undefined;
+  /** Converts off the thread that serves pages. */
+  convert?(job: MarkdownJob): Promise<MarkdownResult>;
+  /** Tells the owner, once for each `topic`. */
+  warnOnce(topic: string, message: string): void;
+  /** More fields for the health route. */
+  health?(): Record<string, unknown>;
+}
+
+/** One request, with all that a route needs to answer it. */
+export interface Visit extends SiteState {
+  request: Request;
+  url: URL;
+  /** The site's public origin. */
+  origin: string;
+  /** The client's network address, for rate limits only. */
+  client: string;
+  next: Next;
+  host: EdgeHost;
+  /** Counts this request against the client's allowance. Returns the 429 when it is spent. */
+  throttle(): Response | undefined;
+}
+
+export function warnUntagged(host: Pick<EdgeHost, "warnOnce">, path: string, reason: string): void {
+  host.warnOnce(reason, `No tag added to ${path} (or to other pages like it): ${reason}.`);
+}

@@ -1,0 +1,67 @@
+import { GENERATED_HEADER } from "./headers.ts";
+import { matchesEtag } from "./inject/validators.ts";
+
+export const IMMUTABLE = "public, max-age=31536000, immutable";
+
+/** A response of our own. It is not stored unless `headers` say so. */
+export function generated(
+  body: BodyInit | null,
+  type: string,
+  headers: Record<string, string> = {},
+  status = 200,
+): Response {
+  return new Response(body, {
+    status,
+    headers: {
+      "content-type": type,
+      "cache-control": "no-store",
+      "x-content-type-options": "nosniff",
+      [GENERATED_HEADER]: "generated",
+      ...headers,
+    },
+  });
+}
+
+export function jsonResponse(value: unknown, status = 200, headers?: Record<string, string>): Response {
+  return generated(JSON.stringify(value), "application/json", headers, status);
+}
+
+export function errorResponse(
+  status: number,
+  code: string,
+  message: string,
+  headers?: Record<string, string>,
+): Response {
+  return jsonResponse({ error: { code, message } }, status, headers);
+}
+
+export function tooManyRequests(seconds: number): Response {
+  return errorResponse(429, "rate_limited", `Too many requests. Try again in ${seconds} seconds.`, {
+    "retry-after": `${seconds}`,
+  });
+}
+
+export interface CacheableFile {
+  type: string;
+  /** Names these exact bytes. */
+  version: string;
+  immutable?: boolean;
+  body(): BodyInit | undefined | Promise<BodyInit | undefined>;
+}
+
+/** Serves a file with a validator. The body is not made for a client that has it. */
+export async function fileResponse(request: Request, file: CacheableFile): Promise<Response> {
+  const headers = { etag: `W/"${file.version}"`, "cache-control": file.immutable ? IMMUTABLE : "no-cache" };
+  if (matchesEtag(request.headers.get("if-none-match") ?? "", headers.etag))
+    return generated(null, file.type, headers, 304);
+  const body = await file.body();
+  return body === undefined ? notFound() : generated(body, file.type, headers);
+}
+
+export function notFound(): Response {
+  return errorResponse(404, "not_found", "Toolfront has nothing at this address.");
+}
+
+export async function discard(response: Response | undefined): Promise<void> {
+  await response?.body?.cancel().catch(() => {});
+}
