@@ -75,6 +75,7 @@ export async function buildBrowser() {
     loader: await template({ entryPoints: ["src/bridge/loader.ts"] }),
     runtime: await template(runtimeEntry()),
     search: await template({ entryPoints: ["src/bridge/site-search.ts"] }),
+    render: await template({ entryPoints: ["src/bridge/rendered-page.ts"], format: "iife", globalName: "rendered" }),
   };
 
   const packFiles = {};

@@ -3,6 +3,7 @@ import { createAccess } from "../core/access.ts";
 import { isFailure, ToolError } from "../core/errors.ts";
 import { invoke } from "../core/invoke.ts";
 import type { JsonObject } from "../core/json.ts";
+import { TOOL_DATA_FILE } from "../core/manifest.ts";
 import type { PageContext, PageModule } from "../core/page-pack.ts";
 import type { Handlers } from "../core/tool.ts";
 import { fetchOwn } from "./fetch-own.ts";
@@ -41,6 +42,9 @@ export async function callTool(
   async function run(args: JsonObject): Promise<unknown> {
     if (tool.effect === "write") await (await import("./confirm.ts")).confirmWrite(tool, args, signal);
     const handler = tool.run ?? (await load<PageModule>(pack.page))?.handlers?.[handlerName];
+    if (tool.data && !tool.run && (handler || !manifest.server)) {
+      context.data = (await load<{ default: JsonObject }>(TOOL_DATA_FILE))?.default[tool.id];
+    }
     signal.throwIfAborted();
     const attempt = async () => (handler ? handler(args, context) : context.callAnywhere(args));
     return tool.effect === "read" ? retryOnNewSnapshot(attempt) : attempt();

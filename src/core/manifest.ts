@@ -5,6 +5,7 @@ import type { PlannedTool, ToolOverride } from "./tool.ts";
 export interface Manifest {
   /** In order of priority. */
   packs: Record<string, PackManifest>;
+  /** Here `data` is only `true`, and the value is in TOOL_DATA_FILE. */
   tools: PlannedTool[];
   /** For tools that only the page discovers. */
   overrides: Record<string, ToolOverride>;
@@ -23,6 +24,9 @@ export interface PackManifest {
   page?: string;
   handlers?: string;
 }
+
+/** A module whose default export holds each tool's `data`, by tool id. */
+export const TOOL_DATA_FILE = "tool-data.js";
 
 /** Marks a read tool's own request, so that the edge refuses a redirect into an excluded path or an action URL. */
 export const READ_HEADER = "toolfront-read";

@@ -31,7 +31,7 @@ export interface Snapshot {
   meta: SnapshotMeta;
   /** A pack's file is named `<pack id>/<name>`. */
   read(name: string): Promise<Uint8Array | undefined>;
-  /** Reads and parses a file, through a bounded cache. Use one `parse` per name. */
+  /** Reads and parses a file, through a bounded cache. Use one `parse` per name. A value may state its `byteLength`. */
   load<T>(name: string, parse: (bytes: Uint8Array) => T | Promise<T>): Promise<T | undefined>;
 }
 
@@ -61,8 +61,9 @@ export async function openSnapshot(
       if (cached) return cached.value as T;
       const bytes = await read(name);
       if (!bytes) return undefined;
-      const size = bytes.length + 1024;
       const value = await parse(bytes);
+      const unpacked = isObject(value) && typeof value.byteLength === "number" ? value.byteLength : 0;
+      const size = 1024 + Math.max(bytes.length, unpacked);
       cache.set(name, { value }, { size });
       return value;
     },

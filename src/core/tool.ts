@@ -20,7 +20,7 @@ export interface ToolSpec {
   exposedTo?: string[];
   /** The pack's handler that answers it. Default: the handler called `name`. */
   handler?: string;
-  /** Handed to the handler as `context.data`, for packs that answer many tools with one handler. */
+  /** Handed to the handler as `context.data`, as JSON. Public, but browsers load it only for a call. */
   data?: unknown;
   /** The result holds no text from the site, so it needs no `untrustedContentHint`. */
   trustedResult?: boolean;

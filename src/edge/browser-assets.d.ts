@@ -1,7 +1,7 @@
 // scripts/build-browser.js writes the module that this describes.
 
-/** Bundles that plan() completes with the site's own values. */
-export const templates: { loader: string; runtime: string; search: string };
+/** Bundles that plan() completes with the site's own values, and the one that the crawler runs in a page. */
+export const templates: { loader: string; runtime: string; search: string; render: string };
 /** The source of every lazily loaded script, by its hashed file name. */
 export const scripts: Record<string, string>;
 export const polyfillFile: string;

@@ -1,6 +1,7 @@
 import type { Snapshot } from "../core/snapshot.ts";
 import type { MarkdownJob, MarkdownResult } from "./markdown/convert.ts";
 import type { Plan } from "./plan.ts";
+import type { Body } from "./responses.ts";
 
 /** Asks the site itself. It may be called more than once, with requests other than the visitor's. */
 export type Next = (request: Request) => Response | Promise<Response>;
@@ -17,7 +18,7 @@ export interface EdgeHost {
   /** Waits briefly for the first snapshot, where one is on its way. */
   firstSnapshot?(): Promise<Snapshot | undefined>;
   /** One of `plan.binaries`. */
-  readBinary?(name: string): Promise<BodyInit | undefined>;
+  readBinary?(name: string): Promise<Body | undefined>;
   /** A body without its Content-Encoding, or undefined for an encoding the host cannot read. */
   decode(body: ReadableStream<Uint8Array>, encoding: string): ReadableStream<Uint8Array> | undefined;
   /** Converts off the thread that serves pages. */

@@ -4,7 +4,7 @@ import { ConfigError } from "../config/parse.ts";
 import type { Config } from "../config/schema.ts";
 import { type Access, createAccess } from "../core/access.ts";
 import { shortHash } from "../core/hash.ts";
-import type { Manifest } from "../core/manifest.ts";
+import { type Manifest, TOOL_DATA_FILE } from "../core/manifest.ts";
 import { resolveMentions } from "../core/mentions.ts";
 import type { SnapshotMeta } from "../core/snapshot.ts";
 import { applyOverride, type PlannedTool } from "../core/tool.ts";
@@ -69,7 +69,7 @@ export function plan(config: Config, snapshot: SnapshotMeta | undefined, hosting
         return [id, { settings, page, handlers: hosting.server ? undefined : handlers }];
       }),
     ),
-    tools: tools.map(({ outputSchema: _, ...tool }) => tool),
+    tools: tools.map(({ outputSchema: _, data, ...tool }) => (data === undefined ? tool : { ...tool, data: true })),
     overrides: Object.fromEntries(
       Object.entries(config.tools).filter(([name]) => !specs.some(({ spec }) => spec.name === name)),
     ),
@@ -95,7 +95,7 @@ export function plan(config: Config, snapshot: SnapshotMeta | undefined, hosting
     tagId: shortHash([tag, ...config.originTrialTokens].join()),
     tools,
     manifest,
-    assets: assetsOf(config, manifest),
+    assets: assetsOf(config, manifest, tools),
     binaries: planned.flatMap(({ id, withoutBinaries }) => (withoutBinaries ? [] : (packFiles[id]?.binaries ?? []))),
     servesMarkdown,
   };
@@ -112,7 +112,7 @@ function refuseNameClash(tools: PlannedTool[]): void {
   }
 }
 
-function assetsOf(config: Config, manifest: Manifest): Map<string, Asset> {
+function assetsOf(config: Config, manifest: Manifest, tools: PlannedTool[]): Map<string, Asset> {
   // Pages in caches still ask for the bridge after it is switched off.
   if (!config.enabled) return new Map([["bridge.js", { source: "", immutable: false }]]);
 
@@ -126,6 +126,10 @@ function assetsOf(config: Config, manifest: Manifest): Map<string, Asset> {
     POLYFILL_FILE: config.polyfill && `./${polyfillFile}`,
   });
   add("runtime.js", templates.runtime, { MANIFEST: manifest });
+
+  // As text for JSON.parse: in an object literal, a key named __proto__ would not be data.
+  const data = JSON.stringify(Object.fromEntries(tools.map(({ id, data }) => [id, data])));
+  add(TOOL_DATA_FILE, "export default JSON.parse(DATA)", { DATA: data });
 
   const searchTools = manifest.tools.filter(({ id }) => id === "search_site");
   if (searchTools.length > 0) {

@@ -1,11 +1,14 @@
 import { GENERATED_HEADER } from "./headers.ts";
 import { matchesEtag } from "./inject/validators.ts";
 
+/** Node's types have no global BodyInit. */
+export type Body = NonNullable<ConstructorParameters<typeof Response>[0]>;
+
 export const IMMUTABLE = "public, max-age=31536000, immutable";
 
 /** A response of our own. It is not stored unless `headers` say so. */
 export function generated(
-  body: BodyInit | null,
+  body: Body | null,
   type: string,
   headers: Record<string, string> = {},
   status = 200,
@@ -46,7 +49,7 @@ export interface CacheableFile {
   /** Names these exact bytes. */
   version: string;
   immutable?: boolean;
-  body(): BodyInit | undefined | Promise<BodyInit | undefined>;
+  body(): Body | undefined | Promise<Body | undefined>;
 }
 
 /** Serves a file with a validator. The body is not made for a client that has it. */

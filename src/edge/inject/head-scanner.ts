@@ -84,12 +84,12 @@ export class HeadScanner {
   }
 
   #closesScript(mark: string): boolean {
-    const escape = this.#scriptEscape;
+    const before = this.#scriptEscape;
     if (mark === "-->") this.#scriptEscape = 0;
     else if (mark === "<!") this.#scriptEscape ||= 1;
-    else if (mark.startsWith("</")) this.#scriptEscape = escape === 2 ? 1 : 0;
-    else if (escape === 1) this.#scriptEscape = 2;
-    return mark.startsWith("</") && escape !== 2;
+    else if (mark.startsWith("</")) this.#scriptEscape = before === 2 ? 1 : 0;
+    else if (before === 1) this.#scriptEscape = 2;
+    return mark.startsWith("</") && before !== 2;
   }
 
   /** Returns whether it advanced. */

@@ -47,11 +47,6 @@ export class Injector {
     this.#headers = headers;
   }
 
-  /** The bytes so far belong to a whole document, not a fragment. */
-  get isDocument(): boolean {
-    return this.#scanner.isDocument || this.#declaresCharset;
-  }
-
   /** Returns the bytes that can be sent on now. */
   push(chunk: Uint8Array): Uint8Array[] {
     if (this.outcome) return [chunk];
@@ -109,7 +104,8 @@ export class Injector {
 
   #admit(): ReturnType<typeof admitBridge> {
     if (this.#obstacle) return { refusal: this.#obstacle };
-    if (!this.isDocument) return { refusal: "it is a fragment: no doctype, <html>, <head> or <body> starts it" };
+    if (!this.#scanner.isDocument && !this.#declaresCharset)
+      return { refusal: "it is a fragment: no doctype, <html>, <head> or <body> starts it" };
     if (this.#scanner.state === "unfinished") return { refusal: "its head has an unclosed comment, script or tag" };
     const header = headerText(this.#headers["content-security-policy"]);
     const reportOnly = headerText(this.#headers["content-security-policy-report-only"]);

@@ -1,7 +1,7 @@
 // Injection on Fetch objects, for hosts that have nothing cheaper.
 import { type PlainHeaders, toFetchHeaders, toPlainHeaders } from "../headers.ts";
 import { type Visit, warnUntagged } from "../host.ts";
-import { discard } from "../responses.ts";
+import { type Body, discard } from "../responses.ts";
 import { Injector } from "./injector.ts";
 import { headerObstacle, injectedHeaders, isHtmlPage, isTaggedPath, notModifiedHeaders } from "./rules.ts";
 import { isUnchanged, type Revalidation, translateConditions } from "./validators.ts";
@@ -31,7 +31,7 @@ export async function injectResponse(
   const headers = toPlainHeaders(response.headers);
   const notModified = () =>
     new Response(null, { status: 304, headers: toFetchHeaders(notModifiedHeaders(plan, headers, revalidation.etag)) });
-  const respond = (body: BodyInit | null, plain: PlainHeaders) =>
+  const respond = (body: Body | null, plain: PlainHeaders) =>
     new Response(body, { status, statusText, headers: toFetchHeaders(plain) });
   const untouched = async (original: Response, reason?: string) => {
     if (reason) warnUntagged(host, url.pathname, reason);

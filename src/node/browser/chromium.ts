@@ -1,0 +1,59 @@
+import type { Browser, LaunchOptions } from "playwright-core";
+import which from "which";
+import { messageOf } from "../../core/errors.ts";
+import { JobError } from "../errors.ts";
+
+export const NO_CHROMIUM =
+  "Chromium was not found. Install it (apt install chromium, or Google Chrome), or set TOOLFRONT_CHROMIUM to its path.";
+
+const CANDIDATES = [
+  "chromium",
+  "chromium-browser",
+  "google-chrome",
+  "google-chrome-stable",
+  "chrome",
+  "/Applications/Chromium.app/Contents/MacOS/Chromium",
+  "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+  "C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe",
+];
+const QUIET_FLAGS = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
+
+export function findChromium(): string | undefined {
+  const chosen = process.env.TOOLFRONT_CHROMIUM || process.env.CHROME_PATH;
+  return (chosen ? [chosen] : CANDIDATES)
+    .map((name) => which.sync(name, { nothrow: true }))
+    .find((path) => path !== null);
+}
+
+/** How the system's Chromium is started, with or without its native WebMCP. */
+export function chromiumOptions({ webmcp = true } = {}): LaunchOptions {
+  const executablePath = findChromium();
+  if (!executablePath) throw new JobError(NO_CHROMIUM);
+  return {
+    executablePath,
+    args: webmcp ? [...QUIET_FLAGS, "--enable-features=WebMCP"] : QUIET_FLAGS,
+    // Chromium refuses its sandbox to root.
+    chromiumSandbox: process.getuid?.() !== 0 && !process.env.TOOLFRONT_NO_SANDBOX,
+  };
+}
+
+export async function launchChromium(features: { webmcp?: boolean } = {}, extra: LaunchOptions = {}): Promise<Browser> {
+  const options = { ...chromiumOptions(features), ...extra };
+  // Imported here because it takes a third of a second, which `serve` need not pay.
+  const { chromium } = await import("playwright-core");
+  return chromium.launch(options).catch((error) => {
+    const message = messageOf(error);
+    const fix =
+      /sandbox/i.test(message) && options.chromiumSandbox
+        ? " If this machine cannot sandbox it, set TOOLFRONT_NO_SANDBOX=1."
+        : "";
+    throw new JobError(`${options.executablePath} did not start: ${message.split("\n")[0]}.${fix}`);
+  });
+}

@@ -1,0 +1,144 @@
+import { EventEmitter } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { CDPSession, Page, Request } from "playwright-core";
+import type { JsonObject, JsonSchema } from "../../core/json.ts";
+
+/** Registrations have settled when neither they nor the network have stirred for this long. */
+const QUIET_MS = 750;
+const MAX_SETTLE_MS = 10_000;
+
+/** A tool as the DevTools protocol reports it. */
+export interface PageTool {
+  name: string;
+  description: string;
+  inputSchema?: JsonSchema;
+  annotations?: {
+    readOnly?: boolean;
+    untrustedContent?: boolean;
+    consequential?: boolean;
+    debugging?: boolean;
+    autosubmit?: boolean;
+  };
+  frameId: string;
+  /** Set for a declarative form. */
+  backendNodeId?: number;
+  stackTrace?: { callFrames: { url: string; lineNumber: number }[] };
+}
+
+export interface ToolResponse {
+  status: "Completed" | "Canceled" | "Error";
+  output?: unknown;
+  errorText?: string;
+  exception?: { description?: string };
+}
+
+/** The part of the protocol that we use. Playwright's types may lag behind the browser's. */
+interface WebMcpSession {
+  send(method: string, params?: object): Promise<{ invocationId: string }>;
+  on(event: "WebMCP.toolsAdded" | "WebMCP.toolsRemoved", listener: (event: { tools: PageTool[] }) => void): void;
+  on(event: "WebMCP.toolResponded", listener: (event: ToolResponse & { invocationId: string }) => void): void;
+}
+
+/** The WebMCP tools of one tab, seen from outside the page, however they were registered. */
+export class PageTools extends EventEmitter<{ change: [] }> {
+  readonly page: Page;
+  readonly #session: WebMcpSession;
+  readonly #tools = new Map<string, PageTool>();
+  readonly #loading = new Set<Request>();
+  /** An answer can come before the id of its call, and twice after a navigation. */
+  readonly #responses = new Map<string, ToolResponse | ((response: ToolResponse) => void)>();
+  #stirredAt = Date.now();
+
+  private constructor(page: Page, session: CDPSession) {
+    super();
+    this.page = page;
+    this.#session = session as unknown as WebMcpSession;
+    const keyOf = ({ frameId, name }: PageTool) => `${frameId} ${name}`;
+    this.#session.on("WebMCP.toolsAdded", ({ tools }) => {
+      for (const tool of tools) this.#tools.set(keyOf(tool), tool);
+      this.#changed();
+    });
+    this.#session.on("WebMCP.toolsRemoved", ({ tools }) => {
+      for (const tool of tools) this.#tools.delete(keyOf(tool));
+      this.#changed();
+    });
+    this.#session.on("WebMCP.toolResponded", (response) => {
+      const waiting = this.#responses.get(response.invocationId);
+      if (typeof waiting === "function") waiting(response);
+      else if (!waiting) this.#responses.set(response.invocationId, response);
+    });
+    // A navigation sends no toolsRemoved, and a page restored from the back/forward cache no toolsAdded.
+    session.on("Page.frameNavigated", ({ frame, type }) => {
+      this.#forget(frame.parentId ? frame.id : undefined);
+      if (type === "BackForwardCacheRestore") this.#replay().catch(() => {});
+    });
+    session.on("Page.frameDetached", ({ frameId }) => this.#forget(frameId));
+    page.on(
+      "request",
+      (request) => ["script", "fetch", "xhr"].includes(request.resourceType()) && this.#loading.add(request),
+    );
+    const finish = (request: Request) => {
+      if (this.#loading.delete(request)) this.#stirredAt = Date.now();
+    };
+    page.on("requestfinished", finish).on("requestfailed", finish);
+  }
+
+  static async attach(page: Page): Promise<PageTools> {
+    const session = await page.context().newCDPSession(page);
+    const tools = new PageTools(page, session);
+    await session.send("Page.enable");
+    await tools.#session.send("WebMCP.enable");
+    return tools;
+  }
+
+  list(): PageTool[] {
+    return [...this.#tools.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
+  }
+
+  /** Waits until the page has stopped registering tools. */
+  async settle(quietMs = QUIET_MS): Promise<void> {
+    this.#stirredAt = Date.now();
+    const deadline = Date.now() + MAX_SETTLE_MS + quietMs;
+    while (Date.now() < deadline && (this.#loading.size > 0 || Date.now() - this.#stirredAt < quietMs)) await sleep(50);
+  }
+
+  async call(tool: PageTool, input: JsonObject, signal?: AbortSignal): Promise<ToolResponse> {
+    const { invocationId } = await this.#session.send("WebMCP.invokeTool", {
+      frameId: tool.frameId,
+      toolName: tool.name,
+      input,
+    });
+    const cancel = () => this.#session.send("WebMCP.cancelInvocation", { invocationId }).catch(() => {});
+    let onClose = () => {};
+    if (signal?.aborted) cancel();
+    signal?.addEventListener("abort", cancel);
+    return new Promise<ToolResponse>((resolve) => {
+      const early = this.#responses.get(invocationId);
+      if (typeof early === "object") return resolve(early);
+      this.#responses.set(invocationId, resolve);
+      onClose = () => resolve({ status: "Error", errorText: "The page was closed." });
+      this.page.once("close", onClose);
+    }).finally(() => {
+      this.#responses.delete(invocationId);
+      this.page.off("close", onClose);
+      signal?.removeEventListener("abort", cancel);
+    });
+  }
+
+  /** Drops one frame's tools, or all of them. */
+  #forget(frameId: string | undefined): void {
+    for (const [key, tool] of this.#tools) if (!frameId || tool.frameId === frameId) this.#tools.delete(key);
+    if (!frameId) this.#loading.clear();
+    this.#changed();
+  }
+
+  async #replay(): Promise<void> {
+    await this.#session.send("WebMCP.disable");
+    await this.#session.send("WebMCP.enable");
+  }
+
+  #changed(): void {
+    this.#stirredAt = Date.now();
+    this.emit("change");
+  }
+}

@@ -1,0 +1,92 @@
+import { EventEmitter, once } from "node:events";
+import { readFile } from "node:fs/promises";
+import type { Config } from "../config/schema.ts";
+import { messageOf } from "../core/errors.ts";
+import type { Snapshot } from "../core/snapshot.ts";
+import type { EdgeHost, SiteState } from "../edge/host.ts";
+import type { MarkdownJob, MarkdownResult } from "../edge/markdown/convert.ts";
+import { type Hosting, plan } from "../edge/plan.ts";
+import { decodeStream } from "./codings.ts";
+import type { Log } from "./log.ts";
+import { MarkdownPool } from "./markdown-pool.ts";
+import type { Indexer } from "./snapshot/indexer.ts";
+
+/** A small site is indexed within this time, so its first call gets an answer instead of "not ready". */
+const FIRST_SNAPSHOT_WAIT_MS = 8000;
+const MAX_WARNING_TOPICS = 200;
+
+/** A site as a Node process serves it: its current config and snapshot, and the edge's view of the platform. */
+export class LiveSite extends EventEmitter<{ change: [] }> implements EdgeHost {
+  /** Absent where the snapshot comes ready-made. */
+  indexer: Indexer | undefined;
+  readonly decode = decodeStream;
+  readonly #log: Log;
+  readonly #hosting: Hosting;
+  readonly #markdown = new MarkdownPool();
+  readonly #warned = new Set<string>();
+  #state: SiteState;
+
+  constructor(config: Config, log: Log, hosting: Hosting = { server: true }) {
+    super();
+    // Every call that waits for the first snapshot listens.
+    this.setMaxListeners(0);
+    this.#log = log;
+    this.#hosting = hosting;
+    this.#state = { plan: plan(config, undefined, hosting) };
+  }
+
+  get config(): Config {
+    return this.#state.plan.config;
+  }
+
+  state(): SiteState {
+    return this.#state;
+  }
+
+  /** Throws, and changes nothing, if the config cannot be planned. */
+  setConfig(config: Config): void {
+    this.#set(config, this.#state.snapshot);
+  }
+
+  setSnapshot(snapshot: Snapshot | undefined): void {
+    try {
+      this.#set(this.config, snapshot);
+    } catch (error) {
+      this.#log.warn(`The new index is not served: ${messageOf(error)}`);
+    }
+  }
+
+  #set(config: Config, snapshot: Snapshot | undefined): void {
+    this.#state = { plan: plan(config, snapshot?.meta, this.#hosting), snapshot };
+    this.emit("change");
+  }
+
+  async firstSnapshot(): Promise<Snapshot | undefined> {
+    if (!this.#state.snapshot && this.indexer?.status.progress) {
+      await once(this, "change", { signal: AbortSignal.timeout(FIRST_SNAPSHOT_WAIT_MS) }).catch(() => {});
+    }
+    return this.#state.snapshot;
+  }
+
+  readBinary(name: string): Promise<Uint8Array> {
+    return readFile(new URL(`../browser/${name}`, import.meta.url));
+  }
+
+  convert(job: MarkdownJob): Promise<MarkdownResult> {
+    return this.#markdown.convert(job);
+  }
+
+  warnOnce(topic: string, message: string): void {
+    if (this.#warned.has(topic) || this.#warned.size >= MAX_WARNING_TOPICS) return;
+    this.#warned.add(topic);
+    this.#log.warn(message);
+  }
+
+  health(): Record<string, unknown> {
+    return { indexing: !!this.indexer?.status.progress };
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.indexer?.close(), this.#markdown.close()]);
+  }
+}

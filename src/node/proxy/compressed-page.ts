@@ -1,0 +1,110 @@
+import { LRUCache } from "lru-cache";
+import { Injector } from "../../edge/inject/injector.ts";
+import { type Coding, decodeWhole, encodeQuickly, encodeThoroughly, type ZlibCoding } from "../codings.ts";
+import type { BodySink } from "./outlet.ts";
+import { PATIENCE_MS, type PendingPage } from "./page.ts";
+import { StreamedPage } from "./streamed-page.ts";
+
+/** A page within both limits is recoded in one piece, which costs less than streams and can be cached. */
+const MAX_WHOLE_COMPRESSED_BYTES = 256 * 1024;
+const MAX_WHOLE_DECODED_BYTES = 2 ** 20;
+const CACHE_BYTES = 32 * 2 ** 20;
+
+interface Recoded {
+  /** The origin's bytes. A result is reused only for equal bytes, so it cannot reach the wrong visitor. */
+  raw: Buffer;
+  /** All else that the result depends on. */
+  inputs: string;
+  body?: Buffer | Promise<Buffer>;
+}
+
+const recent = new LRUCache<string, Recoded>({
+  maxSize: CACHE_BYTES,
+  // The result is about as large as the origin's bytes, and sits in a buffer of at least 16 kB.
+  sizeCalculation: ({ raw, inputs }, key) => 2 * raw.length + inputs.length + key.length + 2 ** 14,
+});
+
+/** Relays a compressed page: whole if it is small and arrives at once, else as a stream. */
+export class CompressedPage implements BodySink {
+  readonly #page: PendingPage;
+  readonly #coding: Exclude<Coding, "identity">;
+  readonly #chunks: Uint8Array[] = [];
+  #size = 0;
+  #stream: BodySink | undefined;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(page: PendingPage, coding: Exclude<Coding, "identity">) {
+    this.#page = page;
+    this.#coding = coding;
+  }
+
+  write(chunk: Uint8Array): void {
+    if (this.#stream) return void this.#stream.write(chunk);
+    this.#chunks.push(chunk);
+    this.#size += chunk.length;
+    if (this.#size > MAX_WHOLE_COMPRESSED_BYTES) this.#startStreaming();
+    else if (`${this.#size}` !== this.#page.headers["content-length"]) {
+      this.#timer ??= setTimeout(() => this.#startStreaming(), PATIENCE_MS);
+    }
+  }
+
+  end(): void {
+    clearTimeout(this.#timer);
+    if (!this.#stream && this.#coding !== "zstd" && this.#sendWhole(this.#coding, Buffer.concat(this.#chunks))) return;
+    (this.#stream ?? this.#startStreaming()).end();
+  }
+
+  #startStreaming(): BodySink {
+    clearTimeout(this.#timer);
+    const stream = new StreamedPage(this.#page, this.#coding, this.#chunks[0]);
+    this.#stream = stream;
+    for (const chunk of this.#chunks.splice(0)) stream.write(chunk);
+    return stream;
+  }
+
+  /** Returns false for a page that turns out too large. */
+  #sendWhole(coding: ZlibCoding, raw: Buffer): boolean {
+    const { target, headers, path, outlet } = this.#page;
+    const key = `${coding} ${target.origin}${path}`;
+    const inputs = `${target.tag} ${headers["content-security-policy"]} ${headers["content-security-policy-report-only"]}`;
+    const previous = recent.get(key);
+    const isRepeat = !!previous && previous.inputs === inputs && previous.raw.equals(raw);
+
+    let body = isRepeat ? previous.body : undefined;
+    if (!body) {
+      const injected = this.#inject(coding, raw);
+      if (!injected) return false;
+      if (typeof injected === "string") {
+        const sink = this.#page.leaveUnchanged(injected);
+        sink.write(raw);
+        sink.end();
+        return true;
+      }
+      // Good compression is worth its time only for bytes that are likely to be asked for again.
+      const willRepeat = previous ? isRepeat : !!(headers.etag ?? headers["last-modified"]);
+      body = willRepeat ? encodeThoroughly(coding, injected) : encodeQuickly(coding, injected);
+      recent.set(key, { raw, inputs, body: willRepeat ? body : undefined });
+    }
+
+    Promise.resolve(body)
+      .then((bytes) => {
+        outlet.start({ ...this.#page.injectedHeaders(), "content-length": `${bytes.length}` });
+        if (!outlet.isClosed) outlet.res.end(bytes);
+      })
+      .catch(() => outlet.res.destroy());
+    return true;
+  }
+
+  /** The decoded page with the tag, or the reason why it gets none. */
+  #inject(coding: ZlibCoding, raw: Buffer): Buffer | string | undefined {
+    let html: Buffer;
+    try {
+      html = decodeWhole(coding, raw, MAX_WHOLE_DECODED_BYTES);
+    } catch (error) {
+      return error instanceof RangeError ? undefined : `its ${coding} data is broken`;
+    }
+    const injector = new Injector(this.#page.target, this.#page.headers);
+    const parts = [...injector.push(html), ...injector.end()];
+    return injector.outcome && "skipped" in injector.outcome ? injector.outcome.skipped : Buffer.concat(parts);
+  }
+}

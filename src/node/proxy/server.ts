@@ -1,0 +1,103 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type Server, ServerResponse } from "node:http";
+import type { Socket } from "node:net";
+import type { Config } from "../../config/schema.ts";
+import { messageOf } from "../../core/errors.ts";
+import { createEdgeHandler } from "../../edge/handler.ts";
+import { headerText } from "../../edge/headers.ts";
+import type { LiveSite } from "../live-site.ts";
+import { findRoute } from "../../edge/router.ts";
+import { sendFetchResponse, toFetchRequest } from "../fetch-server.ts";
+import { Exchange } from "./exchange.ts";
+import { GATEWAY_HEADERS, type Origin } from "./origin.ts";
+import { type Visitor, visitorReader } from "./visitor.ts";
+import { declineUpgrade } from "./websocket.ts";
+
+const SERVER_LIMITS = {
+  maxHeaderSize: 2 ** 16,
+  headersTimeout: 60_000,
+  requestTimeout: 3_600_000,
+  // Longer than load balancers keep theirs, so that they never use a connection as we close it.
+  keepAliveTimeout: 75_000,
+};
+
+export interface ProxyServer {
+  server: Server;
+  /** Stops taking connections, and waits for open requests up to `proxy.drainSeconds`. */
+  drain(): Promise<void>;
+}
+
+export function createProxy(origin: Origin, host: LiveSite): ProxyServer {
+  const edge = createEdgeHandler(host);
+  const upgraded = new Set<Socket>();
+  let reader: { config: Config; visitorOf: ReturnType<typeof visitorReader> } | undefined;
+  let isDraining = false;
+
+  async function answerAtEdge(
+    req: IncomingMessage,
+    res: ServerResponse,
+    visitor: Visitor,
+    config: Config,
+  ): Promise<void> {
+    const next = (request: Request) => origin.fetch(request, req, visitor, config);
+    res.setTimeout(Math.max(config.proxy.idleSeconds, config.proxy.timeoutSeconds + 2) * 1000);
+    await sendFetchResponse(req, res, await edge(toFetchRequest(req, res, visitor.url), next, visitor.address));
+  }
+
+  function handle(req: IncomingMessage, res: ServerResponse, upgrade = false): void {
+    const fail = (error: unknown) => {
+      if (res.destroyed || res.headersSent) return void res.destroy();
+      host.warnOnce("request", `Could not pass on ${req.method} ${req.url}: ${messageOf(error)}`);
+      res.writeHead(500, GATEWAY_HEADERS).end("500 Internal Server Error\n");
+    };
+    try {
+      if (isDraining) res.shouldKeepAlive = false;
+      const { plan } = host.state();
+      if (reader?.config !== plan.config)
+        reader = { config: plan.config, visitorOf: visitorReader(plan.config, origin.url) };
+      const visitor = reader.visitorOf(req);
+      if (!visitor)
+        res.writeHead(400, GATEWAY_HEADERS).end("400 Bad Request: the Host header or the path is malformed.\n");
+      else if (!upgrade && findRoute(plan, req.method ?? "", visitor.url, (name) => headerText(req.headers[name]))) {
+        answerAtEdge(req, res, visitor, plan.config).catch(fail);
+      } else new Exchange({ origin, host, plan, visitor, req, res, upgrade }).start();
+    } catch (error) {
+      fail(error);
+    }
+  }
+
+  const server = createServer(SERVER_LIMITS, handle);
+  server.on("upgrade", (req: IncomingMessage, _, head: Buffer) => {
+    const { socket } = req;
+    if (head.length > 0) socket.unshift(head);
+    if (req.method !== "GET" || req.headers.upgrade?.toLowerCase() !== "websocket") return declineUpgrade(server, req);
+    upgraded.add(socket);
+    socket.on("error", () => socket.destroy()).on("timeout", () => socket.destroy());
+    socket.once("close", () => upgraded.delete(socket));
+    // The origin may refuse the upgrade with an ordinary response.
+    const res = new ServerResponse(req);
+    res.shouldKeepAlive = false;
+    res.assignSocket(socket);
+    socket.on("drain", () => res.emit("drain"));
+    res.once("finish", () => socket.destroySoon());
+    handle(req, res, true);
+  });
+
+  return {
+    server,
+    async drain() {
+      isDraining = true;
+      const closed = once(server.close(), "close");
+      // A connection that was busy becomes idle without an event.
+      const sweep = setInterval(() => server.closeIdleConnections(), 100);
+      const deadline = setTimeout(() => {
+        server.closeAllConnections();
+        for (const socket of upgraded) socket.destroy();
+      }, host.state().plan.config.proxy.drainSeconds * 1000);
+      await closed;
+      clearInterval(sweep);
+      clearTimeout(deadline);
+      await origin.pool.destroy();
+    },
+  };
+}

@@ -1,0 +1,52 @@
+import type { IncomingMessage } from "node:http";
+import proxyAddr from "proxy-addr";
+import type { Config } from "../../config/schema.ts";
+import { headerText } from "../../edge/headers.ts";
+import { isLoopback } from "../listen.ts";
+
+/** Who is asking, and for what, once the headers of trusted proxies are applied. */
+export interface Visitor {
+  url: URL;
+  /** Where redirects should lead: `site`, or else the address that the visitor used. */
+  publicOrigin: string;
+  address: string;
+  /** The peer is a proxy whose X-Forwarded-* headers are believed. */
+  isForwarded: boolean;
+  rewritesHost: boolean;
+}
+
+const HOST = /^[\w.~-]+(:\d{1,5})?$|^\[[\da-f:.]+\](:\d{1,5})?$/i;
+
+export function rewritesHost(config: Config, origin: URL, visitedHostname: string): boolean {
+  const { host } = config.proxy;
+  return host === "auto"
+    ? !config.site && !isLoopback(origin.hostname) && isLoopback(visitedHostname)
+    : host === "rewrite";
+}
+
+/** Returns a function that identifies a request's visitor, or gives undefined for a malformed request. */
+export function visitorReader(config: Config, origin: URL): (req: IncomingMessage) => Visitor | undefined {
+  const site = config.site ? new URL(config.site) : undefined;
+  const { trustForwarded } = config.proxy;
+  const trusts = Array.isArray(trustForwarded)
+    ? proxyAddr.compile(trustForwarded)
+    : (_: string, hop: number) => trustForwarded && hop === 0;
+
+  return (req) => {
+    const peer = req.socket.remoteAddress ?? "";
+    const isForwarded = trusts(peer, 0);
+    const forwarded = (name: string) => (isForwarded ? headerText(req.headers[name]).split(",")[0]?.trim() : "");
+    const host = forwarded("x-forwarded-host") || req.headers.host || `localhost:${req.socket.localPort}`;
+    const scheme = forwarded("x-forwarded-proto") || (site && host === site.host ? site.protocol.slice(0, -1) : "http");
+    if (!HOST.test(host) || !req.url?.startsWith("/")) return undefined;
+    const url = URL.parse(`${/^(https|wss)$/i.test(scheme) ? "https" : "http"}://${host}${req.url}`);
+    if (!url) return undefined;
+    return {
+      url,
+      publicOrigin: site?.origin ?? url.origin,
+      address: isForwarded ? proxyAddr(req, trusts) : peer,
+      isForwarded,
+      rewritesHost: rewritesHost(config, origin, url.hostname),
+    };
+  };
+}

@@ -1,0 +1,67 @@
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { projectPath, tempFolder } from "./files.js";
+import { stopLater } from "./teardown.js";
+
+export const CLI = projectPath("dist/cli/main.js");
+
+/** Runs the built command to its end. */
+export function toolfront(args, { cwd = tempFolder(), env } = {}) {
+  return new Promise((resolve) => {
+    const options = { cwd, env: { ...process.env, ...env }, maxBuffer: 2 ** 26 };
+    execFile(process.execPath, [CLI, ...args], options, (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout, stderr }));
+  });
+}
+
+/** Starts a process that is stopped with the test. */
+export function startProcess(command, args, options = {}) {
+  const child = spawn(command, args, { stdio: ["ignore", "pipe", "pipe"], ...options });
+  const exited = once(child, "close").then(([code]) => code);
+  let output = "";
+  for (const stream of [child.stdout, child.stderr]) stream.on("data", (data) => (output += data));
+  const stop = (signal = "SIGTERM") => {
+    child.kill(signal);
+    return exited;
+  };
+  stopLater(() => stop(options.killSignal));
+  return {
+    pid: child.pid,
+    exited,
+    stop,
+    output: () => output,
+    async waitFor(pattern) {
+      while (!pattern.test(output)) {
+        if (child.exitCode !== null || child.signalCode) throw new Error(`It ended before printing ${pattern}:\n${output}`);
+        await sleep(20);
+      }
+      return pattern.exec(output);
+    },
+  };
+}
+
+/**
+ * Starts `toolfront serve` on a free port, in front of a URL, a folder, or an object of files.
+ * Unless `indexed` is false, it waits for the first crawl.
+ */
+export async function serve(site, { config, args = [], port = 0, cwd, env, indexed = true } = {}) {
+  const home = cwd ?? tempFolder(config && { "toolfront.config.json": JSON.stringify(config) });
+  const target = typeof site === "string" ? site : tempFolder(site);
+  const options = { cwd: home, env: { ...process.env, ...env }, killSignal: "SIGKILL" };
+  const running = startProcess(process.execPath, [CLI, "serve", target, "--port", `${port}`, ...args], options);
+  const [, url] = await running.waitFor(/ at (http:\/\/[^/]+)/);
+  if (indexed) await running.waitFor(/Indexed \d+ page/);
+  return {
+    ...running,
+    url,
+    target,
+    cwd: home,
+    configFile: join(home, "toolfront.config.json"),
+    health: async () => (await fetch(`${url}/.webmcp/health`)).json(),
+    /** Calls a tool that needs no page, as the bridge does. */
+    async call(name, input = {}) {
+      return (await fetch(`${url}/.webmcp/call/${name}?input=${encodeURIComponent(JSON.stringify(input))}`)).json();
+    },
+  };
+}

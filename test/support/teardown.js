@@ -1,0 +1,18 @@
+import { getCurrentTest } from "vitest/suite";
+
+const untilFileEnds = [];
+
+/** Runs `stop` when the current test ends or, from a hook, when the file does. */
+export function stopLater(stop) {
+  const test = getCurrentTest();
+  if (test) test.context.onTestFinished(stop);
+  else untilFileEnds.push(stop);
+}
+
+export function stopWithFile(stop) {
+  untilFileEnds.push(stop);
+}
+
+export async function stopAll() {
+  for (const stop of untilFileEnds.splice(0).reverse()) await stop();
+}
