@@ -66,7 +66,8 @@ function announce({ url, site }: RunningServer, source: string): void {
   const { config } = site;
   const home = url + basePath(config);
   log.info(`Toolfront is serving ${source} at ${home}`);
-  if (!config.enabled) return void log.info('It is switched off ("enabled": false), so the site passes through untouched.');
+  if (!config.enabled)
+    return void log.info('It is switched off ("enabled": false), so the site passes through untouched.');
 
   announceTokens(config, siteOrigin(config) ?? url);
   const stored = site.state().snapshot?.meta.pageCount;

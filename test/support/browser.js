@@ -10,7 +10,10 @@ export function browser({ webmcp = true } = {}) {
   if (!browsers.has(webmcp)) {
     // Real sites name other hosts, and tests stay on this machine.
     const proxy = { server: "http://127.0.0.1:9", bypass: "127.0.0.1,localhost" };
-    const launched = launchChromium({ webmcp }, { proxy, chromiumSandbox: false, ignoreDefaultArgs: ["--disable-back-forward-cache"] });
+    const launched = launchChromium(
+      { webmcp },
+      { proxy, chromiumSandbox: false, ignoreDefaultArgs: ["--disable-back-forward-cache"] },
+    );
     browsers.set(webmcp, launched);
     stopWithFile(async () => (await launched).close());
   }
@@ -64,7 +67,8 @@ const HOSTS = {
     await page.addInitScript(installFrozenHost);
     return {
       list: () => page.evaluate(() => JSON.parse(JSON.stringify([...window.frozenTools.values()]))),
-      call: (tool, input) => page.evaluate(([name, args]) => window.frozenTools.get(name).execute(args), [tool.name, input]),
+      call: (tool, input) =>
+        page.evaluate(([name, args]) => window.frozenTools.get(name).execute(args), [tool.name, input]),
     };
   },
   none: () => ({}),
@@ -91,7 +95,18 @@ export async function openTab(url, { host = "native", initScript, ...contextOpti
   /** Waits for the tool to be registered. */
   async function tool(name) {
     const find = async () => (await agent.list()).find((candidate) => candidate.name === name);
-    return vi.waitFor(async () => (await find()) ?? expect.fail(`No ${name} among: ${await names()}`), { timeout: 30_000 });
+    return vi.waitFor(async () => (await find()) ?? expect.fail(`No ${name} among: ${await names()}`), {
+      timeout: 30_000,
+    });
   }
-  return { page, context, errors, requests, names, tool, list: agent.list, call: async (name, input = {}, signal) => agent.call(await tool(name), input, signal) };
+  return {
+    page,
+    context,
+    errors,
+    requests,
+    names,
+    tool,
+    list: agent.list,
+    call: async (name, input = {}, signal) => agent.call(await tool(name), input, signal),
+  };
 }

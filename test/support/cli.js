@@ -11,7 +11,9 @@ export const CLI = projectPath("dist/cli/main.js");
 export function toolfront(args, { cwd = tempFolder(), env } = {}) {
   return new Promise((resolve) => {
     const options = { cwd, env: { ...process.env, ...env }, maxBuffer: 2 ** 26 };
-    execFile(process.execPath, [CLI, ...args], options, (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout, stderr }));
+    execFile(process.execPath, [CLI, ...args], options, (error, stdout, stderr) =>
+      resolve({ code: error?.code ?? 0, stdout, stderr }),
+    );
   });
 }
 
@@ -33,7 +35,8 @@ export function startProcess(command, args, options = {}) {
     output: () => output,
     async waitFor(pattern) {
       while (!pattern.test(output)) {
-        if (child.exitCode !== null || child.signalCode) throw new Error(`It ended before printing ${pattern}:\n${output}`);
+        if (child.exitCode !== null || child.signalCode)
+          throw new Error(`It ended before printing ${pattern}:\n${output}`);
         await sleep(20);
       }
       return pattern.exec(output);

@@ -30,7 +30,11 @@ export async function freePort() {
 
 /** Resolves with the response as soon as its headers arrive. Unlike fetch, it adds and decodes nothing. */
 export function rawStream(url, { body, ...options } = {}) {
-  return new Promise((resolve, reject) => request(url, { agent: false, ...options }, resolve).on("error", reject).end(body));
+  return new Promise((resolve, reject) =>
+    request(url, { agent: false, ...options }, resolve)
+      .on("error", reject)
+      .end(body),
+  );
 }
 
 export async function raw(url, options) {
