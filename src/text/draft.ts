@@ -1,8 +1,9 @@
 import type { Document } from "domhandler";
 import type { ContentSelectors } from "../core/page-document.ts";
+import { bylineDate } from "./content/byline.ts";
 import { findMainContent } from "./content/main-content.ts";
 import { type Metadata, readMetadata } from "./content/metadata.ts";
-import { mixHashes } from "./emit/blocks.ts";
+import { mixHashes, regionOf } from "./emit/blocks.ts";
 import { type Emitted, emitMarkdown } from "./emit/emitter.ts";
 import { linkResolver, parseUrl } from "./emit/links.ts";
 
@@ -12,6 +13,8 @@ export interface PageDraft extends Emitted {
   metadata: Metadata;
   /** Whether the owner's selector chose the content. */
   isChosen: boolean;
+  /** The regions that this page alone showed to be chrome. */
+  chromeRegions: number[];
 }
 
 export interface DraftOptions {
@@ -29,12 +32,14 @@ export function draftPage(root: Document, url: URL, options: DraftOptions = {}):
     resolve: linkResolver(url, base, options.absoluteLinks ?? false),
     typesetsTex: metadata.typesetsTex,
   });
+  metadata.date ??= bylineDate({ ...text, blocks }, metadata.lang);
   // V8 keeps a whole string alive for each slice of it. Copies let the page's HTML go.
   return {
     ...structuredClone({ ...text, metadata }),
     blocks,
     path: url.pathname + url.search,
     isChosen: content.isChosen,
+    chromeRegions: content.chrome.map(regionOf).filter(Boolean),
   };
 }
 

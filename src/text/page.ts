@@ -5,6 +5,7 @@ import { findBoilerplate } from "./content/boilerplate.ts";
 import { chooseTitle } from "./content/title.ts";
 import { type DraftOptions, draftPage, type PageDraft } from "./draft.ts";
 import type { Block } from "./emit/blocks.ts";
+import type { SectionStart } from "./emit/outline.ts";
 import type { Template } from "./template.ts";
 
 export { draftFingerprint, draftPage, draftTextLength, type PageDraft } from "./draft.ts";
@@ -21,10 +22,10 @@ export function convertPage(
 export function finishPage(draft: PageDraft, template?: Template): PageDocument {
   const { markdown, sections } = withoutBlocks(draft, findBoilerplate(draft, template));
   const { description, image, lang, date, jsonLd } = draft.metadata;
-  const heading = sections.find(({ level }) => level === 1) ?? sections.find(({ level }) => level <= 6);
+
   return {
     path: draft.path,
-    title: chooseTitle(draft.metadata, heading, template?.siteNames) || decodePath(draft.path),
+    title: chooseTitle(draft.metadata, sections, template?.siteNames) || decodePath(draft.path),
     ...(description && { description }),
     ...(image && { image }),
     ...(lang && { lang }),
@@ -37,34 +38,41 @@ export function finishPage(draft: PageDraft, template?: Template): PageDocument 
 
 function withoutBlocks(draft: PageDraft, dropped: Set<Block>): Pick<PageDocument, "markdown" | "sections"> {
   const parts: string[] = [];
-  const sections: Section[] = [];
+  const kept: SectionStart[] = [];
+  /** For each block, how much has been taken out up to its end. */
+  const shifts: number[] = [];
   let keptFrom = 0;
   let removed = 0;
   let next = 0;
   for (const [index, block] of draft.blocks.entries()) {
     const end = draft.blocks[index + 1]?.start ?? draft.markdown.length;
     for (let section = draft.sections[next]; section && section.start < end; section = draft.sections[++next]) {
-      if (!dropped.has(block)) sections.push({ ...section, start: section.start - removed, end: 0 });
+      if (!dropped.has(block)) kept.push({ ...section, start: section.start - removed });
     }
-    if (!dropped.has(block)) continue;
-    parts.push(draft.markdown.slice(keptFrom, block.start));
-    removed += end - block.start;
-    keptFrom = end;
+    if (dropped.has(block)) {
+      parts.push(draft.markdown.slice(keptFrom, block.start));
+      removed += end - block.start;
+      keptFrom = end;
+    }
+    shifts.push(removed);
   }
   const markdown = [...parts, draft.markdown.slice(keptFrom)].join("").trimEnd();
-  closeSections(sections, markdown.length);
+  const sections = kept.map(({ limit, ...section }) => ({
+    ...section,
+    end: Math.min(markdown.length, limit ? limit.offset - (shifts[limit.block] ?? 0) : markdown.length),
+  }));
+  closeSections(sections);
   return { markdown, sections };
 }
 
-/** A section ends where the next one of its level, or a higher one, starts. */
-function closeSections(sections: Section[], length: number): void {
+/** A section ends no later than where the next one of its level, or a higher one, starts. */
+function closeSections(sections: Section[]): void {
   const open: Section[] = [];
   for (const section of sections) {
     for (let last = open.at(-1); last && last.level >= section.level; last = open.at(-1)) {
-      last.end = section.start;
+      last.end = Math.min(last.end, section.start);
       open.pop();
     }
-    section.end = length;
     open.push(section);
   }
 }

@@ -4,9 +4,9 @@ const FENCE = /^(`{3,})[^`]*$/;
 const RULE = /^(?:---|\|(?: --- \|)+)$/;
 const LEAD = /^(?:#{1,6} |: |\[[ x]\] )/;
 const ANCHOR = / \{#[^\s{}]+\}$/;
-/** An escape, a code span, a formula, a link, or a mark that stands alone. */
+/** An escape, a code span, a formula, an address, or a mark: of a link's start or end, of emphasis, of a break. */
 const INLINE =
-  /\\([!-/:-@[-`{-~])|(?<!`)(`+)(?!`)(.+?)(?<!`)\2(?!`)|\$(?=\S)([^$`]{0,400}?[^\s$\\`*~])\$(?!\d)|!?\[((?:\\.|`[^`]*`|[^\\[\]`]|!\[(?:\\.|[^\\[\]]){0,400}\]\([^\s()]*\)){0,2000})\]\([^\s()]*\)|<(https?:[^\s<>]+)>|\*+|~~|<br>/g;
+  /\\([!-/:-@[-`{-~])|(`+)(?!`)(.+?)(?<!`)\2(?!`)|(\$(?=\S)(?:[^$`\]]|\](?!\()){0,400}?[^\s$\\`*~]\$(?!\d))|<(https?:[^\s<>]+)>|!?\[|\]\([^\s()]*\)|\*+|~~|<br>/g;
 
 /** The words of Markdown that Toolfront wrote: no markup, link targets or anchors. Code keeps its text. */
 export function markdownToPlainText(markdown: string): string {
@@ -39,10 +39,18 @@ function plainRow(row: string): string {
 }
 
 function plainInline(text: string): string {
-  return text.replace(INLINE, (mark, escaped, _ticks, code?: string, formula?: string, label?: string, address?) => {
-    if (code !== undefined) return code.startsWith(" ") && code.endsWith(" ") ? code.slice(1, -1) : code;
-    if (label !== undefined) return plainInline(label);
-    if (formula !== undefined) return mark;
-    return escaped ?? address ?? (mark === "<br>" ? " " : "");
-  });
+  const parts: string[] = [];
+  // A bracket is text unless the end of a link comes to claim it.
+  const brackets: number[] = [];
+  let from = 0;
+  for (const { 0: mark, 1: escaped, 3: code, 4: formula, 5: address, index } of text.matchAll(INLINE)) {
+    parts.push(text.slice(from, index));
+    from = index + mark.length;
+    const literal = escaped ?? formula ?? address ?? code?.replace(/^ (.*) $/, "$1");
+    if (literal !== undefined) parts.push(literal);
+    else if (mark.endsWith("[")) brackets.push(parts.push(mark) - 1);
+    else if (mark === "<br>") parts.push(" ");
+    else if (mark.startsWith("]")) parts[brackets.pop() ?? parts.length] = "";
+  }
+  return parts.join("") + text.slice(from);
 }

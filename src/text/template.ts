@@ -9,6 +9,8 @@ export interface Template {
   blocks: string[];
   /** Places that hold only links, though not the same ones on each page, such as "previous" and "next". */
   linkSlots: string[];
+  /** Containers that are plainly chrome on most pages, and so on the rest too. */
+  regions: string[];
   /** Parts of `<title>` that name the site. */
   siteNames: string[];
 }
@@ -27,6 +29,7 @@ export const SHORT_TEXT = 40;
 const keyOf = (hash: number) => (hash >>> 0).toString(36);
 export const blockKey = ({ slot, hash }: Block): string => keyOf(mixHashes(slot, hash));
 export const slotKey = ({ slot }: Block): string => keyOf(slot);
+export const regionKey = ({ region }: Block): string => keyOf(region);
 export const isLinks = ({ length, linked }: Block): boolean => linked > 0 && linked >= length * 0.6;
 
 class Counts<Key> extends Map<Key, number> {
@@ -55,6 +58,7 @@ export function learnTemplate(drafts: PageDraft[]): Template {
     version: 1,
     blocks: commonest(groups.flatMap(repeatedBlocks), MAX_BLOCKS),
     linkSlots: commonest(groups.flatMap(linkSlots), MAX_OTHER_KEYS),
+    regions: commonest(chromeRegions(groups.at(-1) ?? []), MAX_OTHER_KEYS),
     siteNames: commonest(groups.flatMap(siteNames), MAX_OTHER_KEYS),
   };
 }
@@ -114,6 +118,17 @@ function linkSlots(pages: PageDraft[]): Found[] {
   return [...withLinks]
     .filter(([slot, count]) => count >= Math.max(MIN_PAGES, pages.length * USUAL) && withProse.of(slot) <= count * 0.05)
     .map(([slot, count]) => [keyOf(slot), count]);
+}
+
+function chromeRegions(pages: PageDraft[]): Found[] {
+  const [asChrome, asContent] = [new Counts<number>(), new Counts<number>()];
+  for (const { blocks, chromeRegions } of pages) {
+    asChrome.addPage(chromeRegions);
+    asContent.addPage(blocks.map(({ region }) => region));
+  }
+  return [...asChrome]
+    .filter(([region, count]) => count >= MIN_PAGES && asContent.has(region) && asContent.of(region) <= count / 2)
+    .map(([region, count]) => [keyOf(region), count]);
 }
 
 function siteNames(pages: PageDraft[]): Found[] {

@@ -1,6 +1,6 @@
 import type { PageDraft } from "../draft.ts";
 import type { Block } from "../emit/blocks.ts";
-import { blockKey, isLinks, SHORT_TEXT, slotKey, type Template } from "../template.ts";
+import { blockKey, isLinks, regionKey, SHORT_TEXT, slotKey, type Template } from "../template.ts";
 
 /** Repeated text in the middle of a page is a label or a value, unless there is this much of it. */
 const LONG_RUN = 150;
@@ -14,7 +14,10 @@ const LEGAL_PAGE = /copyright|licen[cs]e|legal|impr(?:int|essum)/i;
 export function findBoilerplate(draft: PageDraft, template: Template | undefined): Set<Block> {
   const dropped = new Set<Block>();
   if (draft.isChosen) return dropped;
-  if (template?.version === 1) dropTemplate(draft.blocks, template, dropped);
+  if (template?.version === 1) {
+    dropTemplate(draft.blocks, template, dropped);
+    dropRegions(draft.blocks, template, dropped);
+  }
   dropEdges(draft, dropped);
   // A page that is nothing but template is the one place where that text is the content.
   const hasContent = draft.blocks.some((block) => !dropped.has(block) && block.kind <= 0);
@@ -48,6 +51,28 @@ function dropTemplate(blocks: Block[], template: Template, dropped: Set<Block>):
     isAtStart = false;
   }
   for (const part of run) dropped.add(part);
+  keepParentHeadings(blocks, dropped);
+}
+
+function dropRegions(blocks: Block[], template: Template, dropped: Set<Block>): void {
+  if (template.regions.length === 0) return;
+  const keys = blocks.map(regionKey);
+  for (const region of template.regions) {
+    const inside = blocks.filter((_, index) => keys[index] === region);
+    const prose = inside.reduce((sum, block) => sum + block.length - block.linked, 0);
+    if (prose <= MAX_NOTICE_LENGTH && !inside.some(({ kind }) => kind === 1))
+      for (const block of inside) dropped.add(block);
+  }
+}
+
+/** A repeated heading stays if the page has headings of its own under it. */
+function keepParentHeadings(blocks: Block[], dropped: Set<Block>): void {
+  let keptLevel = 0;
+  for (const block of blocks.toReversed()) {
+    if (block.kind <= 0) continue;
+    if (block.kind > 1 && block.kind < keptLevel) dropped.delete(block);
+    keptLevel = dropped.has(block) ? Math.min(keptLevel, block.kind) : block.kind;
+  }
 }
 
 const isLabel = (block: Block | undefined, isAtStart: boolean) =>
@@ -62,7 +87,7 @@ function dropEdges({ blocks, markdown, metadata }: PageDraft, dropped: Set<Block
     for (const [index, block] of above.entries()) {
       const isPageId =
         block.kind === 0 &&
-        block.length > 0 &&
+        /^\S+$/.test(textOf(index)) &&
         metadata.titles.some((title) => title.startsWith(textOf(index).replaceAll("\\", "")));
       if (isLinks(block) || isPageId) dropped.add(block);
     }
@@ -75,7 +100,8 @@ function dropEdges({ blocks, markdown, metadata }: PageDraft, dropped: Set<Block
     const block = blocks[index];
     if (!block || dropped.has(block)) continue;
     // In the same container as the text before it, it is that text's last paragraph.
-    const standsApart = block.slot !== blocks[index - 1]?.slot || /^(?:©|copyright\b)/i.test(textOf(index));
+    const standsApart =
+      block.slot !== blocks[index - 1]?.slot || /^\**(?:©|copyright\b|this page\b)/i.test(textOf(index));
     if (block.kind !== 0 || block.length > MAX_NOTICE_LENGTH || !standsApart || !isNotice(textOf(index))) break;
     dropped.add(block);
   }

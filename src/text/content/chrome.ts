@@ -1,113 +1,147 @@
 import type { Element } from "domhandler";
 import { headingLevel, wordSet } from "../tree.ts";
+import { isFoldedPanel } from "./hidden.ts";
+import { isContentsList, isContentsPanel, isLanguageSwitch } from "./link-lists.ts";
 import type { Hints } from "./names.ts";
-import { type Box, isArticle, isMain, type Measure } from "./survey.ts";
+import { type Box, isArticle, isMain, type Measure, proseOf } from "./survey.ts";
 
 const CHROME_ROLES = wordSet("navigation banner contentinfo search menu menubar toolbar dialog alertdialog doc-toc");
-const SECTIONING = wordSet("section blockquote figure li td details dd");
-const TEXT_BLOCKS = wordSet("p pre li dt dd td th tr blockquote");
+const SECTIONING = wordSet("blockquote figure li details dd");
+/** A form with more text than this wraps content, as whole pages of some frameworks do. */
+const MAX_FORM_TEXT = 600;
+/** Less prose than this is a small part of any page. */
+const LITTLE_TEXT = 400;
 
 interface Place {
-  /** Inside the main landmark, or what the owner's selector chose. */
+  /** Inside the main landmark. */
   inMain: boolean;
   /** Inside an article or another part that may have a header and a footer of its own. */
   inSection: boolean;
+  /** Beside paragraphs of running text. */
+  amongProse: boolean;
 }
-
-export const proseOf = ({ text, linked }: Measure): number => text - linked;
 
 /**
  * Finds the page's chrome: navigation, headers, footers, sidebars and inserts. An element's tag, role or name
  * accuses it, and its measures must agree, because a site may call its dishes a menu or an article's box a sidebar.
  */
-export function findChrome(roots: Box[], inMain: boolean, total: Measure, hintsOf: (element: Element) => Hints): Box[] {
-  const chrome: Box[] = [];
-  let articleText = 0;
+export class ChromeFinder {
+  readonly found: Box[] = [];
+  readonly #page: Measure;
+  /** How much text comes before the end of what is searched. */
+  readonly #end: number;
+  readonly #hintsOf: (element: Element) => Hints;
+  /** Headers and footers that proved to belong to cards, by tag and class. */
+  readonly #cardParts = new Set<string>();
+  #hasPassedTitle = false;
+  #hasPassedArticle = false;
+  #headingsPassed = 0;
+  #lastHeadingEnd = 0;
 
-  function isChrome(box: Box, place: Place, amongProse: boolean): boolean {
-    const { name, attribs } = box.element;
-    if (box.mains > 0 || name === "body" || name === "html") return false;
-    const hints = hintsOf(box.element);
-    const isFrame = name === "header" || name === "footer" || hints.frame;
-    // A frame that holds one of several titles holds the site's name.
-    if (box.titles > 0 && (box.titles === total.titles || place.inMain || place.inSection || !isFrame)) return false;
-    if (name === "nav" || name === "search" || CHROME_ROLES.has(attribs.role ?? "")) return true;
-
-    const isMinor = proseOf(box) < proseOf(total) / 2 || proseOf(box) < 400;
-    const isLinks = box.links > 0 && box.linked >= box.text / 2;
-    const isOutside = !place.inMain && !place.inSection;
-    if (name === "form") return box.fields > 0 && box.data === 0 && proseOf(box) < 600 && !isPurchase(box.element);
-    if (name === "aside" || attribs.role === "complementary") {
-      if (/note/.test(`${attribs.class} ${attribs.role}`)) return false;
-      if (isLinks || (isOutside && isMinor && !amongProse)) return true;
-    }
-    if (name === "footer" && !place.inSection && isMinor) return true;
-    if (isFrame && isOutside && isMinor && !(amongProse && /sidebar/.test(attribs.class ?? ""))) {
-      // The header of a card or of a section has a heading and no way out of the page.
-      if (box.links > 0 || box.titles > 0 || !box.children.some(({ element }) => headingLevel(element) > 1))
-        return true;
-    }
-    if (hints.insert && isMinor && box.data === 0) return true;
-    if (isLanguageSwitch(box)) return true;
-    if (hints.comments && articleText > 0) return true;
-    if (attribs["aria-hidden"] === "true" && isMinor && !/accordion|faq|tab|collaps/i.test(attribs.class ?? "")) {
-      return true;
-    }
-    return (hints.links && isLinks && !headingLevel(box.element)) || isContentsList(box);
+  constructor(page: Measure, end: number, hintsOf: (element: Element) => Hints) {
+    this.#end = end;
+    this.#page = page;
+    this.#hintsOf = hintsOf;
   }
 
-  function walk(boxes: Box[], place: Place): void {
-    const amongProse = boxes.some((box) => box.element.name === "p" && proseOf(box) > 80);
-    let previousKept: Box | undefined;
+  search(boxes: Box[], inMain: boolean, inSection = false): void {
+    const place = { inMain, inSection, amongProse: boxes.some((box) => box.element.name === "p" && proseOf(box) > 80) };
+    let previous: Box | undefined;
     for (const [index, box] of boxes.entries()) {
       const { element } = box;
-      if (isChrome(box, place, amongProse)) {
-        chrome.push(box);
-        if (previousKept && box.text > 0 && introducesOnly(previousKept, box, boxes[index + 1]))
-          chrome.push(previousKept);
-        previousKept = undefined;
+      const isData = isDataTable(box) && !this.#hintsOf(element).frame;
+      if (!isData && this.#isChrome(box, place)) {
+        this.found.push(box);
+        if (previous && box.text > 0 && introducesOnly(previous, box, boxes[index + 1])) this.found.push(previous);
+        previous = undefined;
         continue;
       }
-      previousKept = box;
-      if (isArticle(element)) articleText += box.text;
-      if (box.children.length === 0) continue;
-      walk(box.children, {
-        inMain: place.inMain || isMain(element),
-        inSection:
-          place.inSection || isArticle(element) || (SECTIONING.has(element.name) && box.text < total.text * 0.9),
-      });
+      previous = box;
+      this.#hasPassedTitle ||= element.name === "h1" && box.titles > 0;
+      this.#hasPassedArticle ||= isArticle(element) && box.titles > 0;
+      if (headingLevel(element) > 1) {
+        this.#headingsPassed++;
+        this.#lastHeadingEnd = box.start + box.text;
+      }
+      if (isData || box.children.length === 0) continue;
+      // Some themes wrap the whole page in a section.
+      const isSection =
+        isArticle(element) ||
+        SECTIONING.has(element.name) ||
+        (element.name === "section" && box.text < this.#page.text * 0.9);
+      this.search(box.children, inMain || isMain(element), inSection || isSection);
     }
   }
 
-  for (const root of roots) {
-    if (isArticle(root.element)) articleText += root.text;
-    if (inMain) walk(root.children, { inMain, inSection: isArticle(root.element) });
+  #isChrome(box: Box, place: Place): boolean {
+    const { name, attribs } = box.element;
+    if (box.mains > 0 || name === "body" || name === "html") return false;
+    const hints = this.#hintsOf(box.element);
+    if (box.titles > 0) {
+      // Of several titles, the one in the site's header or sidebar is the site's name.
+      const mayNameSite = box.titles < this.#page.titles && !place.inMain && !place.inSection;
+      if (!mayNameSite || !(hints.frame || /^(?:header|footer|aside|nav)$/.test(name))) return false;
+    }
+    if (name === "nav" || name === "search" || CHROME_ROLES.has(attribs.role ?? "")) return true;
+    if (name === "form")
+      return box.fields > 0 && box.data === 0 && proseOf(box) < MAX_FORM_TEXT && !isOrderForm(box.element);
+    // Under an article, comments are other people's words. With no article they are the content, as in a forum.
+    if (hints.comments && this.#hasPassedArticle) return true;
+    if (/note/.test(attribs.role ?? "") || headingLevel(box.element)) return false;
+
+    const isAside = name === "aside" || attribs.role === "complementary";
+    const isLinks = box.links > 0 && box.linked >= box.text / 2;
+    if (isLinks && (hints.links || (isAside && !/note/.test(attribs.class ?? "")))) return true;
+    if (proseOf(box) < Math.max(LITTLE_TEXT, proseOf(this.#page) / 2)) {
+      if (this.#isFrame(box, hints, place, isAside) || (hints.insert && box.data === 0) || isDecoration(box.element))
+        return true;
+    }
+    const isNearTop = this.#headingsPassed === 0 || (this.#headingsPassed === 1 && this.#lastHeadingEnd === box.start);
+    return (
+      box.links > 0 &&
+      (isLanguageSwitch(box, hints) || isContentsList(box, isNearTop) || isContentsPanel(box, this.#page))
+    );
   }
-  if (!inMain) walk(roots, { inMain, inSection: false });
-  return chrome;
+
+  /** Cards have headers and footers too. The page's own stand at its top and bottom, and only once. */
+  #isFrame(box: Box, hints: Hints, place: Place, isAside: boolean): boolean {
+    const { name, attribs } = box.element;
+    const edge = name === "header" || name === "footer" ? name : hints.edge;
+    if (place.inSection || (place.inMain && edge !== "footer")) return false;
+    if (!edge) return (isAside || hints.frame) && !place.amongProse;
+    const margin = Math.max(LITTLE_TEXT, this.#page.text * 0.15);
+    const part = `${name} ${attribs.class}`;
+    const isAtEdge =
+      edge === "header"
+        ? !this.#hasPassedTitle &&
+          (box.start <= margin || this.#page.titles > 0) &&
+          (box.links > 0 || !hasSubheading(box))
+        : this.#end - box.start - box.text <= (place.inMain ? 0 : margin) || box.links > 2;
+    if (isAtEdge && !this.#cardParts.has(part)) return true;
+    if (box.text > 0) this.#cardParts.add(part);
+    return false;
+  }
 }
+
+/** Rows of data may be called "header" or "related" and still be content. */
+function isDataTable({ element, children }: Box): boolean {
+  if (element.name !== "table") return false;
+  const first = children.find((child) => child.element.name !== "caption");
+  const row = first?.element.name === "tr" ? first : first?.children[0];
+  return !!row?.children.some((cell) => cell.element.name === "th");
+}
+
+const hasSubheading = (box: Box) => box.children.some(({ element }) => headingLevel(element) > 1);
 
 /** An order form holds the price and the choices, beside a field for the quantity. */
-const isPurchase = ({ attribs }: Element): boolean =>
+const isOrderForm = ({ attribs }: Element): boolean =>
   /cart|basket|product/i.test(`${attribs.action} ${attribs.class} ${attribs.id}`);
 
-const isLanguageSwitch = (box: Box): boolean =>
-  box.translations > 0 &&
-  box.translations >= box.links - 1 &&
-  box.links > 1 &&
-  proseOf(box) < 30 + 2 * box.links &&
-  box.data === 0;
+/** Closed overlays and a carousel's spare slides. Closed panels are marked the same way, but are content. */
+const isDecoration = ({ attribs }: Element): boolean =>
+  attribs["aria-hidden"] === "true" && !isFoldedPanel((name) => attribs[name]);
 
-/** A list of links into the page itself. The page's sections say the same. */
-function isContentsList(box: Box): boolean {
-  const { name, attribs } = box.element;
-  if (box.localLinks < 2 || box.data > 0 || TEXT_BLOCKS.has(name)) return false;
-  const isNamed = /(?:^|[\s_-])toc(?:[\s_-]|$)|contents/i.test(`${attribs.class} ${attribs.id}`);
-  if (isNamed) return box.localLinks >= box.links * 0.8 && box.linked >= box.text * 0.6;
-  return box.localLinks >= 3 && box.localLinks >= box.links * 0.6 && box.linked >= box.text * 0.8 && box.titles === 0;
-}
-
-/** Whether `heading` would be left with nothing under it. A section that only lists links keeps its title. */
+/** Whether `heading` would be left with nothing under it. */
 function introducesOnly(heading: Box, removed: Box, next: Box | undefined): boolean {
   if (headingLevel(heading.element) < 2 || (next && !headingLevel(next.element))) return false;
   return !next || headingLevel(next.element) <= headingLevel(heading.element) || removed.localLinks > 0;

@@ -29,7 +29,7 @@ export function publishedDate(
   );
 }
 
-function isoDay(text: string | undefined): string | undefined {
+export function isoDay(text: string | undefined): string | undefined {
   const [, year, month, day] = /^\s*(\d{4})[-/.年]?(\d\d?)[-/.月]?(\d\d?)(?!\d)/.exec(text ?? "") ?? [];
   if (!text || !year || !month || !day || !/^\s*\d{4}(?:\d{4}|\D\d\d?\D\d)/.test(text)) return undefined;
   const date = new Date(Date.UTC(Number(year), Number(month) - 1, Number(day)));

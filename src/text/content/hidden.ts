@@ -1,13 +1,13 @@
 import type { Element } from "domhandler";
-import { closest, headingLevel, isBlock, parentOf, wordSet } from "../tree.ts";
+import { closest, findElement, headingLevel, isBlock, parentOf, rawText, wordSet } from "../tree.ts";
 
 const NEVER_TEXT = wordSet("script style template title svg canvas textarea datalist rp map noembed noframes");
 const HIDING_STYLE = /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden|(?:left|text-indent)\s*:\s*-\d{4})/i;
 const FOR_SCREEN_READERS =
   /(?:^|[\s_-])(?:sr-?only|visually-?hidden|screen-?reader(?:-text|-only)?|show-for-sr|assistive-text|element-invisible|offscreen|a11y)(?:[\s_]|-focusable|$)/i;
-/** Permalinks, edit and copy buttons, line numbers and icon fonts, which sit in the middle of the content. */
+/** Permalinks, edit and copy buttons, and icon fonts, which sit in the middle of the content. */
 const CONTROLS =
-  /(?:^|[\s_-])(?:header-?link|hash-?link|edit-?section|edit-?link|edit-this-page|copy-?(?:button|btn)|skip-?(?:link|to|nav)|(?:back|scroll)-?to-?top|line-?nos?|line-?number|lnt|material-(?:icons|symbols)|MathJax_Preview)(?:[\s_-]|$)/i;
+  /(?:^|[\s_-])(?:header-?link|hash-?link|edit-?section|edit-?link|edit-this-page|copy-?(?:button|btn)|skip-?(?:link|to|nav)|(?:back|scroll)-?to-?top|material-(?:icons|symbols)|MathJax_Preview)(?:[\s_-]|$)/i;
 const HIDING_CLASS = /(?:^|\s)(?:hidden|hide|d-none|is-hidden|invisible)(?:\s|$)/;
 /** Utility classes such as `hidden md:block` hide an element on phones only. */
 const SHOWN_WHEN_WIDE = /(?:^|\s)(?:(?:sm|md|lg|2?xl):|d-(?:sm|md|lg|xx?l)-)(?:block|flex|grid|inline|table|contents)/;
@@ -43,7 +43,8 @@ export function isHidden(element: Element, meaning: ClassMeaning): boolean {
   if (name === "html" || name === "body") return false;
   if (name === "dialog") return attribs.open === undefined;
   if (name === "button" && !isContentButton(element)) return true;
-  if (meaning === "control" && !holdsCode(element)) return true;
+  if (meaning === "control" && !isContent(element) && !findElement(element, isContent) && !isWholeTitle(element))
+    return true;
   const hides =
     meaning === "hidden" ||
     attribs.hidden !== undefined ||
@@ -51,12 +52,19 @@ export function isHidden(element: Element, meaning: ClassMeaning): boolean {
   return hides && !isStreamedPart(element) && !isFoldedPanel((attribute) => attribs[attribute]);
 }
 
-/** Highlighters also put their options, such as `has-line-number`, on the code itself. */
-const holdsCode = (element: Element): boolean =>
-  element.name === "pre" ||
-  element.name === "code" ||
-  element.name === "table" ||
-  (isBlock(element) && /highlight|language-|code-?block/i.test(element.attribs.class ?? ""));
+/** Wrappers are often named after the control they offer, as in `code-with-copy-button`. */
+const isContent = (element: Element): boolean => element.name === "pre" || headingLevel(element) > 0;
+
+/** Some themes wrap a heading's words in its permalink. */
+function isWholeTitle(link: Element): boolean {
+  const heading = parentOf(link);
+  return (
+    !!heading &&
+    headingLevel(heading) > 0 &&
+    heading.children.length < 4 &&
+    rawText(heading).trim() === rawText(link).trim()
+  );
+}
 
 /** A button that opens a panel holds that panel's question or title; any other is a control. */
 function isContentButton(button: Element): boolean {
@@ -66,6 +74,12 @@ function isContentButton(button: Element): boolean {
   if (attribs["aria-expanded"] || attribs.role === "tab" || /accordion|faq|question/i.test(attribs.class ?? "")) {
     return true;
   }
+  return opensPanel(button);
+}
+
+/** An accordion's button stands in a heading or a term, or asks a question. */
+export function opensPanel(button: Element): boolean {
+  if (/[?？؟]\W{0,4}$/.test(rawText(button).slice(-20).trim()) && button.attribs["aria-controls"]) return true;
   const block = closest(parentOf(button), isBlock);
   return !!block && (headingLevel(block) > 0 || block.name === "dt" || block.name === "th");
 }

@@ -1,44 +1,53 @@
 import { selectAll } from "css-select";
 import type { AnyNode, Document, Element, ParentNode } from "domhandler";
 import type { ContentSelectors } from "../../core/page-document.ts";
-import { findChrome, proseOf } from "./chrome.ts";
+import { ChromeFinder } from "./chrome.ts";
 import { isStreamedPart } from "./hidden.ts";
 import { type Hints, hintReader } from "./names.ts";
-import { type Box, isArticle, isMain, type Survey, surveyPage } from "./survey.ts";
+import { type Box, isArticle, isMain, proseOf, type Survey, surveyPage } from "./survey.ts";
 
 export interface MainContent extends Survey {
   /** The parts of the page to convert, in order. */
   roots: ParentNode[];
   /** Whether the owner's selector chose them, in which case nothing in them is second-guessed. */
   isChosen: boolean;
+  chrome: Element[];
 }
 
 /** A container is taken for the content when it holds this much of the text that is neither chrome nor links. */
 const CONTENT_SHARE = 0.85;
+/** Fewer links are a breadcrumb trail or a pager. */
+const MIN_LISTING_LINKS = 5;
 
 export function findMainContent(root: Document, url: URL, selectors: ContentSelectors = {}): MainContent {
   const select = (selector: string) => selectAll<AnyNode, Element>(selector, root);
   const survey = surveyPage(root, url, selectors.remove?.flatMap(select) ?? []);
   const chosen = new Set(selectors.main ? select(selectors.main) : []);
-  if (chosen.size > 0) return { ...survey, roots: outermostElements(root, chosen), isChosen: true };
+  if (chosen.size > 0) return { ...survey, roots: outermostElements(root, chosen), isChosen: true, chrome: [] };
 
   const hintsOf = hintReader();
   const mains = outermost(survey.boxes, (box) => isMain(box.element) || isStreamedPart(box.element));
   const hasMain = mains.some((box) => isMain(box.element)) && mains.some((box) => box.text > 0);
   const hero = hasMain ? heroOf(survey, mains, hintsOf) : [];
   const boxes = hasMain ? [...hero, ...mains] : survey.boxes;
-  const chrome = findChrome(boxes, hasMain, survey.total, hintsOf);
+  const last = boxes.at(-1);
+  const finder = new ChromeFinder(survey.total, hasMain && last ? last.start + last.text : survey.total.text, hintsOf);
+  finder.search(boxes, hasMain);
+  const chrome = finder.found;
 
   const removed = new Set(chrome);
   const text = hasMain ? sum(boxes, (box) => box.text) : survey.total.text;
   // On a site map or a section's front page, the links are all there is.
   const isOnlyLinks = hasMain && text - sum(chrome, (box) => box.text) <= titleLength(boxes);
-  for (const box of chrome) if (!isOnlyLinks || box.element.name === "form") survey.skipped.add(box.element);
+  const listing = isOnlyLinks
+    ? chrome.filter(({ links }) => links >= MIN_LISTING_LINKS).sort((a, b) => b.links - a.links)[0]
+    : undefined;
+  for (const box of chrome) if (box !== listing) survey.skipped.add(box.element);
   if (survey.logo && survey.total.titles > 0) survey.skipped.add(survey.logo);
 
   const content = hasMain ? undefined : contentBox(survey, removed, hintsOf);
   const roots = hasMain ? boxes.map((box) => box.element) : [content?.element ?? root];
-  return { ...survey, roots, isChosen: false };
+  return { ...survey, roots, isChosen: false, chrome: chrome.map((box) => box.element) };
 }
 
 const sum = (boxes: Box[], value: (box: Box) => number) => boxes.reduce((total, box) => total + value(box), 0);

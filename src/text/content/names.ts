@@ -7,8 +7,11 @@ export interface Hints {
   links: boolean;
   /** The whole name is that of a page's surroundings, such as `site-footer`. */
   frame: boolean;
+  /** Which end of the page that name belongs to, if it tells. */
+  edge?: "header" | "footer";
   /** The whole name is that of something laid over or into the content, such as `cookie-banner`. */
   insert: boolean;
+  languages: boolean;
   comments: boolean;
   content: boolean;
 }
@@ -30,7 +33,7 @@ const CONTENT_NAME = wholeName("content|contents|main|article|post|entry|story|b
 /** Classes that describe a state or a topic, and utility classes, which name no part of the page. */
 const NOT_A_NAME = /^(?:has|with|without|no|is|not|tag|category|product_(?:cat|tag)|language|lang|text|bg)[_-]|[:[]/;
 
-const NONE: Hints = { links: false, frame: false, insert: false, comments: false, content: false };
+const NONE: Hints = { links: false, frame: false, insert: false, languages: false, comments: false, content: false };
 
 /** Reads names, remembering each spelling, since a page repeats few of them many times. */
 export function hintReader(): (element: Element) => Hints {
@@ -61,7 +64,12 @@ function hintsOf(names: string): Hints {
       .toLowerCase();
     const joined = words.replaceAll(" ", "");
     hints.links ||= LINK_WORDS.test(words);
-    hints.frame ||= FRAME_NAME.test(joined);
+    hints.languages ||= /(?<!s)lang(?:uage)?s?\b/.test(words);
+    if (FRAME_NAME.test(joined)) {
+      hints.frame = true;
+      if (!joined.includes("nav"))
+        hints.edge ??= joined.includes("footer") ? "footer" : joined.includes("header") ? "header" : undefined;
+    }
     hints.insert ||= INSERT_NAME.test(joined);
     hints.comments ||= COMMENTS_NAME.test(joined);
     hints.content ||= CONTENT_NAME.test(joined);

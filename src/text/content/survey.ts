@@ -1,6 +1,6 @@
 import type { Document, Element, ParentNode } from "domhandler";
 import { findElement, isBlock, isElement, isText, wordSet } from "../tree.ts";
-import { type ClassMeaning, classMeaning, isHidden } from "./hidden.ts";
+import { type ClassMeaning, classMeaning, isHidden, opensPanel } from "./hidden.ts";
 
 /** What a part of the page holds. Lengths are in characters of visible text. */
 export interface Measure {
@@ -24,6 +24,8 @@ export interface Measure {
 export interface Box extends Measure {
   element: Element;
   children: Box[];
+  /** How much text comes before it. */
+  start: number;
 }
 
 export interface Survey {
@@ -40,6 +42,8 @@ const DESCRIBING = wordSet("html title base meta script time");
 const TYPED_INPUT = /^(?:text|search|email|password|url|tel)$/i;
 const LOGO_NAME = /logo|brand|(?:site|blog)[_-]?(?:title|name)/i;
 const HOME_LINK = /^(?:https?:\/\/[^/]+\/?|\/|(?:\.\.?\/)+)(?:index\.\w+)?$|^index\.\w+$/;
+
+export const proseOf = ({ text, linked }: Measure): number => text - linked;
 
 export const isMain = ({ name, attribs }: Element): boolean => name === "main" || attribs.role === "main";
 
@@ -58,6 +62,7 @@ export function surveyPage(root: Document, url: URL, removed: Element[]): Survey
   };
   const survey: Survey = { boxes: [], total, skipped: new Set(removed), described: [] };
   const meanings = new Map<string, ClassMeaning>();
+  const panelIds = new Set<string>();
   const ownNames = ["", url.pathname, url.pathname.replace(/.*\//, ""), url.origin + url.pathname];
 
   function meaningOf(classes: string | undefined): ClassMeaning {
@@ -81,6 +86,7 @@ export function surveyPage(root: Document, url: URL, removed: Element[]): Survey
     } else if (name === "pre" || name === "td") total.data++;
     else if (name === "input" && TYPED_INPUT.test(attribs.type ?? "text")) total.fields++;
     if (isMain(element)) total.mains++;
+    if (attribs["aria-controls"] && opensPanel(element)) panelIds.add(attribs["aria-controls"]);
   }
 
   /** Hidden parts still describe the page: JSON-LD and microdata often sit in them. */
@@ -106,7 +112,12 @@ export function surveyPage(root: Document, url: URL, removed: Element[]): Survey
       }
       if (!isElement(node)) continue;
       describe(node);
-      if (survey.skipped.has(node) || isHidden(node, meaningOf(node.attribs.class)) || isScriptNotice(node)) {
+      const isPanel = node.attribs.id !== undefined && panelIds.has(node.attribs.id) && isBlock(node);
+      if (
+        survey.skipped.has(node) ||
+        (!isPanel && isHidden(node, meaningOf(node.attribs.class))) ||
+        isScriptNotice(node)
+      ) {
         if (node.name === "textarea") total.fields++;
         survey.skipped.add(node);
         describeWithin(node);
@@ -127,6 +138,7 @@ export function surveyPage(root: Document, url: URL, removed: Element[]): Survey
         element: node,
         // The spans of highlighted code have names that mean nothing about the page's layout.
         children: node.name === "pre" ? [] : children,
+        start: text,
         text: total.text - text,
         linked: total.linked - linked,
         links: total.links - links,

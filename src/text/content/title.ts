@@ -1,61 +1,64 @@
 import { shortHash } from "../../core/hash.ts";
+import type { Section } from "../../core/page-document.ts";
 import type { Metadata } from "./metadata.ts";
 
 const SEPARATOR = /( [|\-–—·•»«›/~]+ | :: |\s?[|｜]\s?| (?=\[[^[\]]+\]$))/;
+/** These also occur inside titles, so they only split off a part that is known to name the site. */
+const WEAK_SEPARATOR = /(: |：|(?<=[^ -~])[_-]|[_-](?=[^ -~]))/;
 /** A file name, a wiki's page id, or what an editor left. */
 const NOT_A_TITLE = /^(?:[a-z\d]+(?:[:_./][a-z\d-]+)+|start|index|[Hh]ome(?: ?[Pp]age)?|Untitled.*|Document)$/;
 /** Longer than any title that a person wrote. */
 const MAX_TITLE = 300;
 
-const fold = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
+const fold = (text: string) =>
+  text
+    .slice(0, MAX_TITLE)
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, "");
 
 /** A title's parts, with the separators between them at the odd places. */
-const split = (title: string) => title.slice(0, MAX_TITLE).split(SEPARATOR);
+const split = (title: string, separator = SEPARATOR) => title.slice(0, MAX_TITLE).split(separator);
 const keyOf = (part: string) => shortHash(fold(part));
 
 /** A key for each part of the page's `<title>`. Those that most pages share name the site. */
 export function titleKeys({ titles }: Metadata): string[] {
-  return split(titles.at(-1) ?? "")
+  const title = titles.at(-1) ?? "";
+  const parts = split(title);
+  return (parts.length > 1 ? parts : split(title, WEAK_SEPARATOR))
     .filter((part, index) => part && index % 2 === 0)
     .map(keyOf);
 }
 
-/** The page's own title, given its first heading and the keys of the site's name. */
-export function chooseTitle(
-  { titles, siteNames }: Metadata,
-  heading: { title: string; level: number } | undefined,
-  learnedNames: string[] = [],
-): string {
+/** The page's own title, given its sections and the keys of the site's name. */
+export function chooseTitle({ titles, siteNames }: Metadata, sections: Section[], learnedNames: string[] = []): string {
   const siteKeys = new Set([...learnedNames, ...siteNames.map(keyOf)]);
-  const headline = heading?.title.slice(0, MAX_TITLE) ?? "";
-  const folded = fold(headline);
   const own = titles.map((title) => withoutSiteName(title, siteKeys)).find(Boolean);
-  const isSiteName =
-    siteKeys.has(keyOf(headline)) ||
-    split(titles.at(-1) ?? "")
-      .slice(2)
-      .some((part) => fold(part) === folded);
-  if (own && folded && !isSiteName) {
-    const isSameTitle =
-      fold(own) === folded ||
-      titles.some((title) => fold(title).startsWith(folded) && folded.length >= fold(own).length);
-    if (isSameTitle) return headline;
-  }
-  // A title may also start with the site's name; the heading then tells which end is which.
-  if (folded && isSiteName && siteKeys.size === 0 && heading?.level === 1) return headline;
-  if (own && !NOT_A_TITLE.test(own)) return own;
-  return (
-    (heading && (heading.level === 1 || !titles[0] || own) ? headline : (titles[0] ?? "")).slice(0, MAX_TITLE) ||
-    (own ?? "")
-  );
+  const headings = sections.slice(0, 20).filter(({ level, title }) => level <= 6 && !siteKeys.has(keyOf(title)));
+  const heading = headings.find(({ level }) => level === 1) ?? headings[0];
+  if (!own) return (heading?.level === 1 || !titles[0] ? heading?.title : titles[0]?.slice(0, MAX_TITLE)) ?? "";
+
+  // A heading that agrees with the declared title tells where the title ends, or which end names the site.
+  const agreeing = [heading, ...headings.slice(0, 3)].find((candidate) => {
+    const words = fold(candidate?.title ?? "");
+    return (
+      words.length >= fold(own).length &&
+      !!words &&
+      (words === fold(own) || titles.some((title) => fold(title).startsWith(words) && split(title).length > 1))
+    );
+  });
+  const lastParts = split(titles.at(-1) ?? "").slice(2);
+  const endsTitle =
+    heading?.level === 1 && siteKeys.size === 0 && lastParts.some((part) => fold(part) === fold(heading.title));
+  return agreeing?.title ?? (heading && (endsTitle || NOT_A_TITLE.test(own)) ? heading.title : own);
 }
 
 function withoutSiteName(title: string, siteKeys: Set<string>): string {
-  const parts = split(title);
+  const strong = split(title);
   const isSite = (part: string | undefined) => part !== undefined && siteKeys.has(keyOf(part));
-  const { length } = parts;
+  if (strong.length === 1 && isSite(title)) return "";
+  const parts = strong.length > 1 ? [...strong] : split(title, WEAK_SEPARATOR);
   while (isSite(parts.at(-1))) parts.splice(-2);
   while (isSite(parts[0])) parts.splice(0, 2);
-  if (parts.length === length && length > 1) parts.splice(-2);
+  if (strong.length > 1 && parts.length === strong.length) parts.splice(-2);
   return parts.join("").trim();
 }

@@ -9,6 +9,8 @@ export interface Block {
   hash: number;
   /** Of its place in the page's layout. */
   slot: number;
+  /** Of the id of the nearest container that has one, or 0. */
+  region: number;
   /** Characters of text, and how many of them are in links. */
   length: number;
   linked: number;
@@ -30,9 +32,13 @@ export function slotOf({ name, attribs }: Element, outer: number): number {
   return isContainer ? mixHashes(outer, hash32(name)) : outer;
 }
 
+export const regionOf = ({ name, attribs }: Element): number =>
+  attribs.id && (name === "div" || name === "aside") ? hash32(attribs.id) | 0 : 0;
+
 export class BlockList {
   readonly blocks: Block[] = [];
   slot = 0;
+  region = 0;
   #hash = 0;
   #length = 0;
   #linked = 0;
@@ -52,7 +58,7 @@ export class BlockList {
 
   /** Records that what has been counted was written at `start`. */
   written(start: number, kind: number): void {
-    const block = this.#group ?? { start, hash: 0, slot: this.slot, length: 0, linked: 0, kind };
+    const block = this.#group ?? { start, hash: 0, slot: this.slot, region: this.region, length: 0, linked: 0, kind };
     if (block !== this.#group) this.blocks.push(block);
     else if (block.kind !== CODE_BLOCK) block.kind = Math.min(kind, 0);
     if (this.#groupDepth > 0) this.#group = block;

@@ -10,9 +10,14 @@ const NOT_A_LANGUAGE = wordSet("default none text plain plaintext txt undefined 
 const LANGUAGES = wordSet(`bash c cpp csharp css diff go haskell html ini java javascript js json kotlin lua perl php
   python r ruby rust scala sh shell sql swift toml ts typescript xml yaml`);
 
-/** A column of line numbers beside the code. */
-export const isGutter = ({ name, attribs }: Element): boolean =>
-  name !== "pre" && name !== "code" && GUTTER_CLASS.test(attribs.class ?? "");
+/** A column of line numbers beside the code. The same names on the code itself only ask for one. */
+export const isGutter = (element: Element): boolean =>
+  GUTTER_CLASS.test(element.attribs.class ?? "") && holdsOnlyNumbers(element);
+
+const holdsOnlyNumbers = ({ children }: Element): boolean =>
+  children.every((child) =>
+    isElement(child) ? holdsOnlyNumbers(child) : !isText(child) || !/[^\s\d.:|]/.test(child.data),
+  );
 
 function isLine({ name, attribs }: Element): boolean {
   if (name === "div" || name === "p" || name === "li" || name === "tr") return true;
@@ -23,9 +28,17 @@ function isLine({ name, attribs }: Element): boolean {
   );
 }
 
+/** Some generators and editors show code with no `<pre>`, as a box of lines. Verse is set the same way, so the name must agree. */
+export function isBoxOfLines({ name, attribs, children }: Element): boolean {
+  if (name !== "div" || !/code|fragment|highlight|syntax|cm-content/i.test(attribs.class ?? "")) return false;
+  const first = children.find(isElement);
+  return first?.name === "div" && LINE_CLASS.test(first.attribs.class ?? "");
+}
+
 /** The code as shown. Highlighters wrap each line in an element, with or without a newline to go with it. */
 export function codeText(block: Element, skipped: ReadonlySet<Element>): string {
   const parts: string[] = [];
+  const box = block.name === "div" ? block : undefined;
   let owesNewline = false;
   const isAtLineStart = () => parts.at(-1)?.endsWith("\n") ?? true;
 
@@ -37,11 +50,13 @@ export function codeText(block: Element, skipped: ReadonlySet<Element>): string 
 
   function walk(parent: Element): void {
     for (const node of parent.children) {
-      if (isText(node) && node.data) add(node.data);
+      if (isText(node) && node.data && parent !== box) add(node.data);
       if (!isElement(node) || skipped.has(node) || node.name === "button") continue;
+      // Whatever else a box of lines holds is tooltips.
+      if (parent === box && !LINE_CLASS.test(node.attribs.class ?? "")) continue;
       if (node.name === "br") add("\n");
       else if (node.name === "img") parts.push(...(node.attribs.alt ? [node.attribs.alt] : []));
-      else if (isGutter(node) && !findElement(node, ({ name }) => name === "code")) continue;
+      else if (isGutter(node)) continue;
       else if (isLine(node) && !isCellOfLine(node, parent)) {
         if (owesNewline || !isAtLineStart()) add("\n");
         const before = parts.length;

@@ -1,7 +1,7 @@
 import type { Element, ParentNode } from "domhandler";
 import { findElement, headingLevel, isBlock, isElement, isText } from "../tree.ts";
-import { type Block, slotOf } from "./blocks.ts";
-import { codeLanguage, codeText, isGutter } from "./code.ts";
+import { type Block, regionOf, slotOf } from "./blocks.ts";
+import { codeLanguage, codeText, isBoxOfLines, isGutter } from "./code.ts";
 import { CODE } from "./inline.ts";
 import type { LinkResolver } from "./links.ts";
 import { delimitedFormula, type Formula, formulaMarkdown, formulaOf, TEX_IN_TEXT } from "./math.ts";
@@ -100,13 +100,18 @@ class Emitter {
   #block(element: Element): void {
     const out = this.#out;
     const { blocks } = out;
-    const outerSlot = blocks.slot;
-    blocks.slot = slotOf(element, outerSlot);
-    if (element.name === "pre") out.code(codeText(element, this.#options.skipped), codeLanguage(element));
+    if (isGutter(element)) return;
+    const { slot, region } = blocks;
+    blocks.slot = slotOf(element, slot);
+    blocks.region = regionOf(element) || region;
+    if (element.name === "pre" || isBoxOfLines(element))
+      out.code(codeText(element, this.#options.skipped), codeLanguage(element));
     else if (out.inTitle) this.nodes(element.children);
-    else if (!isGutter(element) || findElement(element, ({ name }) => name === "code")) this.#structures.write(element);
+    else this.#structures.write(element);
     out.endParagraph();
-    blocks.slot = outerSlot;
+    out.outline.leave(element, out.writer.length, blocks.blocks.length - 1);
+    blocks.slot = slot;
+    blocks.region = region;
   }
 
   #inline(element: Element): void {
@@ -173,7 +178,7 @@ class Emitter {
 
   #lineBreak(): void {
     const out = this.#out;
-    if (out.inTitle) out.line.space();
+    if (out.inTitle || out.href !== undefined) out.line.space();
     else if (out.line.endsInBreak) out.endParagraph();
     else out.line.break();
   }

@@ -21,14 +21,16 @@ interface Piece {
 
 const MAY_NEED_ESCAPE = /[\\*`[\]<&_~]/;
 /** Only what would be read as markup: each backslash costs the reader a token. */
-const MARKUP = /[*`]|\\(?![\p{L}\p{N} ])|\](?=\(|$)|<(?![\s=])(?!\d+(?:\s|$))|&(?=#?\w+;)|_+|~(?=~|$)|(?<=~|^)~/gu;
+const MARKUP = /[*`]|\\(?![\p{L}\p{N}])|\](?=\(|$)|<(?![\s=])(?!\d+(?:\s|$))|&(?=#?(?:\w+;|$))|_+|~(?=~|$)|(?<=~|^)~/gu;
+/** A mark of emphasis may come to stand beside any character of its text. */
+const MARKUP_BESIDE_MARKS = RegExp(`[\\\\~]|${MARKUP.source}`, "gu");
 const WORD_CHARACTER = /[\p{L}\p{N}]/u;
 const BLOCK_MARKER = /^(?:(?:#{1,6}|[-+:])(?= |$)|>|[-=][-= ]*$|\||:?-+:? ?\||\[(?=.*\]:))/gm;
 const LIST_NUMBER = /^(\d{1,9})([.)])(?= |$)/gm;
 
-export function escapeText(text: string, inLink = false): string {
+export function escapeText(text: string, inLink = false, isEmphasised = false): string {
   if (!MAY_NEED_ESCAPE.test(text)) return text;
-  const escaped = text.replace(MARKUP, (mark, at: number) => {
+  const escaped = text.replace(isEmphasised ? MARKUP_BESIDE_MARKS : MARKUP, (mark, at: number) => {
     if (mark === "]" && inLink) return mark;
     if (mark[0] !== "_") return `\\${mark}`;
     const isInWord = WORD_CHARACTER.test(text[at - 1] ?? "") && WORD_CHARACTER.test(text[at + mark.length] ?? "");
@@ -66,7 +68,7 @@ export function renderRuns(runs: Run[], inLink = false): string {
       continue;
     }
     const text = group.map((run) => run.text).join("");
-    const markdown = style & VERBATIM ? text : style & CODE ? codeSpan(text) : escapeText(text, inLink);
+    const markdown = style & VERBATIM ? text : style & CODE ? codeSpan(text) : escapeText(text, inLink, emphasis > 0);
     pieces.push({ markdown, emphasis, isText: !(style & (CODE | VERBATIM)) });
   }
   return joinPieces(pieces);

@@ -1,8 +1,12 @@
 import type { Element } from "domhandler";
 import type { Section } from "../../core/page-document.ts";
+import { closest, isBlock, parentOf } from "../tree.ts";
 
 /** A section whose end is not known until the site's template is taken out. */
-export type SectionStart = Omit<Section, "end">;
+export interface SectionStart extends Omit<Section, "end"> {
+  /** An entry also ends with the list or the box that holds it: at this offset, in this block. */
+  limit?: { offset: number; block: number };
+}
 
 interface Target {
   id: string;
@@ -33,6 +37,7 @@ export class Outline {
   /** Targets before this index can no longer lead to a new section. */
   #settled = 0;
   #namedAnchor: Target | undefined;
+  readonly #entriesByHolder = new Map<Element, SectionStart>();
 
   /** Notes an id. A browser goes to the first element that has it, so later ones do not count. */
   note(id: string | undefined, element: Element, startsBlock: boolean): { isOpen: boolean } | undefined {
@@ -47,15 +52,26 @@ export class Outline {
     return target;
   }
 
-  /** Whether the block now ending began at a named anchor. Asking settles the matter. */
-  takeNamedAnchor(): boolean {
-    const isWaiting = !!this.#namedAnchor;
+  /** The named anchor at which the block now ending began, if any. Asking settles the matter. */
+  takeNamedAnchor(): Element | undefined {
+    const anchor = this.#namedAnchor?.element;
     this.#namedAnchor = undefined;
-    return isWaiting;
+    return anchor;
+  }
+
+  /** Ends `entry`, which starts at `element`, no later than the container around that element. */
+  confine(entry: SectionStart, element: Element): void {
+    const holder = closest(parentOf(element), (outer) => isBlock(outer) && outer.name !== "p");
+    if (holder) this.#entriesByHolder.set(holder, entry);
+  }
+
+  leave(element: Element, offset: number, block: number): void {
+    const entry = this.#entriesByHolder.get(element);
+    if (entry) entry.limit = { offset, block };
   }
 
   /** Starts a section at the block that has just been read, whose text began at `from`. */
-  open(title: string, level: number, from: number, element?: Element): SectionStart {
+  open(title: string, level: number, from: number, element: Element): SectionStart {
     const section = { anchor: "", title: title.slice(0, MAX_TITLE), level, start: 0, titleEnd: this.position };
     const own = this.#targets
       .slice(this.#settled)
@@ -63,19 +79,21 @@ export class Outline {
         ({ position, isOpen, element }) =>
           position >= from || (isOpen && isSection(element) && from - position < MAX_LEAD_IN),
       );
-    // An empty anchor at the very end of the title may just as well lead to what follows; it stays here.
+
     for (const target of own) target.section = section;
     const rank = ({ id, element: holder, position, isOpen }: Target) =>
       (GENERATED_ID.test(id) ? 0 : 8) +
       (holder === element ? 4 : isOpen && isSection(holder) ? 3 : holder.name === "a" || !isOpen ? 2 : 1) -
-      (position > from && !element ? 6 : 0);
+      (position > from && element.name === "a" ? 6 : 0);
     const usable = own.filter(
       (target) =>
-        target.element === element || !target.isOpen || !LAYOUT_ID.test(target.id) || isSection(target.element),
+        target.element === element ||
+        isSection(target.element) ||
+        (target.isOpen ? !LAYOUT_ID.test(target.id) : !isBlock(target.element)),
     );
     section.anchor =
       usable.reduce<Target | undefined>(
-        (best, target) => (best && rank(best) > rank(target) ? best : target),
+        (best, target) => (best && rank(best) + (best.position > from ? 0.5 : 0) > rank(target) ? best : target),
         undefined,
       )?.id ?? "";
     this.#settled = this.#targets.length;
@@ -97,8 +115,7 @@ export class Outline {
         const use = (uses.get(base) ?? 0) + 1;
         uses.set(base, use);
         const anchor = use === 1 ? base : `${base}-${use}`;
-        // Some generators put the heading's anchor just after it.
-        if (!this.#ids.has(anchor) || section.aliases?.includes(anchor)) section.anchor = anchor;
+        if (!this.#ids.has(anchor)) section.anchor = anchor;
         this.#ids.add(anchor);
       }
       return section;

@@ -1,4 +1,5 @@
 import type { Element } from "domhandler";
+import { oneLine } from "../tree.ts";
 import { BlockList, CODE_BLOCK } from "./blocks.ts";
 import { fencedCode } from "./code.ts";
 import { BOLD, CODE, codeSpan, escapeLineStarts, renderRuns, VERBATIM } from "./inline.ts";
@@ -51,11 +52,9 @@ export class Output {
       return;
     }
     const text = lead + escapeLineStarts(markdown).replaceAll("\n", "  \n");
-    const section = this.outline.takeNamedAnchor()
-      ? this.outline.open(entryTitle(line), ENTRY_LEVEL + this.termDepth, this.#lineStart)
-      : undefined;
-    const start = this.#write(text + anchorMark(section?.anchor ?? ""), 0, lead === ": ");
-    if (section) section.start = start;
+    const anchor = this.outline.takeNamedAnchor();
+    if (anchor) this.#writeEntry(text, entryTitle(line), anchor);
+    else this.#write(text, 0, lead === ": ");
   }
 
   endHeading(level: number, element: Element): void {
@@ -85,12 +84,8 @@ export class Output {
             style: (run.style & (CODE | VERBATIM)) | (line.linked > line.text.length / 2 ? 0 : BOLD),
           })),
         );
-    const section =
-      isEntry && !this.cellCode
-        ? this.outline.open(line.text, ENTRY_LEVEL + this.termDepth, this.#lineStart, element)
-        : undefined;
-    const start = this.#write(escapeLineStarts(markdown) + anchorMark(section?.anchor ?? ""), 0);
-    if (section) section.start = start;
+    if (isEntry && !this.cellCode) this.#writeEntry(escapeLineStarts(markdown), line.text, element);
+    else this.#write(escapeLineStarts(markdown), 0);
     return true;
   }
 
@@ -125,6 +120,12 @@ export class Output {
     return markdown.replace(/\n+ */g, "<br>");
   }
 
+  #writeEntry(markdown: string, title: string, element: Element): void {
+    const entry = this.outline.open(title, ENTRY_LEVEL + this.termDepth, this.#lineStart, element);
+    entry.start = this.#write(markdown + anchorMark(entry.anchor), 0);
+    this.outline.confine(entry, element);
+  }
+
   #takeLine(): Line {
     const { line } = this;
     this.line = new Line();
@@ -142,8 +143,16 @@ export class Output {
 
 /** The bold words that open a paragraph, or else its first words. */
 function entryTitle({ runs, text }: Line): string {
-  const [first] = runs;
-  const title = first && first.style === BOLD ? first.text.replaceAll("\n", " ") : text;
+  const boldLength = runs.findIndex(({ style }) => !(style & BOLD));
+  const title =
+    boldLength > 0 && !runs.some(({ style }) => style & VERBATIM)
+      ? oneLine(
+          runs
+            .slice(0, boldLength)
+            .map((run) => run.text)
+            .join(""),
+        )
+      : text;
   if (title.length <= MAX_ENTRY_TITLE) return title;
   return `${[...title.slice(0, MAX_ENTRY_TITLE + 1)].slice(0, -1).join("").replace(/ \S*$/, "")}…`;
 }

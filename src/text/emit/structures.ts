@@ -1,5 +1,5 @@
 import type { Element } from "domhandler";
-import { findElement, headingLevel, isElement, parentOf } from "../tree.ts";
+import { findElement, headingLevel, isElement, isText, parentOf } from "../tree.ts";
 import { CODE_BLOCK } from "./blocks.ts";
 import { BOLD } from "./inline.ts";
 import type { Output } from "./output.ts";
@@ -25,6 +25,7 @@ export class Structures {
   #list: List | undefined;
   /** How much had been written when the last term ended. */
   #termEnd = -1;
+  #entryTerm: Element | undefined;
 
   constructor(out: Output, skipped: ReadonlySet<Element>, walk: Walk) {
     this.#out = out;
@@ -40,6 +41,10 @@ export class Structures {
     const level = headingLevel(element);
     if (level) {
       this.#title(element);
+      // Some generators put the permalink that carries the id just after the heading.
+      const next = elementBeside(element, "next");
+      if (next?.name === "a" && next.attribs.href?.startsWith("#"))
+        this.#out.outline.note(next.attribs.id, next, false);
       this.#out.endHeading(level, element);
       return;
     }
@@ -144,8 +149,12 @@ export class Structures {
       return;
     }
     this.#title(term);
-    if (this.#out.endTerm(term, !!term.attribs.id || !!findElement(term, isAnchor)))
-      this.#termEnd = this.#out.writer.length;
+    // Terms that share a definition are one entry.
+    const previous = elementBeside(term, "prev");
+    const joinsEntry = previous?.name === "dt" && previous === this.#entryTerm;
+    const isEntry = !joinsEntry && (!!term.attribs.id || !!findElement(term, isAnchor));
+    if (isEntry || joinsEntry) this.#entryTerm = term;
+    if (this.#out.endTerm(term, isEntry)) this.#termEnd = this.#out.writer.length;
   }
 
   /** Definitions are not indented, so that a long one costs no more than its text and its code stays as it is. */
@@ -197,9 +206,12 @@ export class Structures {
 
 /** Any other rule only decorates the edge of a box. */
 const isBetweenParagraphs = (rule: Element) =>
-  [rule.prev, rule.next].every((node, side) => {
-    const neighbour = node && !isElement(node) ? (side === 0 ? node.prev : node.next) : node;
-    return !!neighbour && isElement(neighbour) && neighbour.name === "p";
-  });
+  elementBeside(rule, "prev")?.name === "p" && elementBeside(rule, "next")?.name === "p";
+
+function elementBeside(element: Element, side: "prev" | "next"): Element | undefined {
+  const node = element[side];
+  const beside = node && isText(node) && !node.data.trim() ? node[side] : node;
+  return beside && isElement(beside) ? beside : undefined;
+}
 
 const numberOf = (text: string | undefined) => (/^\d{1,8}$/.test(text ?? "") ? Number(text) : undefined);

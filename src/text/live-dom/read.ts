@@ -16,6 +16,8 @@ const HIDING_CLASS = /(?<=^|\s)(?:hidden|hide|d-none|is-hidden|invisible)(?=\s|$
  */
 export function readLiveDom(root: Document | Element): TreeDocument {
   let tags = 0;
+  /** What the buttons of accordions open. */
+  const panelIds = new Set<string>();
 
   function copyElement(element: Element, depth: number, keepsAll: boolean): ChildNode[] {
     checkTreeSize(depth, ++tags);
@@ -23,9 +25,12 @@ export function readLiveDom(root: Document | Element): TreeDocument {
     const keeps = keepsAll || element.matches(UNDRAWN);
     if (name === "style" || name === "noscript" || element.matches(DRAWN_FORMULA)) return [];
     if (name === "script" && !element.matches(UNDRAWN)) return [];
+    const controlled = element.getAttribute("aria-controls");
+    if (controlled && (element.closest("h2, h3, h4, h5, h6, dt") || /[?？؟]/.test(element.textContent.slice(-20))))
+      panelIds.add(controlled);
     const style = keeps ? undefined : getComputedStyle(element);
     const isFolded = !!style && isUnseen(element, style);
-    if (isFolded && !isFoldedPanel((attribute) => element.getAttribute(attribute))) {
+    if (isFolded && !isFoldedPanel((attribute) => element.getAttribute(attribute)) && !panelIds.has(element.id)) {
       return [...element.querySelectorAll('script[type^="application/ld+json" i], meta')].flatMap((data) =>
         copyElement(data, depth, true),
       );
