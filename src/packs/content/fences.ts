@@ -1,7 +1,7 @@
-/** A fenced code block, also inside lists and quotes. */
-const FENCED = /^((?:[ >]|- |\d{1,9}\. ){0,64})(`{3,})([^`\n]*)\n([\s\S]*?)^[ >]*\2$/gm;
+/** A fenced code block, also inside lists and quotes. One that is never closed runs to the end, as in CommonMark. */
+const FENCED = /^((?:[ >]|[-:] |\d{1,9}\. ){0,64})(`{3,})([^`\n]*)\n([\s\S]*?)(?:^[ >]*\2$|(?![\s\S]))/gm;
 
-export interface CodeFence {
+interface CodeFence {
   start: number;
   end: number;
   language: string;
@@ -14,8 +14,8 @@ export function codeFences(markdown: string): CodeFence[] {
     end: index + whole.length,
     language: language.trim(),
     code: body
+      .replace(/\n$/, "")
       .split("\n")
-      .slice(0, -1)
       .map((line) => line.slice(indent.length))
       .join("\n"),
   }));

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { pathPatterns } from "../../core/config-fields.ts";
 import type { Pack } from "../../core/pack.ts";
 import { handlers } from "./handlers.ts";
 import { LLMS_FILE } from "./llms.ts";
@@ -7,8 +8,6 @@ import type { ContentSettings } from "./settings.ts";
 import { SITE_MAP_FILE } from "./site-map.ts";
 import { type ContentSummary, storePages } from "./stored-pages.ts";
 import { getCurrentArticle, listSitePages, readLlmsTxt, readMarkdownPage } from "./tools.ts";
-
-const pathPatterns = z.array(z.string().regex(/^!?[/*]/, "A path pattern starts with /, such as /account"));
 
 const options = z.strictObject({
   withCookies: pathPatterns

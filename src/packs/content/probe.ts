@@ -17,7 +17,7 @@ function isArticle(): boolean {
     if (element.matches("h1,h2,h3")) {
       const link = element.closest("a") ?? element.querySelector("a");
       const isAway = link?.href && link.href.split("#")[0] !== location.href.split("#")[0];
-      isTeaser = !element.matches("h1") && (isAway || element.closest("li,article+article,article:has(+article)"));
+      isTeaser = (isAway && !element.matches("h1")) || element.closest("li,article+article,article:has(+article)");
     } else if (element.closest("a")) score -= size / 2;
     else if (!isTeaser) score += size;
   }

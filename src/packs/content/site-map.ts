@@ -9,12 +9,12 @@ import { shortTitle } from "./shorten.ts";
 
 export const SITE_MAP_FILE = "site-map.json";
 
-export interface ListedPage {
+interface ListedPage {
   path: string;
   title: string;
 }
 
-export interface SiteSection<Page> {
+interface SiteSection<Page> {
   prefix: string;
   /** The title of the section's own front page. */
   title?: string;

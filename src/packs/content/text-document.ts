@@ -10,12 +10,13 @@ export function textDocument(text: string, url: URL): PageDocument {
 
 /** A Markdown file as it is, with a section for each `#` heading. */
 export function markdownDocument(markdown: string, url: URL): PageDocument {
-  const fences = codeFences(markdown);
+  const fences = codeFences(markdown).reverse();
   const sections: Section[] = [];
   const open: Section[] = [];
   const uses = new Map<string, number>();
   for (const { index: start, 1: marks = "", 2: heading = "" } of markdown.matchAll(/^(#{1,6}) (.*)/gm)) {
-    if (fences.some((fence) => fence.start < start && start < fence.end)) continue;
+    while ((fences.at(-1)?.end ?? Number.POSITIVE_INFINITY) <= start) fences.pop();
+    if ((fences.at(-1)?.start ?? start) < start) continue;
     const [title = "", id] = heading.trim().split(/ \{#([^\s{}]+)\}$/);
     const slug =
       title

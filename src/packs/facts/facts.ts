@@ -135,7 +135,7 @@ export function withOwnerFacts<K extends Kind>(
   return [...supplied, ...visible.filter((fact) => !corrected.has(key(fact)))];
 }
 
-export interface FoundFact {
+interface FoundFact {
   kind: Kind;
   /** Add it to `packs.facts.hide` to hide the fact. */
   id: string;

@@ -37,7 +37,7 @@ function withAbsoluteUrls<Fact extends { source: string }>(fact: Fact, { origin 
   return { ...fact, ...Object.fromEntries(paths.map(([field, path]) => [field, origin + path])) };
 }
 
-const matchers = new WeakMap<Snapshot, Map<Kind, { facts: string; matcher: Matcher }>>();
+const matchers = new WeakMap<Snapshot, Map<Kind, { state: string; matcher: Matcher }>>();
 
 /** The facts that fit a query, best first. A matcher is kept until the snapshot or the config changes. */
 async function matching<K extends Kind>(
@@ -48,11 +48,11 @@ async function matching<K extends Kind>(
 ): Promise<FactOfKind[K][]> {
   const facts = await factsOf(kind, context);
   const snapshot = await snapshotIfReady(context);
-  const kept = (snapshot && matchers.get(snapshot)) ?? new Map();
+  const byKind = snapshot && matchers.get(snapshot);
+  const kept = byKind?.get(kind);
   const state = JSON.stringify([context.data, facts.map(({ source }) => source)]);
-  if (kept.get(kind)?.facts !== state) kept.set(kind, { facts: state, matcher: createMatcher(facts.map(candidateOf)) });
-  if (snapshot) matchers.set(snapshot, kept);
-  const matcher: Matcher = kept.get(kind).matcher;
+  const matcher = kept?.state === state ? kept.matcher : createMatcher(facts.map(candidateOf));
+  if (snapshot) matchers.set(snapshot, new Map(byKind).set(kind, { state, matcher }));
   return matcher(query).flatMap((index) => facts.slice(index, index + 1));
 }
 

@@ -26,7 +26,7 @@ export interface MarkedQuestion {
   id?: string;
 }
 
-export interface FoundLink {
+interface FoundLink {
   type: "email" | "phone" | "social";
   value: string;
   /** It stands where a site speaks of itself, such as its footer. */

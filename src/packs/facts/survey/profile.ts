@@ -5,7 +5,7 @@ import { linkOf } from "./text.ts";
 import { lastWord, MAX_DESCRIPTION_CHARS, type PlacedThing, type Thing } from "./things.ts";
 
 /** Of people, of contacts and of social links. */
-export const MAX_PROFILE_ENTRIES = 100;
+const MAX_PROFILE_ENTRIES = 100;
 const MAX_AUTHOR_NAME_CHARS = 80;
 
 const ORGANIZATION =

@@ -3,7 +3,7 @@ import { isOrganization } from "./profile.ts";
 import { groupBy, mergeTellings, type SurveyedPage } from "./surveyed-page.ts";
 import { lastWord, MAX_DESCRIPTION_CHARS, type PlacedThing, type Thing } from "./things.ts";
 
-export const MAX_SERVICES = 5000;
+const MAX_SERVICES = 5000;
 const MAX_OFFERS = 10;
 
 const OFFER = /^(Aggregate)?Offer$/;
