@@ -58,6 +58,8 @@ export interface SurveyedSite<Finding> {
   findings: Map<string, Finding>;
   /** Adds a public file to the snapshot, as `<pack id>/<name>`. */
   write(name: string, content: string | Uint8Array): void;
+  /** zlib format. The platform's own call costs a third of what CompressionStream does on small files. */
+  deflate(bytes: Uint8Array): Uint8Array;
   /** An anonymous request to the site. It follows no redirect, and answers 404 for files that Toolfront generates. */
   fetch(path: string, init?: { method?: string; headers?: Record<string, string>; body?: string }): Promise<Response>;
 }

@@ -1,3 +1,4 @@
+import { deflateSync } from "node:zlib";
 import { packOptions } from "../../config/derived.ts";
 import type { SurveyedSite } from "../../core/pack.ts";
 import { SNAPSHOT_VERSION, type SnapshotMeta, TEMPLATE_FILE } from "../../core/snapshot.ts";
@@ -71,6 +72,7 @@ async function writeSnapshot(
         findings.flatMap((page) => (page.findings[pack.id] === undefined ? [] : [[page.path, page.findings[pack.id]]])),
       ),
       write: (name, content) => writer.write(`${pack.id}/${name}`, content),
+      deflate: (bytes) => deflateSync(bytes, { level: 5 }),
       async fetch(path, init) {
         const response = await client.fetch(path, init);
         if (!response.headers.has(GENERATED_HEADER)) return response;
