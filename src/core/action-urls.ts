@@ -4,7 +4,7 @@ const words = (list: string) => new RegExp(`^(${list.trim().split(/\s+/).join("|
 
 /** Acts wherever it stands. */
 const ACTS = words(`
-  (log|sign)(out|off) addto(cart|basket|bag|wishlist|compare) removefrom(cart|basket|bag|wishlist) removeitem
+  (user|customer|account)?(log|sign)(out|off) addto(cart|basket|bag|wishlist|compare) removefrom(cart|basket|bag|wishlist) removeitem
   emptycart clearcart unsubscribe optout deleteaccount abmelden deconnexion cerrarsesion`);
 /** Acts on a thing named beside it, as in `/posts/7/delete` or `/cart/add`; alone it may be a page about that word. */
 const VERBS = words(`

@@ -37,7 +37,7 @@ export async function sendFetchResponse(req: IncomingMessage, res: ServerRespons
   if (isCompressible) headers.vary = withVary(headers.vary, "Accept-Encoding");
   if (!response.body) return void res.writeHead(response.status, headers).end();
   if (!isCompressible) {
-    res.writeHead(response.status, headers).flushHeaders();
+    res.writeHead(response.status, headers).write("", "latin1");
     return pipeline(response.body, res);
   }
 

@@ -1,10 +1,10 @@
-import { getCurrentTest } from "vitest/suite";
+import { TestRunner } from "vitest";
 
 const untilFileEnds = [];
 
 /** Runs `stop` when the current test ends or, from a hook, when the file does. */
 export function stopLater(stop) {
-  const test = getCurrentTest();
+  const test = TestRunner.getCurrentTest();
   if (test) test.context.onTestFinished(stop);
   else untilFileEnds.push(stop);
 }

@@ -164,8 +164,8 @@ export class Exchange implements Dispatcher.DispatchHandler {
       return DISCARD;
     }
     outlet.start(headers);
-    // The first event of a stream may be a long way off.
-    if (!headers["content-length"]) res.flushHeaders();
+    // The first event of a stream may be a long way off. flushHeaders() would send header bytes as UTF-8.
+    if (!headers["content-length"]) res.write("", "latin1");
     return outlet;
   }
 }

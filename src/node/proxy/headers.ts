@@ -77,6 +77,11 @@ export function headersFromOrigin(incoming: PlainHeaders, visitor: Visitor, orig
       return target && isOriginAddress(target, origin, visitor) ? before + visitor.publicOrigin : whole;
     });
   }
+  if (headers["content-disposition"] && headers["content-length"]) {
+    // node:http re-encodes a file name that comes after Content-Length.
+    delete headers["content-length"];
+    headers["content-length"] = incoming["content-length"];
+  }
   if (visitor.rewritesHost && headers["set-cookie"]) {
     // The browser would refuse a cookie for the origin's domain.
     headers["set-cookie"] = [headers["set-cookie"]]
