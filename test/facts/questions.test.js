@@ -84,6 +84,10 @@ describe("finding questions", () => {
   });
 
   it.each([
+    [
+      "a long chapter that asks now and then",
+      [1, 2, 3].map((i) => `<h2>Why ${i} ways?</h2><p>So.</p>${"<h2>Topic</h2><p>Text.</p>".repeat(5)}`).join(""),
+    ],
     ["a slogan", "<h2>Ready to start?</h2><p>Call us.</p>"],
     ["a disclosure that asks nothing", "<details><summary>Show the code</summary>x = 1</details>"],
     ["method names", ["empty?", "any?", "nil?"].map((name) => `<h2>${name}</h2><p>A test.</p>`).join("")],

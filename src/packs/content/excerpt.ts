@@ -103,5 +103,5 @@ export function excerptOf(
   const part = partWith({});
   if (cursor || !part.nextCursor) return part;
   const inside = page.sections.filter((other) => other !== section && other.start >= start && other.start < end);
-  return inside.length > 0 ? partWith({ outline: outlineOf(inside, maxChars * OUTLINE_SHARE) }) : part;
+  return inside.length > 1 ? partWith({ outline: outlineOf(inside, maxChars * OUTLINE_SHARE) }) : part;
 }

@@ -10,7 +10,7 @@ function isArticle(): boolean {
   let score = document.querySelector("article h1,[property^='article:pub']") ? 250 : 0;
   let isTeaser: unknown;
   const main = document.querySelector("main,[role=main]") ?? document;
-  for (const element of [...main.querySelectorAll("h1,h2,h3,p,pre,li>a")].slice(0, 999)) {
+  for (const element of [...main.querySelectorAll("h1,h2,h3,p,pre,li>a,dt>a")].slice(0, 999)) {
     if (element.closest("nav,aside,footer")) continue;
     // In bytes, since a Chinese or Japanese character says as much as several letters.
     const size = new TextEncoder().encode(element.textContent).length;

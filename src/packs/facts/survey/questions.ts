@@ -12,7 +12,7 @@ export const MAX_QUESTIONS = 2000;
 const MAX_ANSWER_CHARS = 2400;
 /** On a static host a browser downloads all the answers, so many answers are each kept shorter. */
 const ALL_ANSWERS_CHARS = 1_000_000;
-/** Fewer question headings than this are an article's rhetoric, unless the page calls itself a FAQ. */
+/** Fewer question headings than this, or than a quarter of all, are an article's rhetoric, unless the page calls itself a FAQ. */
 const FAQ_HEADINGS = 3;
 
 const letters = (text: string) => keyOf(text).replace(/[^\p{L}\p{N}]+/gu, "");
@@ -78,7 +78,7 @@ function headingQuestions(page: PageDocument): { questions: Question[]; isFaq: b
     if (!answer || /^#+ \[.*\]\([^)#]+\)( \{#.*\})?$/.test(heading)) return [];
     return { question: section.title, answer: answer.trim(), source: sourceOf(page, section.anchor) };
   });
-  return { questions, isFaq: isNamedFaq || questions.length >= FAQ_HEADINGS };
+  return { questions, isFaq: isNamedFaq || questions.length >= Math.max(FAQ_HEADINGS, headings.length / 4) };
 }
 
 /** The site's questions and answers, the surest first. None unless the site has a FAQ of some kind. */

@@ -43,7 +43,7 @@ export function markdownOfValue(value: string, url: URL): string {
 
 /** A web address as facts store it: root-relative where it is on the site. */
 export function linkOf(href: string | undefined, page: URL): string | undefined {
-  if (!href || href.length > 500 || !URL.canParse(href, page)) return undefined;
+  if (!href || href.length > 500 || !URL.canParse(href, page.href)) return undefined;
   const url = new URL(href, page);
   if (!/^https?:$/.test(url.protocol)) return undefined;
   return url.origin === page.origin ? url.href.slice(url.origin.length) : url.href;
