@@ -1,3 +1,4 @@
+import { deflateSync } from "node:zlib";
 import { createAccess } from "../../src/core/access.ts";
 import { invoke } from "../../src/core/invoke.ts";
 import { META_FILE, openSnapshot, SNAPSHOT_VERSION } from "../../src/core/snapshot.ts";
@@ -14,10 +15,13 @@ export function page(path, title, body, { lang, ...fields } = {}) {
 }
 
 /** The index files of these pages, by name. */
-export async function indexOf(pages) {
+export function indexOf(pages) {
   const files = new Map();
   const sorted = pages.toSorted((a, b) => (a.path < b.path ? -1 : 1));
-  await search.survey.finish({ pages: sorted, aliases: new Map(), write: (name, bytes) => files.set(name, bytes) }, {});
+  search.survey.finish(
+    { pages: sorted, aliases: new Map(), write: (name, bytes) => files.set(name, bytes), deflate: deflateSync },
+    {},
+  );
   return files;
 }
 
@@ -40,4 +44,4 @@ export async function searcherOf(files, { exclude = [], base = "/", maxChars = 6
   return { call, find, reads };
 }
 
-export const siteOf = async (pages, options) => searcherOf(await indexOf(pages), options);
+export const siteOf = (pages, options) => searcherOf(indexOf(pages), options);

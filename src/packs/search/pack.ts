@@ -48,8 +48,8 @@ export const search: Pack = {
   plan: () => ({ tools: [searchSite] }),
   handlers,
   survey: {
-    async finish(site) {
-      await buildIndex(site);
+    finish(site) {
+      buildIndex(site);
       return {};
     },
   },

@@ -1,3 +1,4 @@
+import type { SurveyedSite } from "../../core/pack.ts";
 import type { PageDocument } from "../../core/page-document.ts";
 import { decodePath } from "../../core/paths.ts";
 import { learnEndings } from "./endings.ts";
@@ -6,11 +7,12 @@ import {
   CATALOG_FILE,
   type CatalogEntry,
   INDEX_VERSION,
+  LISTING,
   ROOT_FILE,
   type Root,
   type StoredPassage,
-  transform,
 } from "./format.ts";
+import { standingsOf } from "./links.ts";
 import { passagesOf } from "./passages.ts";
 import { Inverter } from "./postings.ts";
 import { findTranslations } from "./translations.ts";
@@ -21,29 +23,25 @@ const BLOCK_CHARS = 10_000;
 const MAX_BLOCKS = 4000;
 const MAX_TITLE_CHARS = 160;
 
-export interface IndexedSite {
-  /** Sorted by path. */
-  pages: PageDocument[];
-  aliases: Map<string, string>;
-  write(name: string, bytes: Uint8Array): void;
-}
+type IndexedSite = Pick<SurveyedSite<unknown>, "pages" | "aliases" | "write" | "deflate">;
 
 /** Writes the index files. Equal sites give equal files. */
-export async function buildIndex({ pages, aliases, write }: IndexedSite): Promise<void> {
-  const writeBytes = async (name: string, bytes: Uint8Array) =>
-    write(name, await transform(bytes, new CompressionStream("deflate")));
+export function buildIndex({ pages, aliases, write, deflate }: IndexedSite): void {
+  const writeBytes = (name: string, bytes: Uint8Array) => write(name, deflate(bytes));
   const writeJson = (name: string, value: unknown) => writeBytes(name, new TextEncoder().encode(JSON.stringify(value)));
   const byPath = new Map(pages.map((page) => [page.path, page]));
   const pageAt = (path: string) => byPath.get(aliases.get(path) ?? path);
   const blockChars = Math.max(BLOCK_CHARS, pages.reduce((sum, page) => sum + page.markdown.length, 0) / MAX_BLOCKS);
 
+  const standingOf = standingsOf(pages);
+  const standings: number[] = [];
   const inverter = new Inverter();
   const passagesPerPage: number[] = [];
   const passagesPerBlock: number[] = [];
   let block: StoredPassage[] = [];
   let chars = 0;
-  const endBlock = async () => {
-    await writeJson(blockFile(passagesPerBlock.length), block);
+  const endBlock = () => {
+    writeJson(blockFile(passagesPerBlock.length), block);
     passagesPerBlock.push(block.length);
     [block, chars] = [[], 0];
   };
@@ -55,6 +53,7 @@ export async function buildIndex({ pages, aliases, write }: IndexedSite): Promis
       // What the page says about itself belongs to its first passage: /pricing/ is found as "pricing".
       inverter.add(n > 0 ? passage : { ...passage, trail: [...passage.trail, page.description ?? "", slugOf(page)] });
       const { section, text } = passage;
+      standings.push(passage.isListing ? LISTING : standingOf(page, section));
       block.push({
         path: page.path,
         title: clip(page.title),
@@ -64,24 +63,24 @@ export async function buildIndex({ pages, aliases, write }: IndexedSite): Promis
         text: text || clip(page.description ?? ""),
       });
       chars += text.length + passage.heading.length;
-      if (chars >= blockChars) await endBlock();
+      if (chars >= blockChars) endBlock();
     }
   }
-  if (block.length > 0) await endBlock();
+  if (block.length > 0) endBlock();
 
   const lists = inverter.finish();
-  const passageCount = passagesPerPage.reduce((sum, count) => sum + count, 0);
   const { languages, mainPages } = findTranslations(pages);
   const root: Root = {
     version: INDEX_VERSION,
     passagesPerPage,
     passagesPerBlock,
+    standings: standings.join(""),
     mainTranslation: mainPages.map((main, page) => main - page),
-    ...(await writeShards(lists, passageCount, writeBytes)),
+    ...writeShards(lists, standings.length, writeBytes),
     endings: learnEndings(lists.map(({ term }) => term)),
   };
-  await writeJson(ROOT_FILE, root);
-  await writeJson(
+  writeJson(ROOT_FILE, root);
+  writeJson(
     CATALOG_FILE,
     pages.map(({ path, date }, page): CatalogEntry => [path, languages[page] ?? "", date ?? ""]),
   );

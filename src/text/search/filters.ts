@@ -11,11 +11,14 @@ export interface Filters {
 
 const comparable = (path: string) => decodePath(path).normalize().toLowerCase();
 
-export function pageFilter({ year, prefix, lang }: Filters): (page: CatalogEntry) => boolean {
+/** By page, whether it passes. On a site that names no language at all, `lang` cannot rule a page out. */
+export function filterPages(catalog: CatalogEntry[], { year, prefix, lang }: Filters): boolean[] {
   const start = comparable(prefix ?? "");
-  const tag = `${lang?.toLowerCase().replace("_", "-")}-`;
-  return ([path, language, date]) =>
-    (!year || date.startsWith(`${year}-`)) &&
-    (!prefix || comparable(path).startsWith(start)) &&
-    (!lang || `${language}-`.startsWith(tag) || tag.startsWith(`${language}-`));
+  const tag = lang && catalog.some(([, language]) => language) && `${lang.toLowerCase().replace("_", "-")}-`;
+  return catalog.map(
+    ([path, language, date]) =>
+      (!year || date.startsWith(`${year}-`)) &&
+      (!tag || `${language}-`.startsWith(tag) || tag.startsWith(`${language}-`)) &&
+      (!prefix || comparable(path).startsWith(start)),
+  );
 }

@@ -20,6 +20,8 @@ export interface Root {
   /** Passages are numbered through the site, page after page. */
   passagesPerPage: number[];
   passagesPerBlock: number[];
+  /** A digit for each passage: `LISTING`, else 1 and up as more pages link to it. */
+  standings: string;
   /** By page: 0, or how many pages ahead (behind, if negative) the main one among its translations is. */
   mainTranslation: number[];
   /** The least term that each shard may hold. */
@@ -29,6 +31,8 @@ export interface Root {
   /** Word endings that this site's vocabulary shows to be inflections. */
   endings: string[];
 }
+
+export const LISTING = 0;
 
 export type CatalogEntry = [path: string, lang: string, date: string];
 
@@ -52,8 +56,6 @@ const FREQUENCY_LEVELS = 32;
 const LEAST_FREQUENCY = 0.1;
 const FREQUENCY_STEP = 1.18;
 const HEADING_LEVELS = 7;
-const LISTING_BIT = FREQUENCY_LEVELS;
-const HEADING_UNIT = 2 * LISTING_BIT;
 /** By multiplication alone, which gives the same bits in every engine. */
 const FREQUENCIES = [0, LEAST_FREQUENCY];
 for (let level = LEAST_FREQUENCY; FREQUENCIES.length < FREQUENCY_LEVELS; ) {
@@ -62,17 +64,15 @@ for (let level = LEAST_FREQUENCY; FREQUENCIES.length < FREQUENCY_LEVELS; ) {
 }
 
 /** `frequency` is already scaled by the passage's length; `headingShare` runs from 0 to 1. */
-export function packPosting(frequency: number, headingShare: number, isListing: boolean): number {
+export function packPosting(frequency: number, headingShare: number): number {
   const level = 1 + Math.round(Math.log(frequency / LEAST_FREQUENCY) / Math.log(FREQUENCY_STEP));
   return (
     Math.max(1, Math.min(FREQUENCY_LEVELS - 1, level)) +
-    (isListing ? LISTING_BIT : 0) +
-    Math.round(Math.min(1, headingShare) * HEADING_LEVELS) * HEADING_UNIT
+    Math.round(Math.min(1, headingShare) * HEADING_LEVELS) * FREQUENCY_LEVELS
   );
 }
 export const frequencyOf = (posting: number) => FREQUENCIES[posting % FREQUENCY_LEVELS] ?? 0;
-export const headingShareOf = (posting: number) => Math.floor(posting / HEADING_UNIT) / HEADING_LEVELS;
-export const isListing = (posting: number) => (posting & LISTING_BIT) !== 0;
+export const headingShareOf = (posting: number) => Math.floor(posting / FREQUENCY_LEVELS) / HEADING_LEVELS;
 
 /** Reads numbers of seven bits a byte, low bits first. */
 export class VarintReader {
@@ -92,16 +92,6 @@ export class VarintReader {
       if (byte < 128) return value;
     }
   }
-}
-
-export async function transform(bytes: Uint8Array, through: CompressionStream | DecompressionStream) {
-  const writer = through.writable.getWriter();
-  const [output] = await Promise.all([
-    new Response(through.readable).arrayBuffer(),
-    writer.write(bytes as Uint8Array<ArrayBuffer>),
-    writer.close(),
-  ]);
-  return new Uint8Array(output);
 }
 
 export function sharedPrefixLength(a: string, b: string): number {

@@ -2,7 +2,7 @@ import { fold } from "./fold.ts";
 import { isMirrored, mirror, unmirror } from "./format.ts";
 import type { Entry, IndexReader } from "./reader.ts";
 import { correct, isCorrectable } from "./spelling.ts";
-import { type Term, termsOf, tokensOf } from "./tokens.ts";
+import { isUnspaced, type Term, termsOf, tokensOf } from "./tokens.ts";
 import { kinship } from "./word-forms.ts";
 
 /** Shards that one query may read. Terms that would need more are left out, the last first. */
@@ -12,6 +12,7 @@ const MAX_FORMS = 24;
 /** A word with a form this close on the site is not misspelt. */
 const SURE_KINSHIP = 0.7;
 const CORRECTED_WEIGHT = 0.8;
+const JOINED_WEIGHT = 0.6;
 /** A site's text seldom asks, so these would pass for rare, telling words. */
 const ASKING_WORDS = new Set(
   fold(
@@ -32,8 +33,6 @@ export interface Form {
 
 /** One term of the query, with the forms that the site has of it. */
 export interface QueryTerm extends Term {
-  /** Which of the query's tokens it came from. */
-  token: number;
   forms: Form[];
 }
 
@@ -77,15 +76,24 @@ export async function lookUp(index: IndexReader, query: string): Promise<QueryTe
   if (telling.filter(({ forms }) => forms.length > 0).length < 2) {
     await findForms(terms.filter((term) => !isTelling(term) && (telling.length === 0 || terms.length <= 3)));
   }
+
+  // Two words that the site writes as one: "log in", "HTTP/2". It would lie in the shard of the first.
+  const words = tokensOf(query).map(fold);
+  for (const [i, word] of words.slice(1).entries()) {
+    const text = words[i] + word;
+    if (isUnspaced(text) || !shards.has(index.shardOf(text)) || terms.some((term) => term.text === text)) continue;
+    const forms = (await formsOf(text)).filter((form) => form.kinship === 1);
+    if (forms.length > 0) terms.push({ text, weight: JOINED_WEIGHT, forms });
+  }
   return terms;
 }
 
 function parseQuery(query: string): QueryTerm[] {
   const terms = new Map<string, QueryTerm>();
-  for (const [token, written] of tokensOf(query).entries()) {
-    for (const { text, weight } of termsOf(written)) {
+  for (const token of tokensOf(query)) {
+    for (const { text, weight } of termsOf(token)) {
       const scaled = ASKING_WORDS.has(text) ? weight * ASKING_WEIGHT : weight;
-      if (scaled > (terms.get(text)?.weight ?? 0)) terms.set(text, { text, weight: scaled, token, forms: [] });
+      if (scaled > (terms.get(text)?.weight ?? 0)) terms.set(text, { text, weight: scaled, forms: [] });
     }
   }
   return [...terms.values()].slice(0, MAX_TERMS);

@@ -12,6 +12,8 @@ export interface Match {
   offset: number;
   /** Counts the words, and the characters of unspaced scripts. */
   position: number;
+  /** How much of the word at that position it is: `rule` is a part of `RewriteRule`. */
+  share: number;
 }
 
 export interface Matches {
@@ -22,6 +24,7 @@ export interface Matches {
 
 /** A word that was too common to look up still shows that a passage has the query's wording. */
 const UNREAD_TERM_RARITY = 0.5;
+const PART_WORTH = 0.8;
 
 export function matcherFor(terms: QueryTerm[], passageCount: number): (text: string) => Matches {
   const worths = terms.map(
@@ -46,11 +49,14 @@ export function matcherFor(terms: QueryTerm[], passageCount: number): (text: str
       analysed.set(token, tokenTerms);
       // An unspaced run gives two terms a character.
       const step = isUnspaced(token) ? 0.5 : 0;
-      for (const [i, { text: term }] of tokenTerms.entries()) {
+      for (const [i, { text: term, weight }] of tokenTerms.entries()) {
         const match = wanted.get(term);
         if (!match) continue;
         const offset = index + (step && Math.floor((token.length * i) / tokenTerms.length));
-        found.push({ ...match, offset, position: position + Math.floor(i * step) });
+        const isWhole = step > 0 || (i === 0 && weight === 1);
+        const share = isWhole ? 1 : 1 / Math.max(1, tokenTerms.length - 1);
+        const worth = isWhole ? match.worth : match.worth * PART_WORTH;
+        found.push({ term: match.term, worth, share, offset, position: position + Math.floor(i * step) });
       }
       position += Math.ceil(tokenTerms.length * step) || 1;
     }

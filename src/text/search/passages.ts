@@ -1,87 +1,99 @@
 import type { PageDocument, Section } from "../../core/page-document.ts";
 import { markdownToPlainText } from "../plain-text.ts";
+import { linkTargets, linkTextLength } from "./links.ts";
 
 /** A section longer than this is ranked in parts, split between paragraphs where it has them. */
 const PASSAGE_CHARS = 1500;
 /** How much of its subsections stands in for a section that has no text of its own. */
 const PREVIEW_CHARS = 400;
 const MAX_HEADING_CHARS = 300;
-const LINK = /(?<!!)\[((?:[^[\]\\\n]|\\.){1,500})\]\(<?([^\s)>]*)/g;
+/** The share of link text that makes a passage a listing, and the share that makes a whole page one. */
+const LISTING_LINKS = 0.6;
+const LISTING_PAGE_LINKS = 0.5;
 
 /** The unit of ranking: a section's own text, or a part of it. */
 export interface Passage {
   /** Absent where the passage belongs to the page as a whole. */
   section?: Section;
   heading: string;
-  /** The page's title and the headings above this one. */
+  /** The page's title and the headings down to this one. */
   trail: string[];
   text: string;
+  /** The section has no text of its own, so `text` is from its subsections: to be shown, not indexed twice. */
+  isPreview: boolean;
   opensSection: boolean;
   /** It only points at other text: contents, an index, or a post repeated in an archive. */
   isListing: boolean;
 }
 
 export function passagesOf(page: PageDocument, pageAt: (path: string) => PageDocument | undefined): Passage[] {
-  const { markdown, sections } = page;
-  const isMostlyLinks = linkShare(markdown) > 0.5;
-  const passages: Passage[] = [];
-  const open: Section[] = [];
-  let teased: { page: PageDocument; until: number } | undefined;
+  const { markdown } = page;
+  const titles = (above: Section[]) => [page, ...above].map(({ title }) => title.slice(0, MAX_HEADING_CHARS));
+  const passages: (Passage & { linked: number })[] = [];
+  let teaser: { of: PageDocument; end: number } | undefined;
 
-  for (let i = -1; i < sections.length; i++) {
-    const section = sections[i];
-    const start = section?.start ?? 0;
-    const own = markdown.slice(start, sections[i + 1]?.start);
-    if (!section && !own.trim() && sections.length > 0) continue;
-    const [headingLine, body] = section ? splitHeading(own, section) : ["", own];
+  for (const { start, end, open } of stretchesOf(page)) {
+    const section = open.at(-1);
+    const own = markdown.slice(start, end);
+    const opensSection = start === (section?.start ?? 0);
+    const headingLine = section && opensSection ? headingLineOf(own) : "";
+    const body = own.slice(headingLine.length).trim();
+    if (!body && !headingLine && markdown.trim()) continue;
 
-    const target = [...headingLine.matchAll(LINK)].map(([, , path = ""]) => pageAt(path)).find(Boolean);
-    if (section && target && target !== page && target.title.includes(section.title)) {
-      teased = { page: target, until: section.end };
-    }
-    while ((open.at(-1)?.end ?? Infinity) <= start) open.pop();
-    const isWholePage = !section || (start === 0 && section.end >= markdown.trimEnd().length);
-    const heading = (section?.title ?? page.title).slice(0, MAX_HEADING_CHARS);
-    const trail = [page.title, ...open.map(({ title }) => title)].map((title) => title.slice(0, MAX_HEADING_CHARS));
-    if (section) open.push(section);
-
-    const bodyStart = start + headingLine.length;
-    const parts = body.trim() ? split(body.trim()) : [preview(markdown.slice(bodyStart, section?.end))];
+    const target = linkTargets(headingLine).map(pageAt).find(Boolean);
+    if (section && target !== page && target?.title.includes(section.title)) teaser = { of: target, end: section.end };
+    const isWholePage = !section || (section.start === 0 && section.end >= markdown.length);
+    const trail = titles(open);
+    const parts = body ? split(body) : [preview(markdown.slice(end, section?.end))];
     for (const [n, part] of parts.entries()) {
-      const repeatsPost = teased && (start < teased.until || teased.page.markdown.includes(part.slice(0, 100)));
       passages.push({
-        ...(!isWholePage && { section }),
-        heading,
+        section: isWholePage ? undefined : section,
+        heading: trail.at(-1) ?? "",
         trail,
-        text: markdownToPlainText(part).replace(/\s+/g, " ").trim(),
-        opensSection: n === 0,
-        isListing: !!repeatsPost || linkShare(part) > (isMostlyLinks ? 0.25 : 0.6),
+        text: markdownToPlainText(part).replace(/\s{2,}|[^\S ]/g, " "),
+        isPreview: !body,
+        opensSection: opensSection && n === 0,
+        isListing: !!teaser && (start < teaser.end || teaser.of.markdown.includes(part.slice(0, 100))),
+        linked: linkTextLength(part),
       });
     }
   }
-  return passages;
+
+  const excess = passages.reduce((sum, { linked, text }) => sum + linked - LISTING_PAGE_LINKS * text.length, 0);
+  return passages.map(({ linked, ...passage }, i) => ({
+    ...passage,
+    isListing:
+      passage.isListing ||
+      excess > 0 ||
+      linked > LISTING_LINKS * passage.text.length ||
+      (passage.isPreview && !!passages[i + 1]?.isListing),
+  }));
+}
+
+/** Cuts a page wherever a section starts or ends. `open` holds the sections around a stretch, outermost first. */
+function* stretchesOf({ markdown, sections }: PageDocument) {
+  const open: Section[] = [];
+  let start = 0;
+  let next = 0;
+  do {
+    while ((open.at(-1)?.end ?? Infinity) <= start) open.pop();
+    for (let section = sections[next]; section && section.start <= start; section = sections[++next]) {
+      if (section.end > start) open.push(section);
+    }
+    const end = Math.min(markdown.length, sections[next]?.start ?? Infinity, open.at(-1)?.end ?? Infinity);
+    yield { start, end, open: [...open] };
+    start = end;
+  } while (start < markdown.length);
 }
 
 /** A section that starts at a named anchor has no heading line: its first line is text. */
-function splitHeading(own: string, section: Section): [string, string] {
+function headingLineOf(own: string): string {
   const [line = ""] = /^\s*.*/.exec(own) ?? [];
-  const isHeading = /^\s*#{1,6} /.test(line) || markdownToPlainText(line).trim() === section.title;
-  return isHeading ? [line, own.slice(line.length)] : ["", own];
+  return /^\s*#{1,6} |\{#\S+\}$/.test(line) ? line : "";
 }
 
 function preview(markdown: string): string {
   return split(markdown.slice(0, 2 * PREVIEW_CHARS).trim(), PREVIEW_CHARS)[0] ?? "";
-}
-
-/** The share of the visible text that is link text. */
-function linkShare(markdown: string): number {
-  let linked = 0;
-  let hidden = 0;
-  for (const [link, label = ""] of markdown.matchAll(LINK)) {
-    linked += label.length;
-    hidden += link.length + 1 - label.length;
-  }
-  return linked && linked / (markdown.replace(/^[\s>*+-]+/gm, "").length - hidden);
 }
 
 function split(markdown: string, size = PASSAGE_CHARS): string[] {

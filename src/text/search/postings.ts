@@ -1,4 +1,5 @@
 import { packPosting } from "./format.ts";
+import { asideIn, nameIn } from "./heading.ts";
 import { NumberList } from "./number-list.ts";
 import type { Passage } from "./passages.ts";
 import { tokensOf } from "./tokens.ts";
@@ -9,19 +10,20 @@ const LENGTH_EFFECT = 0.6;
 /** What one occurrence counts for, beside one in the text. */
 const HEADING_WEIGHT = 1.5;
 const TRAIL_WEIGHT = 0.6;
+/** A section tends to open by saying what it is about. */
+const LEAD_TOKENS = 15;
+const LEAD_WEIGHT = 1.5;
 /** The later parts of a long section have less claim to its heading. */
 const CONTINUED_HEADING = 0.5;
-/** A function's parameters, or an aside: part of a heading, but not of the name it gives. */
-const PARENTHESES = /\(.*\)(?: *(?:→|->).*)?/;
 
 /** Where each field of a passage ends in the stream of tokens. */
 interface Extent {
+  lead: number;
   text: number;
   heading: number;
   trail: number;
   length: number;
   opensSection: boolean;
-  isListing: boolean;
 }
 
 export interface PostingList {
@@ -38,17 +40,17 @@ export class Inverter {
   readonly #extents: Extent[] = [];
   #totalLength = 0;
 
-  add({ text, heading, trail, opensSection, isListing }: Passage): void {
+  add({ text, heading, trail, opensSection, isPreview }: Passage): void {
     const start = this.#stream.length;
-    const textEnd = this.#append(`${PARENTHESES.exec(heading)?.[0] ?? ""} ${text}`);
+    const textEnd = isPreview ? start : this.#append(text);
     this.#totalLength += textEnd - start;
     this.#extents.push({
-      text: textEnd,
-      heading: this.#append(heading.replace(PARENTHESES, " ")),
+      lead: opensSection ? Math.min(textEnd, start + LEAD_TOKENS) : start,
+      text: this.#append(asideIn(heading)),
+      heading: this.#append(nameIn(heading)),
       trail: this.#append(trail.join(" ")),
       length: textEnd - start,
       opensSection,
-      isListing,
     });
   }
 
@@ -56,30 +58,30 @@ export class Inverter {
   finish(): PostingList[] {
     this.#vocabulary.splitCompounds();
     const { terms } = this.#vocabulary;
-    // One pass to count and one to fill, so that the postings are held once, in their final place.
-    const ends = new Uint32Array(terms.length);
-    this.#eachPosting((term) => {
-      ends[term] = (ends[term] ?? 0) + 1;
-    });
-    let total = 0;
-    for (const [term, count] of ends.entries()) {
-      ends[term] = total;
-      total += count;
+    const { termIds, values, passageEnds } = this.#postingsByPassage();
+    // A counting sort by term, which keeps the passages in order.
+    const starts = new Uint32Array(terms.length + 1);
+    for (let i = 0; i < termIds.length; i++) {
+      const after = (termIds[i] ?? 0) + 1;
+      starts[after] = (starts[after] ?? 0) + 1;
     }
-    const starts = ends.slice();
-    const passages = new Uint32Array(total);
-    const postings = new Uint16Array(total);
-    this.#eachPosting((term, passage, frequency, headingShare, isListing) => {
-      const at = ends[term] ?? 0;
-      ends[term] = at + 1;
+    for (let id = 1; id < starts.length; id++) starts[id] = (starts[id] ?? 0) + (starts[id - 1] ?? 0);
+    const free = starts.slice();
+    const passages = new Uint32Array(termIds.length);
+    const postings = new Uint16Array(termIds.length);
+    for (let i = 0, passage = 0; i < termIds.length; i++) {
+      while ((passageEnds[passage] ?? Infinity) <= i) passage++;
+      const id = termIds[i] ?? 0;
+      const at = free[id] ?? 0;
+      free[id] = at + 1;
       passages[at] = passage;
-      postings[at] = packPosting(frequency, headingShare, isListing);
-    });
+      postings[at] = values[i] ?? 0;
+    }
     return terms
       .map((term, id) => ({
         term,
-        passages: passages.subarray(starts[id], ends[id]),
-        postings: postings.subarray(starts[id], ends[id]),
+        passages: passages.subarray(starts[id], starts[id + 1]),
+        postings: postings.subarray(starts[id], starts[id + 1]),
       }))
       .sort((a, b) => (a.term < b.term ? -1 : 1));
   }
@@ -90,9 +92,7 @@ export class Inverter {
     return this.#stream.length;
   }
 
-  #eachPosting(
-    visit: (term: number, passage: number, frequency: number, headingShare: number, isListing: boolean) => void,
-  ): void {
+  #postingsByPassage() {
     const { terms, expansions } = this.#vocabulary;
     const stream = this.#stream.view();
     const meanLength = this.#totalLength / this.#extents.length || 1;
@@ -101,6 +101,8 @@ export class Inverter {
       new Float32Array(terms.length),
       new Float32Array(terms.length),
     ];
+    const [termIds, values] = [new NumberList(), new NumberList()];
+    const passageEnds: number[] = [];
     const seen: number[] = [];
     let at = 0;
 
@@ -120,8 +122,10 @@ export class Inverter {
       return length;
     };
 
-    for (const [passage, extent] of this.#extents.entries()) {
-      count(extent.text, frequencies, 1 / (1 - LENGTH_EFFECT + (LENGTH_EFFECT * extent.length) / meanLength));
+    for (const extent of this.#extents) {
+      const scale = 1 / (1 - LENGTH_EFFECT + (LENGTH_EFFECT * extent.length) / meanLength);
+      count(extent.lead, frequencies, scale * LEAD_WEIGHT);
+      count(extent.text, frequencies, scale);
       const headingLength = count(extent.heading, inHeading, 1);
       count(extent.trail, inTrail, 1);
       const headingScale = (extent.opensSection ? 1 : CONTINUED_HEADING) / Math.sqrt(Math.max(1, headingLength));
@@ -129,10 +133,13 @@ export class Inverter {
         const heading = Math.min(1, inHeading[term] ?? 0);
         const trail = Math.min(1, inTrail[term] ?? 0);
         const frequency = (frequencies[term] ?? 0) + Math.max(heading * HEADING_WEIGHT, trail * TRAIL_WEIGHT);
-        visit(term, passage, frequency, heading * headingScale, extent.isListing);
+        termIds.push(term);
+        values.push(packPosting(frequency, heading * headingScale));
         frequencies[term] = inHeading[term] = inTrail[term] = 0;
       }
       seen.length = 0;
+      passageEnds.push(termIds.length);
     }
+    return { termIds: termIds.view(), values: values.view(), passageEnds };
   }
 }

@@ -1,15 +1,15 @@
-import { type Filters, pageFilter } from "./filters.ts";
+import { type Filters, filterPages } from "./filters.ts";
 import type { StoredPassage } from "./format.ts";
+import { nameIn } from "./heading.ts";
 import { lookUp } from "./lookup.ts";
 import { type Match, matcherFor } from "./matches.ts";
 import type { IndexReader } from "./reader.ts";
 import { closeness } from "./rerank.ts";
 import { type Candidate, scorePassages } from "./score.ts";
+import { readDistinct } from "./shortlist.ts";
 import { snippetOf } from "./snippet.ts";
 
 export const MAX_RESULTS = 20;
-/** Text files that one query may read. With the shards and lists, this stays under a free Worker's 50 requests. */
-const MAX_BLOCKS = MAX_RESULTS;
 /** How many passages are read and ranked again, however few results are wanted. */
 const SHORTLIST = 10;
 const MAX_CANDIDATES = 400;
@@ -26,9 +26,7 @@ export interface SearchRequest extends Filters {
   isOpen(path: string): boolean;
 }
 
-export type Hit = Omit<StoredPassage, "text"> & { snippet: string };
-
-type Read = Candidate & { stored: StoredPassage };
+export type Hit = Pick<StoredPassage, "path" | "title" | "date" | "anchor" | "section"> & { snippet: string };
 
 export async function searchIndex(index: IndexReader, request: SearchRequest): Promise<Hit[]> {
   const query = request.query?.trim();
@@ -37,7 +35,7 @@ export async function searchIndex(index: IndexReader, request: SearchRequest): P
     isFiltered || !query ? index.catalog() : undefined,
     lookUp(index, query ?? ""),
   ]);
-  const wantedPages = catalog?.map(pageFilter(request));
+  const wantedPages = catalog && filterPages(catalog, request);
   const isWanted = ({ page }: Candidate) => wantedPages?.[page] ?? true;
 
   if (!query) {
@@ -46,7 +44,7 @@ export async function searchIndex(index: IndexReader, request: SearchRequest): P
       passage: index.pageStarts[page] ?? 0,
       score: Number(date.replaceAll("-", "")) + (index.mainPages[page] === page ? 0.5 : 0),
     }));
-    const newest = await readDistinct(index, best(pages.filter(isWanted), 0), request, request.limit);
+    const newest = await readDistinct(index, best(pages.filter(isWanted), 0), request.isOpen, request.limit);
     return newest.map(({ stored: { anchor, section, ...page } }) => hitOf(page, []));
   }
 
@@ -57,14 +55,14 @@ export async function searchIndex(index: IndexReader, request: SearchRequest): P
   const shortlist = await readDistinct(
     index,
     best(candidates, LEAST_SHARE),
-    request,
+    request.isOpen,
     Math.max(SHORTLIST, request.limit),
   );
   const match = matcherFor(terms, index.passageCount);
   return shortlist
     .map(({ stored, score }) => {
       const inText = match(stored.text);
-      const factor = closeness(stored, query, inText, match(stored.section ?? stored.title));
+      const factor = closeness(stored, query, inText, match(nameIn(stored.section ?? stored.title)));
       return { stored, found: inText.found, score: score * factor };
     })
     .sort((a, b) => b.score - a.score)
@@ -72,42 +70,12 @@ export async function searchIndex(index: IndexReader, request: SearchRequest): P
     .map(({ stored, found }) => hitOf(stored, found));
 }
 
-function hitOf({ text, ...where }: StoredPassage, found: Match[]): Hit {
-  return { ...where, snippet: snippetOf(text, found, SNIPPET_CHARS) };
+function hitOf({ path, title, date, anchor, section, text }: StoredPassage, found: Match[]): Hit {
+  return { path, title, date, anchor, section, snippet: snippetOf(text, found, SNIPPET_CHARS) };
 }
 
 function best(candidates: Candidate[], leastShare: number): Candidate[] {
   const scores = Float64Array.from(candidates, ({ score }) => score).sort();
   const least = Math.max(scores.at(-MAX_CANDIDATES) ?? 0, (scores.at(-1) ?? 0) * leastShare);
   return candidates.filter(({ score }) => score >= least).sort((a, b) => b.score - a.score);
-}
-
-/** Reads the first `count` candidates, passing over closed paths, repeated text and a page's other translations. */
-async function readDistinct(index: IndexReader, ranked: Candidate[], request: SearchRequest, count: number) {
-  const shownTranslation = new Map<number | undefined, number>();
-  const queue = ranked.filter(({ page }) => {
-    const main = index.mainPages[page];
-    if (!shownTranslation.has(main)) shownTranslation.set(main, page);
-    return shownTranslation.get(main) === page;
-  });
-
-  const blocks = new Map<number, ReturnType<IndexReader["block"]>>();
-  const read = async (candidate: Candidate) => {
-    const block = index.blockOf(candidate.passage);
-    if (!blocks.has(block) && blocks.size < MAX_BLOCKS) blocks.set(block, index.block(block));
-    return { ...candidate, stored: (await blocks.get(block))?.(candidate.passage) };
-  };
-
-  const kept: Read[] = [];
-  const seen = new Set<string>();
-  while (kept.length < count && queue.length > 0 && blocks.size < MAX_BLOCKS) {
-    for (const { stored, ...candidate } of await Promise.all(queue.splice(0, count - kept.length).map(read))) {
-      if (!stored || !request.isOpen(stored.path)) continue;
-      const keys = [`${stored.path}#${stored.anchor}`, `${stored.section ?? stored.title}\n${stored.text}`];
-      if (keys.some((key) => seen.has(key))) continue;
-      for (const key of keys) seen.add(key);
-      kept.push({ ...candidate, stored });
-    }
-  }
-  return kept;
 }

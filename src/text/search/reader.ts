@@ -11,7 +11,6 @@ import {
   type Root,
   type StoredPassage,
   shardFile,
-  transform,
   VarintReader,
 } from "./format.ts";
 
@@ -38,7 +37,7 @@ export async function openIndex(loadFile: LoadFile) {
     const broken = (why: string) =>
       new ToolError("unavailable", `The search index ${why}. Reload the page, or try {tool:list_site_pages}.`);
     const file = await loadFile(name, async (packed) => {
-      const bytes = await transform(packed, new DecompressionStream("deflate")).catch(() => {
+      const bytes = await inflate(packed).catch(() => {
         throw broken(`has a damaged file, ${name}`);
       });
       return { value: parse(bytes), byteLength: bytes.length * PARSED_GROWTH };
@@ -65,6 +64,17 @@ export async function openIndex(loadFile: LoadFile) {
   };
 }
 
+async function inflate(packed: Uint8Array): Promise<Uint8Array> {
+  const { readable, writable } = new DecompressionStream("deflate");
+  const writer = writable.getWriter();
+  const [bytes] = await Promise.all([
+    new Response(readable).arrayBuffer(),
+    writer.write(packed.slice()),
+    writer.close(),
+  ]);
+  return new Uint8Array(bytes);
+}
+
 function parseRoot(bytes: Uint8Array) {
   const root = parseJson<Root>(bytes);
   if (root.version !== INDEX_VERSION) {
@@ -77,6 +87,7 @@ function parseRoot(bytes: Uint8Array) {
     pageStarts,
     blockStarts: startsOf(root.passagesPerBlock),
     mainPages: root.mainTranslation.map((ahead, page) => page + ahead),
+    standings: Uint8Array.from(root.standings, Number),
     shardStarts: root.shardStarts,
     stopTerms: new Set(root.stopTerms),
     endings: new Set(root.endings),

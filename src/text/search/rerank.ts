@@ -1,25 +1,33 @@
 import { fold } from "./fold.ts";
 import type { StoredPassage } from "./format.ts";
+import { nameIn } from "./heading.ts";
 import { densest, type Matches } from "./matches.ts";
 
 /** About a sentence. */
 const NEAR_WORDS = 20;
-const NEARNESS_BONUS = 0.6;
-const PHRASE_BONUS = 0.3;
+const NEARNESS_BONUS = 0.8;
+const PHRASE_BONUS = 0.6;
 const HEADING_BONUS = 0.4;
 const NAME_BONUS = 1;
+
+const sum = (values: Iterable<number>) => [...values].reduce((a, b) => a + b, 0);
 
 /** What a passage's score is multiplied by, for what only its text shows: nearness, word order, a fitting heading. */
 export function closeness(passage: StoredPassage, query: string, inText: Matches, inHeading: Matches): number {
   const headingWorth = densest(inHeading.found, Infinity, "position").worth;
-  const headingCovered = new Set(inHeading.found.map(({ position }) => position)).size / (inHeading.length || 1);
   return (
     1 +
     NEARNESS_BONUS * Math.max(headingWorth, densest(inText.found, NEAR_WORDS, "position").worth) +
     PHRASE_BONUS * Math.max(phraseWorth(inText), phraseWorth(inHeading)) +
-    HEADING_BONUS * headingWorth * headingCovered +
+    HEADING_BONUS * headingWorth * coveredShare(inHeading) +
     NAME_BONUS * nameFit(passage, query)
   );
+}
+
+function coveredShare({ found, length }: Matches): number {
+  const shares = new Map<number, number>();
+  for (const { position, share } of found) shares.set(position, Math.min(1, share + (shares.get(position) ?? 0)));
+  return sum(shares.values()) / (length || 1);
 }
 
 /** The worth of the terms that directly follow the term before them in the query. */
@@ -31,13 +39,15 @@ function phraseWorth({ found }: Matches): number {
       worths.set(match.term, Math.min(before.worth, match.worth));
     }
   }
-  return [...worths.values()].reduce((sum, worth) => sum + worth, 0);
+  return sum(worths.values());
 }
 
-/** 1 where the query is the name of this entry, as `os.makedirs` or `RewriteRule` is; half for `makedirs`. */
+/** 1 where the query is the name of this entry, as `os.makedirs` is; half where it is a word of that name. */
 function nameFit({ anchor = "", section, title }: StoredPassage, query: string): number {
   const asked = fold(query).trim().replace(/\(\)$/, "");
-  const names = [anchor, (section ?? title).replace(/\(.*/s, "")].map((name) => fold(name).trim());
+  const names = [anchor, nameIn(section ?? title)].map((name) => fold(name).trim());
   if (names.includes(asked)) return 1;
-  return names.some((name) => name.endsWith(`.${asked}`)) ? 0.5 : 0;
+  return names.some((name) => name.endsWith(`.${asked}`) || name.split(" ").includes(asked.replaceAll(" ", "")))
+    ? 0.5
+    : 0;
 }

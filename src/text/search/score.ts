@@ -1,4 +1,4 @@
-import { frequencyOf, headingShareOf, isListing, type VarintReader } from "./format.ts";
+import { frequencyOf, headingShareOf, LISTING, type VarintReader } from "./format.ts";
 import type { Form, QueryTerm } from "./lookup.ts";
 import type { Entry, IndexReader } from "./reader.ts";
 
@@ -6,13 +6,14 @@ import type { Entry, IndexReader } from "./reader.ts";
 const MAX_LISTS = 8;
 const MAX_LISTED_POSTINGS = 50_000;
 /** BM25's k1: how soon more occurrences stop counting. */
-const SATURATION = 0.9;
+const SATURATION = 0.7;
 /** The share of a term's score that only the form as asked can earn. */
-const EXACT_SHARE = 0.25;
+const EXACT_SHARE = 0.2;
 const HEADING_BONUS = 0.8;
 /** A passage gains from the query's other words standing elsewhere on its page. */
-const PAGE_SHARE = 0.2;
-const LISTING_FACTOR = 0.35;
+const PAGE_SHARE = 0.1;
+const LISTING_FACTOR = 0.25;
+const CITATION_BONUS = 0.08;
 
 export interface Candidate {
   passage: number;
@@ -43,7 +44,7 @@ function affordableLists(terms: QueryTerm[]): Set<number> {
 
 /** BM25 over the passages that hold any term, with a word's forms counted together. In passage order. */
 export async function scorePassages(index: IndexReader, terms: QueryTerm[]): Promise<Candidate[]> {
-  const { passageCount, pageStarts } = index;
+  const { passageCount, pageStarts, standings } = index;
   const lists = affordableLists(terms);
   const isRead = ({ list }: Entry) => !list || lists.has(list);
   const withPostings = async (form: Form): Promise<Form & { postings?: VarintReader }> =>
@@ -52,7 +53,6 @@ export async function scorePassages(index: IndexReader, terms: QueryTerm[]): Pro
 
   const column = () => new Float32Array(passageCount);
   const [scores, frequencies, exact, headings] = [column(), column(), column(), column()];
-  const listings = new Uint8Array(passageCount);
   const pageScores = new Float32Array(pageStarts.length);
 
   for (const [i, forms] of formsByTerm.entries()) {
@@ -71,7 +71,6 @@ export async function scorePassages(index: IndexReader, terms: QueryTerm[]): Pro
         frequencies[passage] = (frequencies[passage] ?? 0) + frequencyOf(posting) * kinship;
         headings[passage] = Math.max(headings[passage] ?? 0, headingShareOf(posting) * kinship);
         if (kinship === 1) exact[passage] = frequencyOf(posting);
-        if (isListing(posting)) listings[passage] = 1;
       }
     }
 
@@ -85,7 +84,7 @@ export async function scorePassages(index: IndexReader, terms: QueryTerm[]): Pro
         EXACT_SHARE * exactForm * saturate(exact[passage] ?? 0);
       scores[passage] = (scores[passage] ?? 0) + inText + HEADING_BONUS * anyForm * (headings[passage] ?? 0);
       const page = index.pageOf(passage);
-      if (!listings[passage] && inText > (bestOnPage.get(page) ?? 0)) bestOnPage.set(page, inText);
+      if (standings[passage] !== LISTING && inText > (bestOnPage.get(page) ?? 0)) bestOnPage.set(page, inText);
       frequencies[passage] = exact[passage] = headings[passage] = 0;
     }
     for (const [page, best] of bestOnPage) pageScores[page] = (pageScores[page] ?? 0) + best;
@@ -97,7 +96,9 @@ export async function scorePassages(index: IndexReader, terms: QueryTerm[]): Pro
     if (!own) continue;
     while ((pageStarts[page + 1] ?? Infinity) <= passage) page++;
     const score = own + PAGE_SHARE * (pageScores[page] ?? 0);
-    candidates.push({ passage, page, score: listings[passage] ? score * LISTING_FACTOR : score });
+    const standing = standings[passage] ?? LISTING;
+    const factor = standing === LISTING ? LISTING_FACTOR : 1 + CITATION_BONUS * (standing - 1);
+    candidates.push({ passage, page, score: score * factor });
   }
   return candidates;
 }

@@ -16,12 +16,15 @@ const TOKEN = RegExp(
   "gu",
 );
 const STARTS_UNSPACED = RegExp(`^[${UNSPACED}]`, "u");
-/** A letter with its marks, and with the vowel that Thai and Lao write before it. */
-const CHARACTER = /[เ-ไເ-ໄ]?.\p{M}*/gu;
+/** A letter with its marks, and with the vowels that Thai and Lao write before and after it. */
+const CHARACTER = /[เ-ไເ-ໄ]?.[\p{M}ะาະາ]*/gu;
+/** A Han character is a word of sorts; a lone kana or Thai letter is only a sound. */
+const SOUND_WEIGHT = 0.3;
 const CAMEL_HUMP = /(?<=\p{Ll}{2})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 /** Arabic joins "and", "the" and prepositions to the front of a word, where matching by beginnings cannot see past them. */
 const ARABIC_ARTICLE = /^(?:[وف]?(?:[بك]?ال|لل)(?=..)|و(?=...))/;
-const ARABIC_PREPOSITION = /^[بلف](?=...)/;
+/** These Arabic and Hebrew letters may be such a particle, or the word's own: both readings are kept. */
+const PARTICLE = /^[بلفבהוכלמש](?=...)/;
 
 export interface Term {
   text: string;
@@ -52,15 +55,16 @@ function characterTerms(run: string): Term[] {
   const characters = fold(run).match(CHARACTER) ?? [];
   return characters.flatMap((character, i) => {
     const next = characters[i + 1];
-    // A Han character is a word of sorts; a lone kana or Thai letter is only a sound.
-    const single = { text: character, weight: character >= "\u3400" || characters.length === 1 ? 0.5 : 0.15 };
+    const single = { text: character, weight: character >= "\u3400" || characters.length === 1 ? 0.5 : SOUND_WEIGHT };
     return next ? [single, { text: character + next, weight: 0.5 }] : [single];
   });
 }
 
 function wordTerms(token: string): Term[] {
   const terms: Term[] = [];
-  const add = (text: string, weight: number) => text && terms.push({ text: text.slice(0, MAX_TERM_CHARS), weight });
+  // A few ligatures fold into several words, and a term never holds a space.
+  const add = (text: string, weight: number) =>
+    text.trim() && terms.push({ text: text.replaceAll(" ", "").slice(0, MAX_TERM_CHARS), weight });
   const words = token.split(/[-._:]+/);
   // Joined, so that e-mail is email and exist_ok is existOk. Numbers keep their points: 3.11 is not 311.
   if (words.length > 1) add(fold(token).replace(/(?<!\d)[-._:]+|[-._:]+(?!\d)/g, ""), 1);
@@ -68,7 +72,7 @@ function wordTerms(token: string): Term[] {
     const folded = fold(word);
     const bare = folded.replace(ARABIC_ARTICLE, "");
     add(bare, words.length > 1 ? 0.7 : 1);
-    if (bare === folded && ARABIC_PREPOSITION.test(bare)) add(bare.slice(1), 0.5);
+    if (bare === folded && PARTICLE.test(bare)) add(bare.slice(1), 0.5);
     const humps = word.split(CAMEL_HUMP);
     if (humps.length > 1) for (const hump of humps) add(fold(hump), 0.4);
   }

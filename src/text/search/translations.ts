@@ -3,8 +3,6 @@ import type { PageDocument } from "../../core/page-document.ts";
 /** `/de/`, `.de.html`, `_de.html` or `?lang=de`, with or without a region or script. */
 const LANGUAGE_MARK =
   /(?:\/(?=[^/]+\/)|[._](?=[^/]+\.\w+$)|(?<=\.html?)\.|[?&](?:lang|language|locale|hl)=)([a-z]{2}(?:[-_](?:[a-z]{2}|han[st]))?)(?=$|[/.&])/gi;
-/** Two-letter language codes that are far more often a folder or a file type. */
-const NOT_LANGUAGES = /^(?:go|io|js|py|ui|v\w)$/;
 
 export interface Translations {
   /** By page: its declared language, else the one that its path names beside its translations, else "". */
@@ -15,15 +13,11 @@ export interface Translations {
 
 const languageTag = (tag: string) => tag.toLowerCase().replace("_", "-");
 
-function isLanguage(tag: string, names: Intl.DisplayNames): boolean {
-  return !NOT_LANGUAGES.test(tag) && names.of(tag.slice(0, 2)) !== undefined;
-}
-
 /** Pages are translations of each other when their paths differ only by a language mark, and so do their languages. */
 export function findTranslations(pages: PageDocument[]): Translations {
   const names = new Intl.DisplayNames("en", { type: "language", fallback: "none" });
   const marked = pages.map(({ path, lang = "" }, page) => {
-    const mark = [...path.matchAll(LANGUAGE_MARK)].find(([, tag = ""]) => isLanguage(languageTag(tag), names));
+    const mark = [...path.matchAll(LANGUAGE_MARK)].find(([, tag = ""]) => names.of(tag.slice(0, 2)));
     const key = mark ? path.slice(0, mark.index) + path.slice(mark.index + mark[0].length) : path;
     return { page, key, declared: languageTag(lang), inPath: languageTag(mark?.[1] ?? "") };
   });

@@ -31,11 +31,11 @@ function pushPostings(bytes: number[], { passages, postings }: PostingList): num
  * A shard is a line of its terms, then for each term: its number of passages, and either the number of its list file
  * or 0 and its postings. A mirrored word has its number of passages alone.
  */
-export async function writeShards(
+export function writeShards(
   lists: PostingList[],
   passageCount: number,
-  write: (name: string, bytes: Uint8Array) => Promise<void>,
-): Promise<{ shardStarts: string[]; stopTerms: string[] }> {
+  write: (name: string, bytes: Uint8Array) => void,
+): { shardStarts: string[]; stopTerms: string[] } {
   const postingCount = lists.reduce((sum, { passages }) => sum + passages.length, 0);
   const shardBytes = Math.max(SHARD_BYTES, (postingCount * POSTING_BYTES) / MAX_SHARDS);
   const entries: Entry[] = lists.map((list) => ({ term: list.term, count: list.passages.length, list }));
@@ -50,12 +50,12 @@ export async function writeShards(
   let terms: string[] = [];
   let bytes: number[] = [];
   let termBytes = 0;
-  const endShard = async () => {
+  const endShard = () => {
     const line = new TextEncoder().encode(`${terms.join(" ")}\n`);
     const shard = new Uint8Array(line.length + bytes.length);
     shard.set(line);
     shard.set(bytes, line.length);
-    await write(shardFile(shardStarts.length - 1), shard);
+    write(shardFile(shardStarts.length - 1), shard);
     [terms, bytes, termBytes] = [[], [], 0];
   };
 
@@ -63,7 +63,7 @@ export async function writeShards(
     const shared = sharedPrefixLength(terms.at(-1) ?? "", term);
     const depth = Math.min(shared - (isMirrored(term) && shared > 0 ? 1 : 0), FILL_TO_CUT.length - 1);
     if (termBytes + bytes.length >= shardBytes * (FILL_TO_CUT[depth] ?? 1)) {
-      await endShard();
+      endShard();
       shardStarts.push(term.slice(0, shared + 1));
     }
     terms.push(term);
@@ -75,10 +75,10 @@ export async function writeShards(
       pushPostings(bytes, list);
     } else {
       pushVarint(bytes, ++listCount);
-      await write(listFile(listCount), Uint8Array.from(pushPostings([], list)));
+      write(listFile(listCount), Uint8Array.from(pushPostings([], list)));
       if (count > passageCount * STOP_TERM_SHARE) stopTerms.push(term);
     }
   }
-  await endShard();
+  endShard();
   return { shardStarts, stopTerms };
 }
