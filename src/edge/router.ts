@@ -4,6 +4,8 @@ import type { Visit } from "./host.ts";
 import { isTaggedPath } from "./inject/rules.ts";
 import { negotiatedRoute, prefersMarkdown } from "./markdown/negotiate.ts";
 import { MARKDOWN_MARKER, twinRoute } from "./markdown/twin.ts";
+import { isCardPath, mcpPath } from "./mcp/address.ts";
+import { cardRoute, mcpRoute } from "./mcp/endpoint.ts";
 import type { Plan } from "./plan.ts";
 import { errorResponse } from "./responses.ts";
 import { llmsRoute } from "./routes/llms.ts";
@@ -26,9 +28,10 @@ export function findRoute(
   url: Address,
   header: (name: string) => string | null | undefined,
 ): Route | undefined {
-  if (url.pathname.startsWith(plan.prefix)) return ownRoute;
+  if (url.pathname.startsWith(plan.prefix)) return url.pathname === mcpPath(plan) ? mcpRoute : ownRoute;
   if (!plan.config.enabled || (method !== "GET" && method !== "HEAD")) return undefined;
   if (header(READ_HEADER) && (plan.access.isExcluded(url) || plan.access.isAction(url))) return refuseRead;
+  if (isCardPath(plan, url.pathname)) return cardRoute;
   if (!plan.servesMarkdown) return undefined;
 
   const route = markdownRoute(plan, url, header("accept") ?? "");

@@ -4,6 +4,7 @@ import { NOT_INDEXED } from "../core/snapshot.ts";
 import type { CallContext, PlannedTool } from "../core/tool.ts";
 import { packs } from "../packs/index.ts";
 import type { Visit } from "./host.ts";
+import { mcpEndpoint } from "./mcp/address.ts";
 import type { Plan } from "./plan.ts";
 
 /** The tools that a server answers: anonymous, read-only, and with no need for a page. */
@@ -30,6 +31,7 @@ export function callServerTool(
     data: tool.data,
     maxChars,
     signal,
+    mcpEndpoint: mcpEndpoint(call),
     async snapshot() {
       const snapshot = call.snapshot ?? (await host.firstSnapshot?.());
       if (!snapshot) throw new ToolError("not_ready", NOT_INDEXED);

@@ -2,6 +2,7 @@ import { shortHash } from "../../core/hash.ts";
 import { NOT_INDEXED, type Snapshot } from "../../core/snapshot.ts";
 import { llmsText } from "../../packs/content/llms.ts";
 import type { Visit } from "../host.ts";
+import { mcpEndpoint } from "../mcp/address.ts";
 import { fileResponse, generated } from "../responses.ts";
 import { unlessOriginHas } from "./fallback.ts";
 
@@ -18,7 +19,7 @@ export function llmsRoute(visit: Visit): Promise<Response> {
         fileResponse(request, { type: TYPE, version: snapshot.meta.id, body: () => fullText(snapshot) })
       );
     }
-    const text = await llmsText(snapshot, { origin, base: plan.base });
+    const text = await llmsText(snapshot, { origin, base: plan.base, mcpEndpoint: mcpEndpoint(visit) });
     return (
       visit.throttle() ??
       fileResponse(request, { type: TYPE, version: snapshot.meta.id + shortHash(text), body: () => text })

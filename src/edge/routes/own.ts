@@ -8,6 +8,8 @@ import { callServerTool, serverTools } from "../server-tools.ts";
 
 export function ownRoute(visit: Visit): Response | Promise<Response> {
   const name = visit.url.pathname.slice(visit.plan.prefix.length);
+  // The endpoint is switched off, or the router would have chosen it.
+  if (name === "mcp") return notFound();
   if (!["GET", "HEAD"].includes(visit.request.method)) {
     return errorResponse(405, "not_allowed", "Use GET here.", { allow: "GET, HEAD" });
   }
