@@ -28,6 +28,16 @@ function descriptorOf({ name, title, description, inputSchema, effect, trustedRe
   return { name, title, description, inputSchema, annotations };
 }
 
+/**
+ * Chromium 156 hands DevTools clients a result unparsed if its JSON is Latin-1 but not ASCII, as
+ * Italian or German often is. The same JSON with escapes arrives parsed.
+ */
+function withoutLatin1(result: unknown): unknown {
+  const json = JSON.stringify(result);
+  const escaped = json.replace(/[\x80-\xff]/g, (letter) => `\\u00${letter.charCodeAt(0).toString(16)}`);
+  return escaped === json || /[\u0100-\uffff]/.test(json) ? result : escaped;
+}
+
 export interface Registry {
   /** False on a frozen `modelContext`, where the site's later registrations cannot be seen coming. */
   givesWay: boolean;
@@ -39,6 +49,8 @@ export interface Registry {
 /** Keeps our tools registered, and hands a name over whenever the site wants it. */
 export function createRegistry(context: ModelContext, execute: Execute, onNameFreed: () => void): Registry {
   const register = context.registerTool;
+  const deliver = (result: unknown) =>
+    `${register}`.includes("[native code]") && "getTools" in context ? withoutLatin1(result) : result;
   const ours = new Map<string, { signature: string; controller: AbortController; held: boolean }>();
   const siteNames = new Set<string>();
   const siteForm = (name: string) => document.querySelector(`form[toolname="${CSS.escape(name)}"][tooldescription]`);
@@ -61,7 +73,7 @@ export function createRegistry(context: ModelContext, execute: Execute, onNameFr
       ...descriptorOf(tool),
       // Older browsers and the polyfill pass no second argument.
       execute: (input: unknown, call?: Registration) =>
-        execute(tool.name, input, call?.signal ?? new AbortController().signal),
+        execute(tool.name, input, call?.signal ?? new AbortController().signal).then(deliver),
     };
     try {
       await register.call(context, descriptor, { signal: entry.controller.signal, exposedTo: tool.exposedTo });

@@ -20,6 +20,8 @@ export interface SnapshotMeta {
   pageCount: number;
   /** The pages were read in a browser, so their HTML alone does not hold their text. */
   rendered: boolean;
+  /** The config's `exclude` when the site was indexed. */
+  exclude: string[];
   /** The selectors the pages were converted with. */
   selectors: ContentSelectors;
   /** Each pack's survey summary. */

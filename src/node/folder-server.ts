@@ -5,6 +5,8 @@ import { decodePath } from "../core/paths.ts";
 import { DEFAULT_CONFIG_FILE } from "./config-file.ts";
 import { listen } from "./listen.ts";
 
+export const ERROR_PAGE = "404.html";
+
 export interface FolderOptions {
   /** The path under which the folder is served. */
   base: string;
@@ -47,7 +49,7 @@ export async function serveFolder(folder: string, options: () => FolderOptions):
     const notFound = () => {
       for (const name of ["range", "if-none-match", "if-modified-since"]) delete req.headers[name];
       res.statusCode = 404;
-      tryFile("/404.html", () => refuse(404));
+      tryFile(`/${ERROR_PAGE}`, () => refuse(404));
     };
 
     if (req.method !== "GET" && req.method !== "HEAD") return void res.writeHead(405, { allow: "GET, HEAD" }).end();

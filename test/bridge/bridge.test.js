@@ -141,6 +141,11 @@ describe.each(["native", "polyfill", "frozen"])("on a %s host", (host) => {
   }
 });
 
+test.each(["perché", "perché… 日本"])("a result that says %s arrives as an object", async (words) => {
+  routes["/words"] = htmlPage("Words", `<p>${words}</p>`);
+  expect((await (await openTab(site.url)).call("read_markdown_page", { path: "/words" })).markdown).toContain(words);
+});
+
 test("a declarative form that arrives later wins its name", async () => {
   const tab = await openTab(site.url);
   await tab.tool("search_site");

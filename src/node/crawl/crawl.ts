@@ -2,6 +2,7 @@ import { accessRules } from "../../config/derived.ts";
 import type { Config } from "../../config/schema.ts";
 import { createAccess } from "../../core/access.ts";
 import { describeNetworkError, JobError } from "../errors.ts";
+import { ERROR_PAGE } from "../folder-server.ts";
 import { linksBypassProxy } from "../host-mistakes.ts";
 import { plural } from "../log.ts";
 import type { SiteClient } from "./client.ts";
@@ -79,7 +80,9 @@ export async function crawl(
     for (const { file, realPath } of listFolderPages(folder)) {
       const path = pathOfFile(file, base);
       const first = firstPaths.get(realPath);
-      if (first && !frontier.skipped.has(first) && !access.isExcluded(at(path)))
+      if (file === ERROR_PAGE)
+        frontier.skipped.set(path, { reason: "status", detail: "it is the folder's error page" });
+      else if (first && !frontier.skipped.has(first) && !access.isExcluded(at(path)))
         crawler.pages.duplicates.set(path, first);
       else {
         firstPaths.set(realPath, path);

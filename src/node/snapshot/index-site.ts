@@ -90,6 +90,7 @@ async function writeSnapshot(
     description,
     pageCount: pages.length,
     rendered: config.crawl.render,
+    exclude: config.exclude,
     selectors: { main, remove },
     packs: summaries,
   });
