@@ -40,6 +40,7 @@ describe("finding questions", () => {
       <b itemprop="name">${Q}</b><div itemprop="acceptedAnswer" itemscope><p itemprop="text">${A}</p></div></div></div>`,
     ],
     ["details", `<details><summary>${Q}<span aria-hidden="true">v</span></summary><p>${A}</p></details>`],
+    ["a list that opens by links", `<dl><dt><a href="#a1">${Q}</a></dt><dd id="a1">${A}</dd></dl>`],
     ["upper-case details", `<DETAILS><SUMMARY>Q: ${Q}</SUMMARY>${A}</DETAILS>`],
     ["a definition list", `<dl><dt>${Q}</dt><dd hidden>${A}</dd><dt>Weight</dt><dd>2 kg</dd></dl>`],
     [
@@ -87,6 +88,10 @@ describe("finding questions", () => {
     [
       "a long chapter that asks now and then",
       [1, 2, 3].map((i) => `<h2>Why ${i} ways?</h2><p>So.</p>${"<h2>Topic</h2><p>Text.</p>".repeat(5)}`).join(""),
+    ],
+    [
+      "a table of contents",
+      '<dl><dt><a href="/a">What is tea?</a></dt><dd><dl><dt><a href="/a#b">Leaves</a></dt></dl></dd></dl>',
     ],
     ["a slogan", "<h2>Ready to start?</h2><p>Call us.</p>"],
     ["a disclosure that asks nothing", "<details><summary>Show the code</summary>x = 1</details>"],

@@ -1,5 +1,5 @@
 import { type ChildNode, type Document, type Element, isTag } from "domhandler";
-import { nextElementSibling } from "domutils";
+import { existsOne, nextElementSibling } from "domutils";
 import type { JsonObject } from "../../../core/json.ts";
 import { decodePath } from "../../../core/paths.ts";
 import { markdownToPlainText } from "../../../text/plain-text.ts";
@@ -10,6 +10,8 @@ import { isQuestion, MAX_QUESTION_CHARS, namesFaq } from "./wording.ts";
 /** Of each kind, on one page. */
 const MAX_PER_PAGE = 500;
 const MAX_FOUND_ANSWER_CHARS = 4000;
+
+const LINK_LINES = /^[ :>-]*\[.*/gm;
 
 const PROFILE = RegExp(
   "^https?://(www\\.|[a-z]{2}\\.|m\\.)?(" +
@@ -140,7 +142,10 @@ export function lookAtPage(root: Document, url: URL): PageFinding {
   for (const { label, question } of labels) {
     const answer = markdownOf(answerNodes(label, byId), url).slice(0, MAX_FOUND_ANSWER_CHARS);
     const id = label.attribs.id ?? (label.parent && isTag(label.parent) ? label.parent.attribs.id : undefined);
-    if (markdownToPlainText(answer)) finding.questions.push({ question, answer, id });
+    // In a table of contents, a link is followed by nothing but links.
+    const isLink = existsOne(({ attribs }) => attribs.href !== undefined, label.children);
+    const said = markdownToPlainText(isLink ? answer.replace(LINK_LINES, "") : answer);
+    if (/[\p{L}\p{N}]/u.test(said)) finding.questions.push({ question, answer, id });
   }
   return finding;
 }
