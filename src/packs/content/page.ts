@@ -1,54 +1,18 @@
-import type { Document } from "domhandler";
 import { refuseAction, resolveOnSite } from "../../core/access.ts";
 import { isFailure, isToolError, ToolError } from "../../core/errors.ts";
-import type { PageDocument } from "../../core/page-document.ts";
 import type { PageContext, PageHandler } from "../../core/page-pack.ts";
-import { parseJson, TEMPLATE_FILE } from "../../core/snapshot.ts";
-import { readLimited } from "../../core/streams.ts";
 import { readLiveDom } from "../../text/live-dom/read.ts";
-import { convertPage } from "../../text/page.ts";
-import type { Template } from "../../text/template.ts";
 import { isSamePage, routeOf } from "./addresses.ts";
 import { articleOf } from "./article.ts";
+import { convert, documentOf, snapshotIfReady } from "./convert.ts";
 import { excerptOf, findSection, type ReadInput, sectionAskedFor } from "./excerpt.ts";
-import { type Fetched, fetchPage, readsAsVisitor } from "./fetch-page.ts";
+import { fetchPage, readsAsVisitor } from "./fetch-page.ts";
 import type { ContentSettings } from "./settings.ts";
-import { shorten } from "./shorten.ts";
-import { markdownDocument, textDocument } from "./text-document.ts";
-import { isText, mediaTypeOf, readText } from "./text-files.ts";
 import { readingsOf } from "./twins.ts";
 
 type Context = PageContext<ContentSettings>;
 
-/** Reading works before the site is indexed, only with no template. */
-const snapshotIfReady = (context: Context) => context.snapshot().catch(() => undefined);
-
-async function convert(root: Document, url: URL, context: Context): Promise<PageDocument> {
-  const snapshot = await snapshotIfReady(context);
-  const template = await snapshot?.load(TEMPLATE_FILE, parseJson<Template>).catch(() => undefined);
-  return convertPage(root, url, { template, selectors: snapshot?.meta.selectors });
-}
-
 const readOpenPage = (context: Context) => convert(readLiveDom(document), new URL(location.href), context);
-
-async function documentOf({ response, url }: Fetched, context: Context): Promise<PageDocument> {
-  const type = mediaTypeOf(response);
-  if (isText(response)) {
-    const isMarkdown = type !== "text/plain" || url.pathname.endsWith(".md");
-    return (isMarkdown ? markdownDocument : textDocument)(await readText(response), url);
-  }
-  if (type !== "text/html" && type !== "application/xhtml+xml") {
-    await response.body?.cancel();
-    const kind = shorten(type, 80) || "a file of unknown type";
-    throw new ToolError(
-      "invalid_input",
-      `This is ${kind}, not a page. Only HTML, Markdown and plain text can be read.`,
-    );
-  }
-  const { MAX_HTML_BYTES, parseHtml } = await import("../../text/html.ts");
-  const bytes = await readLimited(response.body, MAX_HTML_BYTES);
-  return convert(parseHtml(bytes, response.headers.get("content-type") ?? undefined), url, context);
-}
 
 async function readAt(url: URL, input: ReadInput, context: Context): Promise<unknown> {
   const wanted = { section: sectionAskedFor(input, url), cursor: input.cursor };
