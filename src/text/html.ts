@@ -35,6 +35,8 @@ class TreeBuilder extends DomHandler {
   }
 }
 
+/** How many unclosed elements an implied end tag may close. */
+const MAX_LEFT_OPEN = 16;
 const CELLS = { closes: /^t[dh]$/, within: /^(tr|table)$/ };
 const TERMS = { closes: /^d[dt]$/, within: /^(dl|table)$/ };
 /** For an opening tag, the open element that it ends, and the elements that the search for one stops at. */
@@ -80,7 +82,7 @@ class ForgivingParser extends Parser {
     const rule = IMPLIED_ENDS.get(name);
     if (!rule) return;
     this.#nameOffsets.set(name, start);
-    const nearest = this.#tree.open.findLast(
+    const nearest = this.#tree.open.slice(-MAX_LEFT_OPEN).findLast(
       (node) => "name" in node && (rule.closes.test(node.name) || rule.within.test(node.name)),
     );
     if (!nearest || !("name" in nearest) || !rule.closes.test(nearest.name)) return;

@@ -10,6 +10,9 @@ export const isElement = (node: AnyNode): node is Element => "attribs" in node;
 export const isText = (node: AnyNode): node is Text => node.type === "text";
 export const isBlock = (element: Element): boolean => BLOCK_TAGS.has(element.name);
 
+/** An `<a>` that marks a place and links to none. */
+export const isBareAnchor = ({ name, attribs }: Element): boolean => name === "a" && attribs.href === undefined;
+
 /** 1 to 6, or 0 for what is not a heading. */
 export function headingLevel({ name, attribs }: Element): number {
   if (name.length === 2 && name >= "h1" && name <= "h6") return Number(name[1]);
@@ -25,20 +28,24 @@ export function closest(start: Element | undefined, test: (element: Element) => 
   return element;
 }
 
-export function findElement(parent: ParentNode, test: (element: Element) => boolean): Element | undefined {
-  for (const child of parent.children) {
-    const found = isElement(child) && (test(child) ? child : findElement(child, test));
+/** How far below an element these look. Nested elements may each ask, and must not each read all the page. */
+const LOOK_DEPTH = 10;
+
+/** The first element a few levels below `parent` that passes `test`. */
+export function findElement(parent: ParentNode, test: (element: Element) => boolean, depth = LOOK_DEPTH): Element | undefined {
+  for (const child of depth > 0 ? parent.children : []) {
+    const found = isElement(child) && (test(child) ? child : findElement(child, test, depth - 1));
     if (found) return found;
   }
   return undefined;
 }
 
-/** The text under a node as written, without that of the elements in `skipped`. */
-export function rawText(node: AnyNode, skipped?: ReadonlySet<Element>): string {
+/** The text of a small element as written, without that of the elements in `skipped`. */
+export function rawText(node: AnyNode, skipped?: ReadonlySet<Element>, depth = LOOK_DEPTH): string {
   if (isText(node)) return node.data;
-  if (!isElement(node) || skipped?.has(node)) return "";
+  if (!isElement(node) || depth === 0 || skipped?.has(node)) return "";
   let text = "";
-  for (const child of node.children) text += rawText(child, skipped);
+  for (const child of node.children) text += rawText(child, skipped, depth - 1);
   return text;
 }
 

@@ -1,9 +1,10 @@
+import { textContent } from "domutils";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseHtmlText } from "../../src/text/html.ts";
 import { convertPage } from "../../src/text/page.ts";
 import { markdownToPlainText } from "../../src/text/plain-text.ts";
-import { rawText } from "../../src/text/tree.ts";
+
 import { markdownOf, PAGE_URL, render, tokensOf } from "./convert.js";
 
 const RUNS = { seed: 3, numRuns: 1500 };
@@ -30,9 +31,7 @@ const { inline, block } = fc.letrec((tie) => ({
 const solid = (source) => source.replace(/\s/g, "");
 const textOf = (html) =>
   solid(
-    parseHtmlText(html)
-      .children.map((node) => rawText(node))
-      .join(""),
+    textContent(parseHtmlText(html)),
   );
 const page = fc
   .array(block, { maxLength: 3 })

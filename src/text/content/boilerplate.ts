@@ -92,9 +92,9 @@ function dropEdges({ blocks, markdown, metadata }: PageDraft, dropped: Set<Block
       if (isLinks(block) || isPageId) dropped.add(block);
     }
   }
-  for (
-    let index = blocks.length - 1;
-    index > Math.max(titleAt, 0) && !LEGAL_PAGE.test(metadata.titles.join());
+  if (LEGAL_PAGE.test(metadata.titles.join())) return;
+ for (let index = blocks.length - 1;
+    index > Math.max(titleAt, 0) ;
     index--
   ) {
     const block = blocks[index];

@@ -45,7 +45,7 @@ function declaredDates(value: unknown): string[] {
   const dates = entities.flatMap((entity) =>
     isObject(entity) &&
     typeof entity.datePublished === "string" &&
-    !/Comment|^Review|Answer|WebSite/.test(String(entity["@type"]))
+    !/Comment|"Review|Answer|WebSite/.test(JSON.stringify(entity["@type"]) ?? "")
       ? [entity.datePublished]
       : [],
   );

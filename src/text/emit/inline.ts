@@ -21,11 +21,11 @@ interface Piece {
 
 const MAY_NEED_ESCAPE = /[\\*`[\]<&_~]/;
 /** Only what would be read as markup: each backslash costs the reader a token. */
-const MARKUP = /[*`]|\\(?![\p{L}\p{N}])|\](?=\(|$)|<(?![\s=])(?!\d+(?:\s|$))|&(?=#?(?:\w+;|$))|_+|~(?=~|$)|(?<=~|^)~/gu;
+const MARKUP = /[*`]|\\(?![\p{L}\p{N}])|\](?=[(:]|$)|<(?![\s=])(?!\d+(?:\s|$))|&(?=#?(?:\w+;|$))|_+|~(?=~|$)|(?<=~|^)~/gu;
 /** A mark of emphasis may come to stand beside any character of its text. */
 const MARKUP_BESIDE_MARKS = RegExp(`[\\\\~]|${MARKUP.source}`, "gu");
 const WORD_CHARACTER = /[\p{L}\p{N}]/u;
-const BLOCK_MARKER = /^(?:(?:#{1,6}|[-+:])(?= |$)|>|[-=][-= ]*$|\||:?-+:? ?\||\[(?=.*\]:))/gm;
+const BLOCK_MARKER = /^(?:(?:#{1,6}|[-+:])(?= |$)|>|[-=][-= ]*$|\||:?-+:? ?\|)/gm;
 const LIST_NUMBER = /^(\d{1,9})([.)])(?= |$)/gm;
 
 export function escapeText(text: string, inLink = false, isEmphasised = false): string {
@@ -39,7 +39,7 @@ export function escapeText(text: string, inLink = false, isEmphasised = false): 
   return inLink ? escaped.replace(/[[\]]/g, "\\$&") : escaped;
 }
 
-/** Keeps a line of text from being read as a heading, a list, a quotation, a table or a link definition. */
+/** Keeps a line of text from being read as a heading, a list, a quotation or a table. */
 export const escapeLineStarts = (markdown: string): string =>
   markdown.replace(BLOCK_MARKER, "\\$&").replace(LIST_NUMBER, "$1\\$2");
 

@@ -52,7 +52,7 @@ export class Line {
     const last = this.runs.at(-1);
     if (last && this.#gap) {
       // The gap takes only what both sides share, so that no mark or link starts or ends with a space.
-      const href = last.href === run.href ? run.href : undefined;
+      const href = last.href === run.href && this.#gap === " " ? run.href : undefined;
       const isSameCode = last.href === run.href && this.#gap === " " && this.#isGapInCode;
       const style = last.style & run.style & ~(isSameCode ? VERBATIM : VERBATIM | CODE);
       this.#push({ text: this.#gap, style, href });

@@ -54,7 +54,7 @@ const isFormulaSized = (element: Element) =>
 
 export function formulaMarkdown({ tex, isDisplay }: Formula): string {
   // Spaces mean nothing in TeX, and keep a formula from being read as a tag or a link.
-  const source = oneLine(tex.replace(/(?<!\\)%.*\n/g, ""))
+  const source = oneLine(tex.includes("\n") ? tex.replace(/(?<!\\)%.*/g, "") : tex)
     .replace(/<(?=[a-z/!?])/gi, "< ")
     .replaceAll("](", "] (");
   const bare = /^\{\\(?:display|text)style (.*)\}$/.exec(source)?.[1]?.trim() ?? source;

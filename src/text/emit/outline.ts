@@ -1,6 +1,6 @@
 import type { Element } from "domhandler";
 import type { Section } from "../../core/page-document.ts";
-import { closest, isBlock, parentOf } from "../tree.ts";
+import { closest, isBareAnchor, isBlock, parentOf } from "../tree.ts";
 
 /** A section whose end is not known until the site's template is taken out. */
 export interface SectionStart extends Omit<Section, "end"> {
@@ -46,13 +46,17 @@ export class Outline {
     const section = this.#sections.at(-1);
     const target = { id, element, position: this.position, section, isOpen: true };
     this.#targets.push(target);
-    const isNamedAnchor = element.name === "a" && element.attribs.href === undefined && !GENERATED_ID.test(id);
+    const isNamedAnchor = isBareAnchor(element) && !GENERATED_ID.test(id);
     if (isNamedAnchor && startsBlock && section?.titleEnd !== this.position && !LAYOUT_ID.test(id))
       this.#namedAnchor ??= target;
     return target;
   }
 
-  /** The named anchor at which the block now ending began, if any. Asking settles the matter. */
+  isNew(id: string | undefined): boolean {
+ return !!id && !this.#ids.has(id);
+ }
+
+ /** The named anchor at which the block now ending began, if any. Asking settles the matter. */
   takeNamedAnchor(): Element | undefined {
     const anchor = this.#namedAnchor?.element;
     this.#namedAnchor = undefined;

@@ -1,5 +1,5 @@
 import type { AnyNode, Element } from "domhandler";
-import { isElement, isText, parentOf, rawText, wordSet } from "../tree.ts";
+import { isBareAnchor, isElement, isText, parentOf, rawText, wordSet } from "../tree.ts";
 import { BOLD, CODE, ITALIC, STRUCK } from "./inline.ts";
 
 const stylesFor = (tags: string, style: number) => tags.split(" ").map((tag) => [tag, style] as const);
@@ -38,9 +38,10 @@ const SEPARATE = wordSet("a button label time ins");
  */
 export function standsApart(element: Element): boolean {
   const { prev } = element;
-  if (!prev || !isElement(prev)) return false;
+  if (!prev || !isElement(prev) || isBareAnchor(prev) || isBareAnchor(element)) return false;
   if (SEPARATE.has(element.name) && (prev.name === element.name || prev.name === "del")) return true;
-  if (!SPACED_BY_STYLE.has(parentOf(element)?.name ?? "") || /^su[bp]$/.test(element.name)) return false;
+  const parent = parentOf(element);
+ if (!parent || !SPACED_BY_STYLE.has(parent.name) || isBareAnchor(parent) || /^su[bp]$/.test(element.name)) return false;
   const before = edgeText(prev, -1);
   const after = edgeText(element, 0);
   return (

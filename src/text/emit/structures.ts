@@ -1,5 +1,5 @@
 import type { Element } from "domhandler";
-import { findElement, headingLevel, isElement, isText, parentOf } from "../tree.ts";
+import { findElement, headingLevel, isBareAnchor, isElement, isText, parentOf } from "../tree.ts";
 import { CODE_BLOCK } from "./blocks.ts";
 import { BOLD } from "./inline.ts";
 import type { Output } from "./output.ts";
@@ -142,19 +142,18 @@ export class Structures {
   }
 
   #term(term: Element): void {
-    const isAnchor = ({ name, attribs }: Element) =>
-      name === "a" && attribs.href === undefined && !!(attribs.id ?? attribs.name);
+    const isAnchor = (inner: Element) => isBareAnchor(inner) && this.#out.outline.isNew(inner.attribs.id ?? inner.attribs.name);
     if (findElement(term, (inner) => headingLevel(inner) > 0 || inner.name === "pre")) {
       this.#walk(term.children);
       return;
     }
-    this.#title(term);
     // Terms that share a definition are one entry.
     const previous = elementBeside(term, "prev");
     const joinsEntry = previous?.name === "dt" && previous === this.#entryTerm;
     const isEntry = !joinsEntry && (!!term.attribs.id || !!findElement(term, isAnchor));
     if (isEntry || joinsEntry) this.#entryTerm = term;
-    if (this.#out.endTerm(term, isEntry)) this.#termEnd = this.#out.writer.length;
+    this.#title(term);
+ if (this.#out.endTerm(term, isEntry)) this.#termEnd = this.#out.writer.length;
   }
 
   /** Definitions are not indented, so that a long one costs no more than its text and its code stays as it is. */

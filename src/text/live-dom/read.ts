@@ -21,16 +21,16 @@ export function readLiveDom(root: Document | Element): TreeDocument {
 
   function copyElement(element: Element, depth: number, keepsAll: boolean): ChildNode[] {
     checkTreeSize(depth, ++tags);
-    const name = element.localName;
-    const keeps = keepsAll || element.matches(UNDRAWN);
-    if (name === "style" || name === "noscript" || element.matches(DRAWN_FORMULA)) return [];
-    if (name === "script" && !element.matches(UNDRAWN)) return [];
+    const name = builtIn(element, "localName");
+    const keeps = keepsAll || matches(element, UNDRAWN);
+    if (name === "style" || name === "noscript" || matches(element, DRAWN_FORMULA)) return [];
+    if (name === "script" && !matches(element, UNDRAWN)) return [];
     const controlled = element.getAttribute("aria-controls");
     if (controlled && (element.closest("h2, h3, h4, h5, h6, dt") || /[?？؟]/.test(element.textContent.slice(-20))))
       panelIds.add(controlled);
     const style = keeps ? undefined : getComputedStyle(element);
     const isFolded = !!style && isUnseen(element, style);
-    if (isFolded && !isFoldedPanel((attribute) => element.getAttribute(attribute)) && !panelIds.has(element.id)) {
+    if (isFolded && !isFoldedPanel((attribute) => element.getAttribute(attribute)) && !panelIds.has(builtIn(element, "id"))) {
       return [...element.querySelectorAll('script[type^="application/ld+json" i], meta')].flatMap((data) =>
         copyElement(data, depth, true),
       );
@@ -39,7 +39,7 @@ export function readLiveDom(root: Document | Element): TreeDocument {
     const children: ChildNode[] = [];
     // A closed panel may pass its invisibility on to all it holds.
     const keepsChildren = keeps || (isFolded && style?.visibility !== "visible");
-    for (const child of element.matches(EDITABLE) ? [] : shownChildren(element)) {
+    for (const child of matches(element, EDITABLE) ? [] : shownChildren(element)) {
       if (isTextNode(child)) children.push(new TreeText(child.data));
       else if (isElementNode(child))
         for (const copy of copyElement(child, depth + 1, keepsChildren)) children.push(copy);
@@ -55,6 +55,9 @@ export function readLiveDom(root: Document | Element): TreeDocument {
   return adopt(new TreeDocument(copyElement("documentElement" in root ? root.documentElement : root, 1, false)));
 }
 
+/** A form's fields hide its properties by name: with `<input name="id">`, `form.id` is that field. */
+const builtIn = <Key extends keyof Element>(element: Element, key: Key): Element[Key] => Reflect.get(Element.prototype, key, element);
+const matches = (element: Element, selector: string) => Element.prototype.matches.call(element, selector);
 const isTextNode = (node: Node): node is Text => node.nodeType === Node.TEXT_NODE;
 const isElementNode = (node: Node): node is Element => node.nodeType === Node.ELEMENT_NODE;
 
@@ -71,7 +74,7 @@ function isUnseen(element: Element, style: CSSStyleDeclaration): boolean {
 
 function shownChildren(element: Element): Iterable<Node> {
   if (element instanceof HTMLSlotElement && element.assignedNodes().length > 0) return element.assignedNodes();
-  return (element.shadowRoot ?? element).childNodes;
+  return element.shadowRoot?.childNodes ?? builtIn(element, "childNodes");
 }
 
 function attributesOf(element: Element, isKnownVisible: boolean): Record<string, string> {
