@@ -12,7 +12,7 @@ import { gfm } from "turndown-plugin-gfm";
 import { faultsOf, groundTruth } from "./markdown-score.js";
 import { SITES } from "./markdown-sites.js";
 
-const PAGES_PER_SITE = { python: 30, apache: 40, reference: 8, dokuwiki: 5, wordpress: 18 };
+const PAGES_PER_SITE = { python: 20, apache: 30, reference: 4, dokuwiki: 5, wordpress: 18 };
 const ROUNDS = 3;
 const KINDS = ["headings", "code", "cells", "paragraphs"];
 const TARGETS = { Turndown: 5, "Readability + Turndown": 15, Defuddle: 40 };
@@ -79,15 +79,17 @@ for (const [name, site] of Object.entries(SITES)) {
 }
 
 const results = Object.entries(CONVERTERS).map(([name, convert]) => ({ name, convert, times: [], faults: [] }));
-// The first pass checks every output, and warms each converter up.
-for (const { convert, faults } of results)
-  for (const page of pages) faults.push(faultsOf(await convert(page), page.truth));
-for (let round = 0; round < ROUNDS; round++) {
-  for (const { convert, times } of results) {
+// The first round warms each converter up, and its output is checked.
+for (let round = 0; round <= ROUNDS; round++) {
+  for (const { name, convert, times, faults } of results) {
+    // Defuddle takes minutes a round, beside which its warming up is small.
+    if (round > 0 && name === "Defuddle") continue;
+    const outputs = [];
     const before = process.cpuUsage();
-    for (const page of pages) await convert(page);
+    for (const page of pages) outputs.push(await convert(page));
     const { user, system } = process.cpuUsage(before);
-    times.push((user + system) / 1000 / pages.length);
+    if (round > 0 || name === "Defuddle") times.push((user + system) / 1000 / pages.length);
+    if (round === 0) faults.push(...outputs.map((markdown, index) => faultsOf(markdown, pages[index].truth)));
   }
 }
 

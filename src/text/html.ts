@@ -1,8 +1,10 @@
 import { TextDecoder } from "@exodus/bytes/encoding.js";
-import { type Document, DomHandler, type ParentNode } from "domhandler";
+import type { Document } from "domhandler";
 import sniffEncoding from "html-encoding-sniffer";
 import { Parser } from "htmlparser2";
 import { checkTreeSize, tooLarge } from "./limits.ts";
+import { isElement } from "./tree.ts";
+import { TreeBuilder } from "./tree-builder.ts";
 
 export const MAX_HTML_BYTES = 16 * 1024 * 1024;
 
@@ -19,7 +21,8 @@ export function parseHtml(bytes: Uint8Array, contentType?: string): Document {
 
 export function parseHtmlText(html: string): Document {
   checkLength(html.length);
-  const source = html.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+  const unmarked = html.replace(/^\ufeff/, "");
+  const source = unmarked.includes("\r") ? unmarked.replace(/\r\n?/g, "\n") : unmarked;
   const tree = new TreeBuilder();
   new ForgivingParser(source, tree).end(source);
   return tree.root;
@@ -27,12 +30,6 @@ export function parseHtmlText(html: string): Document {
 
 function checkLength(length: number): void {
   if (length > MAX_HTML_BYTES) throw tooLarge(`its HTML is over ${MAX_HTML_BYTES / 1024 / 1024} MiB`);
-}
-
-class TreeBuilder extends DomHandler {
-  get open(): readonly ParentNode[] {
-    return this.tagStack;
-  }
 }
 
 /** How many unclosed elements an implied end tag may close. */
@@ -82,11 +79,11 @@ class ForgivingParser extends Parser {
     const rule = IMPLIED_ENDS.get(name);
     if (!rule) return;
     this.#nameOffsets.set(name, start);
-    const nearest = this.#tree.open.slice(-MAX_LEFT_OPEN).findLast(
-      (node) => "name" in node && (rule.closes.test(node.name) || rule.within.test(node.name)),
-    );
-    if (!nearest || !("name" in nearest) || !rule.closes.test(nearest.name)) return;
-    const offset = this.#nameOffsets.get(nearest.name);
-    if (offset !== undefined) super.onclosetag(offset, offset + nearest.name.length);
+    let open = this.#tree.open.at(-1);
+    for (let left = MAX_LEFT_OPEN; left > 0 && open && isElement(open); left--, open = open.parent ?? undefined) {
+      const offset = rule.closes.test(open.name) ? this.#nameOffsets.get(open.name) : undefined;
+      if (offset !== undefined) super.onclosetag(offset, offset + open.name.length);
+      if (offset !== undefined || rule.within.test(open.name)) return;
+    }
   }
 }

@@ -6,9 +6,32 @@ const BLOCK_TAGS = wordSet(`address article aside blockquote body caption center
   fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend li main menu nav ol p pre
   search section summary table tbody td tfoot th thead tr ul`);
 
-export const isElement = (node: AnyNode): node is Element => "attribs" in node;
+export const isElement = (node: AnyNode): node is Element =>
+  node.type === "tag" || node.type === "script" || node.type === "style";
 export const isText = (node: AnyNode): node is Text => node.type === "text";
 export const isBlock = (element: Element): boolean => BLOCK_TAGS.has(element.name);
+
+/**
+ * Whether an element has no attribute but its class and, for a link, its target and title. Most have not,
+ * and this is far cheaper than asking for each attribute that could matter.
+ */
+export function isPlain({ attribs }: Element): boolean {
+  for (const name in attribs) if (name !== "class" && name !== "href" && name !== "title") return false;
+  return true;
+}
+
+/** Remembers an answer for each string, since a page repeats few class names many times. */
+export function remembering<Answer>(answerFor: (text: string) => Answer): (text: string) => Answer {
+  const known = new Map<string, Answer>();
+  return (text) => {
+    let answer = known.get(text);
+    if (answer === undefined) {
+      answer = answerFor(text);
+      known.set(text, answer);
+    }
+    return answer;
+  };
+}
 
 /** An `<a>` that marks a place and links to none. */
 export const isBareAnchor = ({ name, attribs }: Element): boolean => name === "a" && attribs.href === undefined;
@@ -32,7 +55,11 @@ export function closest(start: Element | undefined, test: (element: Element) => 
 const LOOK_DEPTH = 10;
 
 /** The first element a few levels below `parent` that passes `test`. */
-export function findElement(parent: ParentNode, test: (element: Element) => boolean, depth = LOOK_DEPTH): Element | undefined {
+export function findElement(
+  parent: ParentNode,
+  test: (element: Element) => boolean,
+  depth = LOOK_DEPTH,
+): Element | undefined {
   for (const child of depth > 0 ? parent.children : []) {
     const found = isElement(child) && (test(child) ? child : findElement(child, test, depth - 1));
     if (found) return found;

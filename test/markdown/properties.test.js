@@ -29,10 +29,7 @@ const { inline, block } = fc.letrec((tie) => ({
   ),
 }));
 const solid = (source) => source.replace(/\s/g, "");
-const textOf = (html) =>
-  solid(
-    textContent(parseHtmlText(html)),
-  );
+const textOf = (html) => solid(textContent(parseHtmlText(html)));
 const page = fc
   .array(block, { maxLength: 3 })
   .map((blocks) => blocks.join(""))

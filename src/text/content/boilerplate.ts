@@ -93,10 +93,7 @@ function dropEdges({ blocks, markdown, metadata }: PageDraft, dropped: Set<Block
     }
   }
   if (LEGAL_PAGE.test(metadata.titles.join())) return;
- for (let index = blocks.length - 1;
-    index > Math.max(titleAt, 0) ;
-    index--
-  ) {
+  for (let index = blocks.length - 1; index > Math.max(titleAt, 0); index--) {
     const block = blocks[index];
     if (!block || dropped.has(block)) continue;
     // In the same container as the text before it, it is that text's last paragraph.

@@ -27,6 +27,7 @@ export function bylineDate({ markdown, blocks }: Emitted, lang: string | undefin
 }
 
 function dateIn(text: string, lang: string | undefined): [written: string, day: string | undefined] | undefined {
+  if (!/\d{4}/.test(text)) return undefined;
   const numeric = NUMERIC_DATE.exec(text)?.[0];
   if (numeric) return [numeric, isoDay(numeric)];
   const [written, dayFirst, monthSecond, monthFirst, daySecond, year] = WORDED_DATE.exec(text) ?? [];

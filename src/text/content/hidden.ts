@@ -27,7 +27,7 @@ export function isFoldedPanel(attribute: (name: string) => string | null | undef
   );
 }
 
-export type ClassMeaning = "hidden" | "control" | "none";
+type ClassMeaning = "hidden" | "control" | "none";
 
 export function classMeaning(classes: string): ClassMeaning {
   if (FOR_SCREEN_READERS.test(classes) && !classes.includes("not-sr-only")) return "hidden";

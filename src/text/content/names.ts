@@ -1,5 +1,5 @@
 import type { Element } from "domhandler";
-import { headingLevel } from "../tree.ts";
+import { headingLevel, remembering } from "../tree.ts";
 
 /** What an element's class and id suggest it is. A name is only a hint: see chrome.ts for the proof each needs. */
 export interface Hints {
@@ -35,15 +35,11 @@ const NOT_A_NAME = /^(?:has|with|without|no|is|not|tag|category|product_(?:cat|t
 
 const NONE: Hints = { links: false, frame: false, insert: false, languages: false, comments: false, content: false };
 
-/** Reads names, remembering each spelling, since a page repeats few of them many times. */
 export function hintReader(): (element: Element) => Hints {
-  const known = new Map<string, Hints>();
+  const read = remembering(hintsOf);
   return (element) => {
-    const names = `${element.attribs.class ?? ""} ${layoutId(element)}`;
-    if (names === " ") return NONE;
-    const hints = known.get(names) ?? hintsOf(names);
-    known.set(names, hints);
-    return hints;
+    const { class: classes = "", id } = element.attribs;
+    return read(id ? `${classes} ${layoutId(element)}` : classes);
   };
 }
 

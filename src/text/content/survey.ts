@@ -1,6 +1,6 @@
 import type { Document, Element, ParentNode } from "domhandler";
-import { findElement, isBlock, isElement, isText, wordSet } from "../tree.ts";
-import { type ClassMeaning, classMeaning, isHidden, opensPanel } from "./hidden.ts";
+import { findElement, isBlock, isElement, isPlain, isText, remembering, wordSet } from "../tree.ts";
+import { classMeaning, isHidden, opensPanel } from "./hidden.ts";
 
 /** What a part of the page holds. Lengths are in characters of visible text. */
 export interface Measure {
@@ -39,6 +39,7 @@ export interface Survey {
 }
 
 const DESCRIBING = wordSet("html title base meta script time");
+const PHRASING = wordSet("span code em strong b i var");
 const TYPED_INPUT = /^(?:text|search|email|password|url|tel)$/i;
 const LOGO_NAME = /logo|brand|(?:site|blog)[_-]?(?:title|name)/i;
 const HOME_LINK = /^(?:https?:\/\/[^/]+\/?|\/|(?:\.\.?\/)+)(?:index\.\w+)?$|^index\.\w+$/;
@@ -61,16 +62,9 @@ export function surveyPage(root: Document, url: URL, removed: Element[]): Survey
     mains: 0,
   };
   const survey: Survey = { boxes: [], total, skipped: new Set(removed), described: [] };
-  const meanings = new Map<string, ClassMeaning>();
+  const meaningOf = remembering(classMeaning);
   const panelIds = new Set<string>();
   const ownNames = ["", url.pathname, url.pathname.replace(/.*\//, ""), url.origin + url.pathname];
-
-  function meaningOf(classes: string | undefined): ClassMeaning {
-    if (!classes) return "none";
-    const meaning = meanings.get(classes) ?? classMeaning(classes);
-    meanings.set(classes, meaning);
-    return meaning;
-  }
 
   function count(element: Element, link: Element | undefined): void {
     const { name, attribs } = element;
@@ -79,7 +73,12 @@ export function surveyPage(root: Document, url: URL, removed: Element[]): Survey
       const hash = href.indexOf("#");
       total.links++;
       if (attribs.hreflang) total.translations++;
-      if (hash >= 0 && /^#[^/!]/.test(href.slice(hash)) && ownNames.includes(href.slice(0, hash))) total.localLinks++;
+      if (
+        hash >= 0 &&
+        ownNames.some((own) => own.length === hash && href.startsWith(own)) &&
+        /^[^/!]/.test(href.charAt(hash + 1))
+      )
+        total.localLinks++;
     } else if (name === "h1") {
       if (isLogo(element, link)) survey.logo ??= element;
       else total.titles++;
@@ -111,13 +110,14 @@ export function surveyPage(root: Document, url: URL, removed: Element[]): Survey
         if (outerLink) total.linked += length;
       }
       if (!isElement(node)) continue;
+      const meaning = meaningOf(node.attribs.class ?? "");
+      if (meaning === "none" && PHRASING.has(node.name) && isPlain(node) && !survey.skipped.has(node)) {
+        walk(node, boxes, outerLink);
+        continue;
+      }
       describe(node);
       const isPanel = node.attribs.id !== undefined && panelIds.has(node.attribs.id) && isBlock(node);
-      if (
-        survey.skipped.has(node) ||
-        (!isPanel && isHidden(node, meaningOf(node.attribs.class))) ||
-        isScriptNotice(node)
-      ) {
+      if (survey.skipped.has(node) || (!isPanel && isHidden(node, meaning)) || isScriptNotice(node)) {
         if (node.name === "textarea") total.fields++;
         survey.skipped.add(node);
         describeWithin(node);

@@ -1,5 +1,6 @@
 import type { Element } from "domhandler";
 import { hash32 } from "../../core/hash.ts";
+import { wordSet } from "../tree.ts";
 
 /** A paragraph, heading, list, quotation, table or piece of code: the unit in which a site's template is learnt. */
 export interface Block {
@@ -19,17 +20,19 @@ export interface Block {
 }
 
 export const CODE_BLOCK = -1;
+const CONTAINERS = wordSet("div td header footer aside form center article main");
+const FIRST_WORD = /\S+/;
 
 export const mixHashes = (a: number, b: number): number => (Math.imul(a ^ (a >>> 15), 0x2c1b3c6d) + b) | 0;
 
 /** The slot of an element's content: its own name where it has one, else its place under the nearest name. */
 export function slotOf({ name, attribs }: Element, outer: number): number {
   if (name === "body" || name === "html") return 0;
-  const isContainer = /^(?:div|td|header|footer|aside|form|center|article|main)$/.test(name);
+  const isContainer = CONTAINERS.has(name);
+  const id = (isContainer && attribs.id) || "";
+  if (!id && !attribs.class) return isContainer ? mixHashes(outer, hash32(name)) : outer;
   // Scripts add classes at the end, and numbers in a name differ from page to page.
-  const label = `${(isContainer && attribs.id) || ""}.${attribs.class?.trim().split(/\s/, 1)[0] ?? ""}`;
-  if (label !== ".") return hash32(name + label.replace(/\d+/g, "")) | 0;
-  return isContainer ? mixHashes(outer, hash32(name)) : outer;
+  return hash32(`${name}#${id}.${FIRST_WORD.exec(attribs.class ?? "")?.[0]}`.replace(/\d+/g, "")) | 0;
 }
 
 export const regionOf = ({ name, attribs }: Element): number =>

@@ -1,5 +1,5 @@
 import type { Element } from "domhandler";
-import { findElement, isElement, isText, parentOf, wordSet } from "../tree.ts";
+import { findElement, isElement, isPlain, isText, parentOf, wordSet } from "../tree.ts";
 import { backticksFor } from "./inline.ts";
 
 const LINE_CLASS = /(?:^|[\s_-])(?:code)?line(?:\s|$)/i;
@@ -56,6 +56,13 @@ export function codeText(block: Element, skipped: ReadonlySet<Element>): string 
       if (parent === box && !LINE_CLASS.test(node.attribs.class ?? "")) continue;
       if (node.name === "br") add("\n");
       else if (node.name === "img") parts.push(...(node.attribs.alt ? [node.attribs.alt] : []));
+      else if (
+        node.name === "span" &&
+        (node.attribs.class?.length ?? 0) < 3 &&
+        node.attribs.class !== "ln" &&
+        isPlain(node)
+      )
+        walk(node);
       else if (isGutter(node)) continue;
       else if (isLine(node) && !isCellOfLine(node, parent)) {
         if (owesNewline || !isAtLineStart()) add("\n");

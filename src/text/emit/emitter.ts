@@ -1,10 +1,10 @@
-import type { Element, ParentNode } from "domhandler";
-import { findElement, headingLevel, isBlock, isElement, isText } from "../tree.ts";
+import type { ChildNode, Element, ParentNode } from "domhandler";
+import { findElement, headingLevel, isBlock, isElement, isPlain, isText, remembering } from "../tree.ts";
 import { type Block, regionOf, slotOf } from "./blocks.ts";
 import { codeLanguage, codeText, isBoxOfLines, isGutter } from "./code.ts";
 import { CODE } from "./inline.ts";
 import type { LinkResolver } from "./links.ts";
-import { delimitedFormula, type Formula, formulaMarkdown, formulaOf, TEX_IN_TEXT } from "./math.ts";
+import { delimitedFormula, FORMULA_CLASS, type Formula, formulaMarkdown, formulaOf, TEX_IN_TEXT } from "./math.ts";
 import { Media } from "./media.ts";
 import type { SectionStart } from "./outline.ts";
 import { Output } from "./output.ts";
@@ -38,6 +38,7 @@ export function emitMarkdown(roots: ParentNode[], options: EmitOptions): Emitted
 class Emitter {
   readonly #out: Output;
   readonly #options: EmitOptions;
+  readonly #isFormulaClass = remembering((classes) => FORMULA_CLASS.test(classes));
   readonly #media: Media;
   readonly #structures: Structures;
 
@@ -48,7 +49,7 @@ class Emitter {
     this.#structures = new Structures(out, options.skipped, (nodes) => this.nodes(nodes));
   }
 
-  nodes(nodes: Element["children"]): void {
+  nodes(nodes: ChildNode[]): void {
     for (const node of nodes) {
       if (isText(node)) this.#text(node.data);
       else if (isElement(node)) this.#element(node);
@@ -78,6 +79,15 @@ class Emitter {
     const out = this.#out;
     const { name, attribs } = element;
     const isSkipped = this.#options.skipped.has(element);
+    if (
+      (name === "span" || name === "code") &&
+      !isSkipped &&
+      isPlain(element) &&
+      !this.#isFormulaClass(attribs.class ?? "")
+    ) {
+      this.#inline(element);
+      return;
+    }
     if (isSkipped && name !== "a" && name !== "script") {
       if (name === "noscript") this.#media.fallbackImage(element);
       else if (name === "svg") this.#media.labelledIcon(element);
@@ -102,8 +112,10 @@ class Emitter {
     const { blocks } = out;
     if (isGutter(element)) return;
     const { slot, region } = blocks;
-    blocks.slot = slotOf(element, slot);
-    blocks.region = regionOf(element) || region;
+    if (!out.cellCode) {
+      blocks.slot = slotOf(element, slot);
+      blocks.region = regionOf(element) || region;
+    }
     if (element.name === "pre" || isBoxOfLines(element))
       out.code(codeText(element, this.#options.skipped), codeLanguage(element));
     else if (out.inTitle) this.nodes(element.children);
@@ -160,7 +172,7 @@ class Emitter {
   #styled(element: Element): void {
     const out = this.#out;
     const outer = out.style;
-    if (element.name === "code" && isCodeBlock(element)) {
+    if (element.name === "code" && element.children.some(breaksLine) && isStyledAsBlock(element)) {
       out.endParagraph();
       out.code(codeText(element, this.#options.skipped), codeLanguage(element));
       return;
@@ -191,8 +203,7 @@ class Emitter {
     const target = leadsNowhere ? undefined : this.#options.resolve(href);
     const outer = out.href;
     // A card that is one big link needs its address once, on its title.
-    const title =
-      target && link.children.length > 0 ? findElement(link, (inner) => headingLevel(inner) > 0) : undefined;
+    const title = target ? findElement(link, (inner) => headingLevel(inner) > 0) : undefined;
     if (title) this.#structures.linkTitle(title, target);
     else out.href = target ?? outer;
     this.nodes(link.children);
@@ -201,14 +212,9 @@ class Emitter {
 }
 
 /** Some sites show code in a `<code>` that a style sheet makes a block. */
-function isCodeBlock({ attribs, children }: Element): boolean {
-  if (
-    /white-space:\s*pre|display:\s*block/.test(attribs.style ?? "") ||
-    /\b(?:language-|hljs|block)/.test(attribs.class ?? "")
-  ) {
-    return children.some((child) =>
-      isText(child) ? child.data.trim().includes("\n") || child.data === "\n" : isElement(child) && child.name === "br",
-    );
-  }
-  return false;
-}
+const isStyledAsBlock = ({ attribs }: Element) =>
+  /white-space:\s*pre|display:\s*block/.test(attribs.style ?? "") ||
+  /\b(?:language-|hljs|block)/.test(attribs.class ?? "");
+
+const breaksLine = (node: ChildNode) =>
+  isText(node) ? node.data === "\n" || node.data.trim().includes("\n") : isElement(node) && node.name === "br";

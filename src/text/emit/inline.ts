@@ -21,10 +21,12 @@ interface Piece {
 
 const MAY_NEED_ESCAPE = /[\\*`[\]<&_~]/;
 /** Only what would be read as markup: each backslash costs the reader a token. */
-const MARKUP = /[*`]|\\(?![\p{L}\p{N}])|\](?=[(:]|$)|<(?![\s=])(?!\d+(?:\s|$))|&(?=#?(?:\w+;|$))|_+|~(?=~|$)|(?<=~|^)~/gu;
+const MARKUP =
+  /[*`]|\\(?![\p{L}\p{N}])|\](?=[(:]|$)|<(?![\s=])(?!\d+(?:\s|$))|&(?=#?(?:\w+;|$))|_+|~(?=~|$)|(?<=~|^)~/gu;
 /** A mark of emphasis may come to stand beside any character of its text. */
 const MARKUP_BESIDE_MARKS = RegExp(`[\\\\~]|${MARKUP.source}`, "gu");
 const WORD_CHARACTER = /[\p{L}\p{N}]/u;
+const MAY_START_BLOCK = /[-#+:>=|\d]/;
 const BLOCK_MARKER = /^(?:(?:#{1,6}|[-+:])(?= |$)|>|[-=][-= ]*$|\||:?-+:? ?\|)/gm;
 const LIST_NUMBER = /^(\d{1,9})([.)])(?= |$)/gm;
 
@@ -41,7 +43,9 @@ export function escapeText(text: string, inLink = false, isEmphasised = false): 
 
 /** Keeps a line of text from being read as a heading, a list, a quotation or a table. */
 export const escapeLineStarts = (markdown: string): string =>
-  markdown.replace(BLOCK_MARKER, "\\$&").replace(LIST_NUMBER, "$1\\$2");
+  MAY_START_BLOCK.test(markdown.charAt(0)) || markdown.includes("\n")
+    ? markdown.replace(BLOCK_MARKER, "\\$&").replace(LIST_NUMBER, "$1\\$2")
+    : markdown;
 
 /** Enough backticks to enclose `code`. */
 export function backticksFor(code: string, atLeast: number): string {
@@ -57,13 +61,16 @@ export function codeSpan(code: string): string {
 }
 
 export function renderRuns(runs: Run[], inLink = false): string {
+  const [first] = runs;
+  if (runs.length === 1 && first?.style === 0 && (inLink || first.href === undefined))
+    return escapeText(first.text, inLink);
   const pieces: Piece[] = [];
   for (const group of groups(runs, inLink ? sameKind : sameLinkOrKind)) {
     const { style, href } = group[0];
     const emphasis = group.reduce((shared, run) => shared & run.style, EMPHASIS);
     if (href !== undefined && !inLink) {
       const last = pieces.at(-1);
-      if (last?.isText) last.markdown = last.markdown.replace(/!$/, "\\!");
+      if (last?.isText && last.markdown.endsWith("!")) last.markdown = `${last.markdown.slice(0, -1)}\\!`;
       pieces.push({ markdown: renderLink(group, href, emphasis), emphasis, isText: false });
       continue;
     }
@@ -97,6 +104,7 @@ const isBoundary = (character: string | undefined) =>
   OPENS_FREELY.test(character ?? "") && character !== "*" && character !== "~";
 
 function joinPieces(pieces: Piece[]): string {
+  if (!pieces.some(({ emphasis }) => emphasis)) return pieces.reduce((text, { markdown }) => text + markdown, "");
   const spans = groups(pieces, (a, b) => a.emphasis === b.emphasis);
   const texts = spans.map((span) => span.map((piece) => piece.markdown).join(""));
   for (const [index, span] of spans.entries()) {

@@ -2,8 +2,9 @@ import { CODE, type Run, VERBATIM } from "./inline.ts";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: control characters are never text
 const INVISIBLE = /[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\ufeff\u{e0000}-\u{e001f}]/gu;
-const IRREGULAR = /[^ -~\u00ae-\u167f\u3001-\ud7ff]| {2}/;
-const SPACES = /[^\S\u3000]+/g;
+const NOT_PLAIN = /[^\n\t -~\u00ae-\u1fff\u2010-\u2027]/;
+/** Any white space but a lone space, which is most of it and needs no change. The ideographic space is text. */
+const SPACES = /[^\S\u3000 ][^\S\u3000]*| [^\S\u3000]+/g;
 const IDEOGRAPH = "[\\u3001-\\u30ff\\u3400-\\u9fff\\uff00-\\uff60]";
 /** Chinese and Japanese have no word spaces, so a line wrapped in the source joins with none. */
 const WRAPPED_IDEOGRAPHS = RegExp(`(?<=${IDEOGRAPH})\\n[ \\t]*(?=${IDEOGRAPH})`, "g");
@@ -37,14 +38,17 @@ export class Line {
 
   /** Adds text from the page, and returns how many characters that showed. */
   addText(source: string, style: number, href: string | undefined): number {
-    const spaced = IRREGULAR.test(source)
-      ? source.replace(INVISIBLE, "").replace(WRAPPED_IDEOGRAPHS, "").replace(SPACES, " ")
-      : source;
+    if (source === " " || source === "\n") {
+      this.space(style);
+      return 0;
+    }
+    const visible = NOT_PLAIN.test(source) ? source.replace(INVISIBLE, "").replace(WRAPPED_IDEOGRAPHS, "") : source;
+    const spaced = visible.replace(SPACES, " ");
     const text = spaced.trim();
     if (spaced && spaced[0] !== text[0]) this.space(style);
     if (!text) return 0;
     this.add({ text, style, href }, text);
-    if (spaced.at(-1) !== text.at(-1)) this.space(style);
+    if (spaced[spaced.length - 1] !== text[text.length - 1]) this.space(style);
     return text.length;
   }
 

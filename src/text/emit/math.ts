@@ -6,7 +6,7 @@ export interface Formula {
   isDisplay: boolean;
 }
 
-const FORMULA_CLASS = /(?:^|\s)(?:katex(?:-display)?|math|arithmatex|mwe-math-element|latex|tex)(?:\s|$)/;
+export const FORMULA_CLASS = /(?:^|\s)(?:katex(?:-display)?|math|arithmatex|mwe-math-element|latex|tex)(?:\s|$)/;
 /** TeX as authors type it for MathJax or KaTeX to find. A single `$` must hug its formula, which prices do not. */
 export const TEX_IN_TEXT =
   /(\$\$[^$]{1,2000}\$\$|\\\[[^$]{1,2000}?\\\]|\\\([^$]{1,500}?\\\)|\$(?=\S)[^$\n]{0,200}[^\s$]\$(?!\d))/;

@@ -53,10 +53,10 @@ export class Outline {
   }
 
   isNew(id: string | undefined): boolean {
- return !!id && !this.#ids.has(id);
- }
+    return !!id && !this.#ids.has(id);
+  }
 
- /** The named anchor at which the block now ending began, if any. Asking settles the matter. */
+  /** The named anchor at which the block now ending began, if any. Asking settles the matter. */
   takeNamedAnchor(): Element | undefined {
     const anchor = this.#namedAnchor?.element;
     this.#namedAnchor = undefined;

@@ -117,7 +117,7 @@ export class Output {
     const markdown = this.writer.toString();
     this.writer = writer;
     this.cellCode = undefined;
-    return markdown.replace(/\n+ */g, "<br>");
+    return markdown.includes("\n") ? markdown.replace(/(?: {2})?\n+ */g, "<br>") : markdown;
   }
 
   #writeEntry(markdown: string, title: string, element: Element): void {

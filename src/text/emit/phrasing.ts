@@ -41,7 +41,8 @@ export function standsApart(element: Element): boolean {
   if (!prev || !isElement(prev) || isBareAnchor(prev) || isBareAnchor(element)) return false;
   if (SEPARATE.has(element.name) && (prev.name === element.name || prev.name === "del")) return true;
   const parent = parentOf(element);
- if (!parent || !SPACED_BY_STYLE.has(parent.name) || isBareAnchor(parent) || /^su[bp]$/.test(element.name)) return false;
+  if (!parent || !SPACED_BY_STYLE.has(parent.name) || isBareAnchor(parent) || /^su[bp]$/.test(element.name))
+    return false;
   const before = edgeText(prev, -1);
   const after = edgeText(element, 0);
   return (

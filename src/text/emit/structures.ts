@@ -142,7 +142,8 @@ export class Structures {
   }
 
   #term(term: Element): void {
-    const isAnchor = (inner: Element) => isBareAnchor(inner) && this.#out.outline.isNew(inner.attribs.id ?? inner.attribs.name);
+    const isAnchor = (inner: Element) =>
+      isBareAnchor(inner) && this.#out.outline.isNew(inner.attribs.id ?? inner.attribs.name);
     if (findElement(term, (inner) => headingLevel(inner) > 0 || inner.name === "pre")) {
       this.#walk(term.children);
       return;
@@ -153,7 +154,7 @@ export class Structures {
     const isEntry = !joinsEntry && (!!term.attribs.id || !!findElement(term, isAnchor));
     if (isEntry || joinsEntry) this.#entryTerm = term;
     this.#title(term);
- if (this.#out.endTerm(term, isEntry)) this.#termEnd = this.#out.writer.length;
+    if (this.#out.endTerm(term, isEntry)) this.#termEnd = this.#out.writer.length;
   }
 
   /** Definitions are not indented, so that a long one costs no more than its text and its code stays as it is. */

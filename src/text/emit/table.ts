@@ -83,16 +83,17 @@ const isHeaderRow = ({ cells, isHeader }: Row) =>
 /** A GFM table. `contents` holds each cell's Markdown, on one line. */
 export function tableMarkdown({ rows }: Table, contents: string[][]): string {
   const budget = 256 + MAX_GROWTH * contents.reduce((count, cells) => count + cells.length, 0);
-  const spread = spreadSpans(rows, contents, budget);
-  const grid = spread ?? contents;
+  const hasSpans = rows.some(({ cells }) => cells.some(({ attribs }) => attribs.colspan ?? attribs.rowspan));
+  const grid = (hasSpans && spreadSpans(rows, contents, budget)) || contents;
   const width = grid.reduce((widest, cells) => Math.max(widest, cells.length), 0);
   const isPadded = width * grid.length <= budget;
   let length = 0;
   const line = (cells: string[], pad: boolean) => {
-    const padded = Array.from({ length: pad ? width : cells.length }, (_, index) =>
-      cells[index]?.replaceAll("|", "\\|"),
-    );
-    const text = `|${padded.map((cell) => (cell ? ` ${cell} |` : " |")).join("")}`;
+    let text = "|";
+    for (let index = 0; index < (pad ? width : cells.length); index++) {
+      const cell = cells[index];
+      text += cell ? ` ${cell.replaceAll("|", "\\|")} |` : " |";
+    }
     length += text.length;
     checkMarkdownLength(length);
     return text;

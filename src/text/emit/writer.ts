@@ -20,7 +20,7 @@ export function checkMarkdownLength(length: number): void {
 /** Joins blocks of Markdown, indenting each for the lists and quotations it stands in. */
 export class Writer {
   length = 0;
-  readonly #parts: string[] = [];
+  #text = "";
   readonly #containers: Container[] = [];
 
   /** Runs `content` inside a list item or a quotation. */
@@ -61,14 +61,14 @@ export class Writer {
     }
     const separator = this.length === 0 ? "" : (opening?.isTight ?? isTight) ? "\n" : `\n${shared.trimEnd()}\n`;
     const start = this.length + separator.length;
-    const lines = rest ? block.split("\n") : [block];
-    this.length = start + first.length + block.length + rest.length * (lines.length - 1);
+    const lines = rest && block.includes("\n") ? block.split("\n") : undefined;
+    this.length = start + first.length + block.length + (lines ? rest.length * (lines.length - 1) : 0);
     checkMarkdownLength(this.length);
-    this.#parts.push(separator, first, lines.join(`\n${rest}`));
+    this.#text += separator + first + (lines?.join(`\n${rest}`) ?? block);
     return start;
   }
 
   toString(): string {
-    return this.#parts.join("");
+    return this.#text;
   }
 }

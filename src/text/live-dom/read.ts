@@ -30,7 +30,11 @@ export function readLiveDom(root: Document | Element): TreeDocument {
       panelIds.add(controlled);
     const style = keeps ? undefined : getComputedStyle(element);
     const isFolded = !!style && isUnseen(element, style);
-    if (isFolded && !isFoldedPanel((attribute) => element.getAttribute(attribute)) && !panelIds.has(builtIn(element, "id"))) {
+    if (
+      isFolded &&
+      !isFoldedPanel((attribute) => element.getAttribute(attribute)) &&
+      !panelIds.has(builtIn(element, "id"))
+    ) {
       return [...element.querySelectorAll('script[type^="application/ld+json" i], meta')].flatMap((data) =>
         copyElement(data, depth, true),
       );
@@ -56,7 +60,8 @@ export function readLiveDom(root: Document | Element): TreeDocument {
 }
 
 /** A form's fields hide its properties by name: with `<input name="id">`, `form.id` is that field. */
-const builtIn = <Key extends keyof Element>(element: Element, key: Key): Element[Key] => Reflect.get(Element.prototype, key, element);
+const builtIn = <Key extends keyof Element>(element: Element, key: Key): Element[Key] =>
+  Reflect.get(Element.prototype, key, element);
 const matches = (element: Element, selector: string) => Element.prototype.matches.call(element, selector);
 const isTextNode = (node: Node): node is Text => node.nodeType === Node.TEXT_NODE;
 const isElementNode = (node: Node): node is Element => node.nodeType === Node.ELEMENT_NODE;
