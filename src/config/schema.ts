@@ -2,6 +2,7 @@ import { z } from "zod";
 import { pathPatterns, secureOrigins, selector, sitePath, toolName } from "../core/config-fields.ts";
 import { DEFAULT_MAX_CHARS } from "../core/tool.ts";
 import { packs } from "../packs/index.ts";
+import { admin, usage } from "./admin.ts";
 import { mcp } from "./mcp.ts";
 
 export const CONFIG_VERSION = 1;
@@ -149,6 +150,8 @@ export const configSchema = z.strictObject({
   markdown: markdown.prefault({}).describe("How pages are turned into Markdown."),
   packs: z.strictObject(packSwitches).prefault({}).describe("Each pack is `false`, `true` or its options."),
   mcp,
+  admin,
+  usage,
   tools: z.record(toolName, toolOverride).default({}).describe("Changes to single tools, by their original name."),
 });
 

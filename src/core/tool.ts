@@ -24,6 +24,8 @@ export interface ToolSpec {
   data?: unknown;
   /** The result holds no text from the site, so it needs no `untrustedContentHint`. */
   trustedResult?: boolean;
+  /** Where a `write` goes, such as `POST /api/orders`. The confirmation prompt shows it. */
+  sendsTo?: string;
   /** A write that only adds, so it needs no `consequentialHint`. */
   harmless?: boolean;
   /** The handler, or the server behind it, judges the input. */
