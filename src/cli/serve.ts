@@ -1,11 +1,11 @@
 import { type Command, Option } from "commander";
 import { basePath, siteOrigin } from "../config/derived.ts";
-import { tokenProblems } from "../config/origin-trial.ts";
-import type { Config } from "../config/schema.ts";
 import { loadConfig } from "../node/config-file.ts";
+import { holdsSnapshot } from "../node/follow-snapshot.ts";
 import { consoleLog as log, plural } from "../node/log.ts";
 import { type RunningServer, serve } from "../node/serve.ts";
 import { parseTarget } from "../node/target.ts";
+import { announceTokens } from "./announce-tokens.ts";
 import {
   type ConfigFlags,
   configOption,
@@ -21,6 +21,7 @@ interface ServeFlags extends ConfigFlags {
   port: number;
   host: string;
   data: string;
+  snapshot?: string;
   verbose?: boolean;
 }
 
@@ -34,6 +35,7 @@ export function serveCommand(program: Command): void {
     .addOption(siteOption())
     .addOption(configOption())
     .addOption(dataOption())
+    .option("--snapshot <dir>", "serve the output of `toolfront index`, and crawl nothing")
     .addOption(
       new Option("--origin-host <mode>", "the Host header that the origin gets").choices(["auto", "keep", "rewrite"]),
     )
@@ -43,7 +45,9 @@ export function serveCommand(program: Command): void {
     .action(async (source: string, flags: ServeFlags) => {
       const config = withFlags(loadConfig(flags.config), flags);
       const { port, host, data: dataFolder, verbose } = flags;
-      const server = await serve({ target: parseTarget(source), config, port, host, dataFolder, log, verbose });
+      const snapshotFolder = flags.snapshot ?? (holdsSnapshot(dataFolder) ? dataFolder : undefined);
+      const target = parseTarget(source);
+      const server = await serve({ target, config, port, host, dataFolder, snapshotFolder, log, verbose });
       stopOnSignal(server);
       announce(server, source);
     });
@@ -71,29 +75,23 @@ function announce({ url, site }: RunningServer, source: string): void {
 
   announceTokens(config, siteOrigin(config) ?? url);
   const stored = site.state().snapshot?.meta.pageCount;
+  if (!site.indexer) {
+    log.info(`The snapshot publishes ${plural(stored ?? 0, "page")}. Nothing is crawled.`);
+    return void announceTools(site, home);
+  }
   if (stored !== undefined)
     log.info(`The stored index publishes ${plural(stored, "page")} while the site is crawled again.`);
   if (!config.site)
     log.info("If a password or a firewall stands in front of this port, set --site: only then can the crawl see it.");
-  site.indexer?.once("done", () => {
-    const { tools } = site.state().plan;
-    log.info(`Tools: ${tools.map(({ name }) => name).join(", ") || "none"}.`);
-    const search = tools.find(({ id }) => id === "search_site");
-    const word = /\p{L}{2,}/u.exec(site.state().snapshot?.meta.title ?? "")?.[0] ?? "help";
-    log.info(
-      `Try it:\n  npx toolfront tools ${home}${search ? `\n  npx toolfront call ${home} ${search.name} '{"query":"${word}"}'` : ""}`,
-    );
-  });
+  site.indexer.once("done", () => announceTools(site, home));
 }
 
-function announceTokens({ originTrialTokens, polyfill }: Config, origin: string): void {
-  for (const [i, token] of originTrialTokens.entries()) {
-    for (const { message } of tokenProblems(token, origin, new Date()))
-      log.warn(`The origin-trial token originTrialTokens[${i}] ${message}.`);
-  }
-  if (originTrialTokens.length === 0 && !polyfill) {
-    log.info(
-      "Visitors' Chrome shows WebMCP only with an origin-trial token: add originTrialTokens, or polyfill, to the config.",
-    );
-  }
+function announceTools(site: RunningServer["site"], home: string): void {
+  const { tools } = site.state().plan;
+  log.info(`Tools: ${tools.map(({ name }) => name).join(", ") || "none"}.`);
+  const search = tools.find(({ id }) => id === "search_site");
+  const word = /\p{L}{2,}/u.exec(site.state().snapshot?.meta.title ?? "")?.[0] ?? "help";
+  log.info(
+    `Try it:\n  npx toolfront tools ${home}${search ? `\n  npx toolfront call ${home} ${search.name} '{"query":"${word}"}'` : ""}`,
+  );
 }

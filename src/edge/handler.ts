@@ -13,6 +13,8 @@ export type EdgeHandler = (request: Request, next: Next, client?: string) => Pro
 export function createEdgeHandler(host: EdgeHost): EdgeHandler {
   const limiter = createRateLimiter();
   return async (request, next, client = "") => {
+    // Some runtimes upgrade only the very request that they made.
+    if (request.headers.get("upgrade")?.toLowerCase() === "websocket") return next(request);
     let visit: Visit;
     try {
       const state = await host.state();
@@ -46,6 +48,8 @@ export function createEdgeHandler(host: EdgeHost): EdgeHandler {
     } catch (error) {
       if (!request.signal.aborted)
         host.warnOnce(`route ${route.name}`, `Could not answer ${visit.url.pathname}: ${messageOf(error)}`);
+      // An address of the site's own is still the site's to answer.
+      if (!visit.url.pathname.startsWith(visit.plan.prefix) && request.method === "GET") return next(request);
       return errorResponse(502, "unavailable", "This could not be answered just now. Try again shortly.");
     }
   };

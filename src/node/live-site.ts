@@ -16,7 +16,7 @@ const FIRST_SNAPSHOT_WAIT_MS = 8000;
 const MAX_WARNING_TOPICS = 200;
 
 /** A site as a Node process serves it: its current config and snapshot, and the edge's view of the platform. */
-export class LiveSite extends EventEmitter<{ change: [] }> implements EdgeHost {
+export class LiveSite extends EventEmitter<{ change: []; close: [] }> implements EdgeHost {
   /** Absent where the snapshot comes ready-made. */
   indexer: Indexer | undefined;
   readonly decode = decodeStream;
@@ -87,6 +87,7 @@ export class LiveSite extends EventEmitter<{ change: [] }> implements EdgeHost {
   }
 
   async close(): Promise<void> {
+    this.emit("close");
     await Promise.all([this.indexer?.close(), this.#markdown.close()]);
   }
 }

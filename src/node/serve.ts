@@ -1,14 +1,14 @@
 import { basePath, siteOrigin } from "../config/derived.ts";
 import type { Config } from "../config/schema.ts";
-import type { SiteAddress } from "./crawl/client.ts";
+import { crawlAddress } from "./crawl-address.ts";
 import { serveFolder } from "./folder-server.ts";
+import { followSnapshot } from "./follow-snapshot.ts";
 import { keepIndexed } from "./keep-indexed.ts";
 import { listen } from "./listen.ts";
 import { LiveSite } from "./live-site.ts";
 import type { Log } from "./log.ts";
 import { Origin } from "./proxy/origin.ts";
 import { createProxy } from "./proxy/server.ts";
-import { rewritesHost } from "./proxy/visitor.ts";
 import { crawlRoot, type Target } from "./target.ts";
 
 export interface ServeOptions {
@@ -17,6 +17,8 @@ export interface ServeOptions {
   port: number;
   host: string;
   dataFolder: string;
+  /** The output of `index`. With it, nothing is crawled. */
+  snapshotFolder?: string;
   log: Log;
   verbose?: boolean;
 }
@@ -36,6 +38,7 @@ export async function serve({
   port,
   host,
   dataFolder,
+  snapshotFolder,
   log,
   verbose,
 }: ServeOptions): Promise<RunningServer> {
@@ -57,7 +60,10 @@ export async function serve({
   };
 
   try {
+    // Before the port opens: a load balancer must never reach a replica that cannot answer yet.
+    if (snapshotFolder) await followSnapshot(site, snapshotFolder, log);
     const url = await listen(proxy.server, port, host);
+    if (snapshotFolder) return { url, site, close };
     await keepIndexed(site, {
       dataFolder,
       siteKey: "url" in target ? target.url.href : target.folder,
@@ -76,13 +82,4 @@ export async function serve({
     await close();
     throw error;
   }
-}
-
-/** A password in front of the proxy shows only from outside, so a known public address is crawled there. */
-function crawlAddress(config: Config, upstream: URL, listening: string): SiteAddress {
-  const site = siteOrigin(config);
-  const aliases = [upstream.origin, listening, site ?? listening];
-  if (site && config.crawl.via === "public") return { connect: site, origin: site, aliases };
-  const origin = rewritesHost(config, upstream, "localhost") ? upstream.origin : (site ?? listening);
-  return { connect: upstream.origin, origin, aliases };
 }

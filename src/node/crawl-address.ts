@@ -1,0 +1,13 @@
+import { siteOrigin } from "../config/derived.ts";
+import type { Config } from "../config/schema.ts";
+import type { SiteAddress } from "./crawl/client.ts";
+import { rewritesHost } from "./proxy/visitor.ts";
+
+/** A password in front of the proxy shows only from outside, so a known public address is crawled there. */
+export function crawlAddress(config: Config, upstream: URL, listening = upstream.origin): SiteAddress {
+  const site = siteOrigin(config);
+  const aliases = [upstream.origin, listening, site ?? listening];
+  if (site && config.crawl.via === "public") return { connect: site, origin: site, aliases };
+  const origin = rewritesHost(config, upstream, "localhost") ? upstream.origin : (site ?? listening);
+  return { connect: upstream.origin, origin, aliases };
+}
