@@ -41,7 +41,7 @@ export function passagesOf(page: PageDocument, pageAt: (path: string) => PageDoc
     if (!body && !headingLine && markdown.trim()) continue;
 
     const target = linkTargets(headingLine).map(pageAt).find(Boolean);
-    if (section && target !== page && target?.title.includes(section.title)) teaser = { of: target, end: section.end };
+    if (section && target && target !== page && namesPage(section, target)) teaser = { of: target, end: section.end };
     const isWholePage = !section || (section.start === 0 && section.end >= markdown.length);
     const trail = titles(open);
     const parts = body ? split(body) : [preview(markdown.slice(end, section?.end))];
@@ -68,6 +68,10 @@ export function passagesOf(page: PageDocument, pageAt: (path: string) => PageDoc
       linked > LISTING_LINKS * passage.text.length ||
       (passage.isPreview && !!passages[i + 1]?.isListing),
   }));
+}
+
+function namesPage(section: Section, page: PageDocument): boolean {
+  return page.title.includes(section.title) || section.title.includes(page.title);
 }
 
 /** Cuts a page wherever a section starts or ends. `open` holds the sections around a stretch, outermost first. */

@@ -1,8 +1,8 @@
 import { type Filters, filterPages } from "./filters.ts";
-import type { StoredPassage } from "./format.ts";
+import { LISTING, type StoredPassage } from "./format.ts";
 import { nameIn } from "./heading.ts";
 import { lookUp } from "./lookup.ts";
-import { type Match, matcherFor } from "./matches.ts";
+import { matcherFor } from "./matches.ts";
 import type { IndexReader } from "./reader.ts";
 import { closeness } from "./rerank.ts";
 import { type Candidate, scorePassages } from "./score.ts";
@@ -13,11 +13,6 @@ export const MAX_RESULTS = 20;
 /** How many passages are read and ranked again, however few results are wanted. */
 const SHORTLIST = 10;
 const MAX_CANDIDATES = 400;
-/** A hit that scores under this share of the best is noise. */
-const LEAST_SHARE = 0.15;
-/** Breaks the tie when a query, such as an identifier, fits every translation alike. */
-const TRANSLATION_FACTOR = 0.85;
-const SNIPPET_CHARS = 200;
 
 export interface SearchRequest extends Filters {
   query?: string;
@@ -26,38 +21,17 @@ export interface SearchRequest extends Filters {
   isOpen(path: string): boolean;
 }
 
-export type Hit = Pick<StoredPassage, "path" | "title" | "date" | "anchor" | "section"> & { snippet: string };
+export type Hit = Omit<StoredPassage, "text"> & { snippet: string };
 
 export async function searchIndex(index: IndexReader, request: SearchRequest): Promise<Hit[]> {
   const query = request.query?.trim();
+  if (!query) return newestPages(index, request);
+
   const isFiltered = request.year || request.prefix || request.lang;
-  const [catalog, terms] = await Promise.all([
-    isFiltered || !query ? index.catalog() : undefined,
-    lookUp(index, query ?? ""),
-  ]);
-  const wantedPages = catalog && filterPages(catalog, request);
-  const isWanted = ({ page }: Candidate) => wantedPages?.[page] ?? true;
+  const [catalog, terms] = await Promise.all([isFiltered ? index.catalog() : undefined, lookUp(index, query)]);
+  const candidates = best(await scorePassages(index, terms, catalog && filterPages(catalog, request)));
+  const shortlist = await readDistinct(index, candidates, request.isOpen, Math.max(SHORTLIST, request.limit));
 
-  if (!query) {
-    const pages = (catalog ?? []).map(([, , date], page) => ({
-      page,
-      passage: index.pageStarts[page] ?? 0,
-      score: Number(date.replaceAll("-", "")) + (index.mainPages[page] === page ? 0.5 : 0),
-    }));
-    const newest = await readDistinct(index, best(pages.filter(isWanted), 0), request.isOpen, request.limit);
-    return newest.map(({ stored: { anchor, section, ...page } }) => hitOf(page, []));
-  }
-
-  const candidates = (await scorePassages(index, terms)).filter(isWanted);
-  for (const candidate of candidates) {
-    if (index.mainPages[candidate.page] !== candidate.page) candidate.score *= TRANSLATION_FACTOR;
-  }
-  const shortlist = await readDistinct(
-    index,
-    best(candidates, LEAST_SHARE),
-    request.isOpen,
-    Math.max(SHORTLIST, request.limit),
-  );
   const match = matcherFor(terms, index.passageCount);
   return shortlist
     .map(({ stored, score }) => {
@@ -67,15 +41,29 @@ export async function searchIndex(index: IndexReader, request: SearchRequest): P
     })
     .sort((a, b) => b.score - a.score)
     .slice(0, request.limit)
-    .map(({ stored, found }) => hitOf(stored, found));
+    .map(({ stored: { text, ...where }, found }) => ({ ...where, snippet: snippetOf(text, found) }));
 }
 
-function hitOf({ path, title, date, anchor, section, text }: StoredPassage, found: Match[]): Hit {
-  return { path, title, date, anchor, section, snippet: snippetOf(text, found, SNIPPET_CHARS) };
+/** Pages of one date, and undated ones, come in path order: originals before translations, and listings last. */
+async function newestPages(index: IndexReader, request: SearchRequest): Promise<Hit[]> {
+  const catalog = await index.catalog();
+  const wanted = filterPages(catalog, request);
+  const pages = catalog.map(([, , date], page) => {
+    const passage = index.pageStarts[page] ?? 0;
+    const tieBreak = (index.mainPages[page] === page ? 0.5 : 0) + (index.standings[passage] === LISTING ? 0 : 0.25);
+    return { page, passage, score: Number(date.replaceAll("-", "")) + tieBreak };
+  });
+  const newest = await readDistinct(
+    index,
+    best(pages.filter(({ page }) => wanted[page])),
+    request.isOpen,
+    request.limit,
+  );
+  return newest.map(({ stored: { path, title, date, text } }) => ({ path, title, date, snippet: snippetOf(text, []) }));
 }
 
-function best(candidates: Candidate[], leastShare: number): Candidate[] {
-  const scores = Float64Array.from(candidates, ({ score }) => score).sort();
-  const least = Math.max(scores.at(-MAX_CANDIDATES) ?? 0, (scores.at(-1) ?? 0) * leastShare);
+function best(candidates: Candidate[]): Candidate[] {
+  const scores = new Float64Array(candidates.map(({ score }) => score)).sort();
+  const least = scores.at(-MAX_CANDIDATES) ?? 0;
   return candidates.filter(({ score }) => score >= least).sort((a, b) => b.score - a.score);
 }

@@ -29,6 +29,7 @@ export interface Entry {
 
 /** Parsed files take about this many times their unpacked bytes in memory. */
 const PARSED_GROWTH = 3;
+const DIGIT_ZERO = 48;
 
 export type IndexReader = Awaited<ReturnType<typeof openIndex>>;
 
@@ -49,7 +50,6 @@ export async function openIndex(loadFile: LoadFile) {
   const root = await load(ROOT_FILE, parseRoot);
   return {
     ...root,
-    pageOf: (passage: number) => rangeOf(root.pageStarts, passage),
     blockOf: (passage: number) => rangeOf(root.blockStarts, passage),
     shardOf: (term: string) => rangeOf(root.shardStarts, term),
     shard: (shard: number) => load(shardFile(shard), parseShard),
@@ -81,13 +81,16 @@ function parseRoot(bytes: Uint8Array) {
     throw new ToolError("unavailable", "The search index is from another version of Toolfront. Index the site again.");
   }
   const pageStarts = startsOf(root.passagesPerPage);
+  const pageOf = new Uint32Array(root.standings.length);
+  for (const [page, start] of pageStarts.entries()) pageOf.fill(page, start, pageStarts[page + 1]);
   return {
-    passageCount: pageStarts.at(-1) ?? 0,
+    passageCount: pageOf.length,
+    pageOf,
     /** By page, and one more for the end. */
     pageStarts,
     blockStarts: startsOf(root.passagesPerBlock),
     mainPages: root.mainTranslation.map((ahead, page) => page + ahead),
-    standings: Uint8Array.from(root.standings, Number),
+    standings: new TextEncoder().encode(root.standings).map((digit) => digit - DIGIT_ZERO),
     shardStarts: root.shardStarts,
     stopTerms: new Set(root.stopTerms),
     endings: new Set(root.endings),

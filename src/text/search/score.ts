@@ -1,6 +1,6 @@
 import { frequencyOf, headingShareOf, LISTING, type VarintReader } from "./format.ts";
 import type { Form, QueryTerm } from "./lookup.ts";
-import type { Entry, IndexReader } from "./reader.ts";
+import type { IndexReader } from "./reader.ts";
 
 /** What one query may read of the long posting lists, rarest first. The rarest is read whatever its length. */
 const MAX_LISTS = 8;
@@ -13,7 +13,16 @@ const HEADING_BONUS = 0.8;
 /** A passage gains from the query's other words standing elsewhere on its page. */
 const PAGE_SHARE = 0.1;
 const LISTING_FACTOR = 0.25;
+/** For each step of standing. */
 const CITATION_BONUS = 0.08;
+/** Breaks the tie when a query, such as an identifier, fits every translation alike. */
+const TRANSLATION_FACTOR = 0.85;
+/** A hit that scores under this share of the best is noise. */
+const LEAST_SHARE = 0.15;
+/** A listing is shown only where no page that it points at does much better. */
+const LEAST_LISTING_SHARE = 0.5;
+
+type ReadForm = Form & { postings?: VarintReader };
 
 export interface Candidate {
   passage: number;
@@ -42,30 +51,60 @@ function affordableLists(terms: QueryTerm[]): Set<number> {
   return lists;
 }
 
-/** BM25 over the passages that hold any term, with a word's forms counted together. In passage order. */
-export async function scorePassages(index: IndexReader, terms: QueryTerm[]): Promise<Candidate[]> {
-  const { passageCount, pageStarts, standings } = index;
+/**
+ * BM25 over the passages that hold any term, with a word's forms counted together. Gives those worth showing, on the
+ * pages that `wanted` marks, in passage order.
+ */
+export async function scorePassages(index: IndexReader, terms: QueryTerm[], wanted?: boolean[]): Promise<Candidate[]> {
   const lists = affordableLists(terms);
-  const isRead = ({ list }: Entry) => !list || lists.has(list);
-  const withPostings = async (form: Form): Promise<Form & { postings?: VarintReader }> =>
-    isRead(form.entry) ? { ...form, postings: await index.postings(form.entry) } : form;
+  const withPostings = async (form: Form): Promise<ReadForm> =>
+    !form.entry.list || lists.has(form.entry.list) ? { ...form, postings: await index.postings(form.entry) } : form;
   const formsByTerm = await Promise.all(terms.map(({ forms }) => Promise.all(forms.map(withPostings))));
+  const { passageCount, pageOf, standings, mainPages } = index;
+  const { scores, pageScores, addTerm } = createTally(index);
+  for (const [i, { weight }] of terms.entries()) addTerm(formsByTerm[i] ?? [], weight);
 
+  let top = 0;
+  for (let passage = 0; passage < passageCount; passage++) {
+    const own = scores[passage];
+    if (!own) continue;
+    const page = pageOf[passage] ?? 0;
+    const standing = standings[passage] ?? LISTING;
+    const factor =
+      (standing === LISTING ? LISTING_FACTOR : 1 + CITATION_BONUS * (standing - 1)) *
+      (mainPages[page] === page ? 1 : TRANSLATION_FACTOR);
+    const score = wanted?.[page] === false ? 0 : (own + PAGE_SHARE * (pageScores[page] ?? 0)) * factor;
+    scores[passage] = score;
+    if (score > top) top = score;
+  }
+
+  const candidates: Candidate[] = [];
+  for (let passage = 0; passage < passageCount; passage++) {
+    const score = scores[passage] ?? 0;
+    if (score > top * LEAST_SHARE && (standings[passage] !== LISTING || score > top * LEAST_LISTING_SHARE)) {
+      candidates.push({ passage, page: pageOf[passage] ?? 0, score });
+    }
+  }
+  return candidates;
+}
+
+/** Scores by passage and by page. A page scores, for each term, what its best passage does. */
+function createTally({ passageCount, pageOf, standings, mainPages }: IndexReader) {
   const column = () => new Float32Array(passageCount);
   const [scores, frequencies, exact, headings] = [column(), column(), column(), column()];
-  const pageScores = new Float32Array(pageStarts.length);
+  const [pageScores, bestOnPage] = [new Float32Array(mainPages.length), new Float32Array(mainPages.length)];
+  const holders = new Uint32Array(passageCount);
 
-  for (const [i, forms] of formsByTerm.entries()) {
-    const holders: number[] = [];
-    let unread = 0;
+  function addTerm(forms: ReadForm[], weight: number): void {
+    let holderCount = 0;
     let spread = 0;
     for (const { entry, kinship, postings } of forms) {
-      if (!postings) unread += entry.count * kinship;
+      if (!postings) spread += entry.count * kinship;
       for (let n = 0, passage = 0; postings && n < entry.count; n++) {
         passage += postings.next();
         const posting = postings.next();
         if (!frequencies[passage]) {
-          holders.push(passage);
+          holders[holderCount++] = passage;
           spread += kinship;
         }
         frequencies[passage] = (frequencies[passage] ?? 0) + frequencyOf(posting) * kinship;
@@ -74,31 +113,22 @@ export async function scorePassages(index: IndexReader, terms: QueryTerm[]): Pro
       }
     }
 
-    const weight = terms[i]?.weight ?? 0;
-    const anyForm = weight * rarity(Math.min(passageCount, spread + unread), passageCount);
+    const anyForm = weight * rarity(Math.min(passageCount, spread), passageCount);
     const exactForm = weight * rarity(forms[0]?.entry.count ?? 0, passageCount);
-    const bestOnPage = new Map<number, number>();
-    for (const passage of holders) {
+    bestOnPage.fill(0);
+    for (let i = 0; i < holderCount; i++) {
+      const passage = holders[i] ?? 0;
       const inText =
         (1 - EXACT_SHARE) * anyForm * saturate(frequencies[passage] ?? 0) +
         EXACT_SHARE * exactForm * saturate(exact[passage] ?? 0);
       scores[passage] = (scores[passage] ?? 0) + inText + HEADING_BONUS * anyForm * (headings[passage] ?? 0);
-      const page = index.pageOf(passage);
-      if (standings[passage] !== LISTING && inText > (bestOnPage.get(page) ?? 0)) bestOnPage.set(page, inText);
       frequencies[passage] = exact[passage] = headings[passage] = 0;
+      const page = pageOf[passage] ?? 0;
+      const gain = inText - (bestOnPage[page] ?? 0);
+      if (gain <= 0 || standings[passage] === LISTING) continue;
+      bestOnPage[page] = inText;
+      pageScores[page] = (pageScores[page] ?? 0) + gain;
     }
-    for (const [page, best] of bestOnPage) pageScores[page] = (pageScores[page] ?? 0) + best;
   }
-
-  const candidates: Candidate[] = [];
-  for (let passage = 0, page = 0; passage < passageCount; passage++) {
-    const own = scores[passage];
-    if (!own) continue;
-    while ((pageStarts[page + 1] ?? Infinity) <= passage) page++;
-    const score = own + PAGE_SHARE * (pageScores[page] ?? 0);
-    const standing = standings[passage] ?? LISTING;
-    const factor = standing === LISTING ? LISTING_FACTOR : 1 + CITATION_BONUS * (standing - 1);
-    candidates.push({ passage, page, score: score * factor });
-  }
-  return candidates;
+  return { scores, pageScores, addTerm };
 }

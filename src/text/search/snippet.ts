@@ -1,11 +1,12 @@
 import { densest, type Match } from "./matches.ts";
 
+const SNIPPET_CHARS = 200;
 const SENTENCE_END = /[.!?:] |[。！？।؟]/g;
 
-/** At most `size` characters of the text as it was written, around its best matches. */
-export function snippetOf(text: string, found: Match[], size: number): string {
-  if (text.length <= size) return text;
-  const room = size - 2;
+/** A part of the text as it was written, around its best matches. */
+export function snippetOf(text: string, found: Match[]): string {
+  if (text.length <= SNIPPET_CHARS) return text;
+  const room = SNIPPET_CHARS - 2;
   const { from, to } = densest(found, room * 0.7, "offset");
   // As far back as still leaves the last match whole, with a little after it.
   const earliest = Math.min(from, Math.max(0, Math.ceil(to + room * 0.25 - room)));
