@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { ConfigError } from "../config/parse.ts";
 import { messageOf } from "../core/errors.ts";
 import { META_FILE, type Snapshot, TEMPLATE_FILE } from "../core/snapshot.ts";
-import { snapshotMismatch } from "../edge/snapshot-fit.ts";
+import { snapshotMismatch } from "../edge/ready-snapshot.ts";
 import type { LiveSite } from "./live-site.ts";
 import { type Log, plural } from "./log.ts";
 import { openStoredSnapshot } from "./snapshot/store.ts";

@@ -1,11 +1,11 @@
 import { EventEmitter, once } from "node:events";
-import { readFile } from "node:fs/promises";
 import type { Config } from "../config/schema.ts";
 import { messageOf } from "../core/errors.ts";
 import type { Snapshot } from "../core/snapshot.ts";
 import type { EdgeHost, SiteState } from "../edge/host.ts";
 import type { MarkdownJob, MarkdownResult } from "../edge/markdown/convert.ts";
 import { type Hosting, plan } from "../edge/plan.ts";
+import { readBinary } from "./binaries.ts";
 import { decodeStream } from "./codings.ts";
 import type { Log } from "./log.ts";
 import { MarkdownPool } from "./markdown-pool.ts";
@@ -20,6 +20,7 @@ export class LiveSite extends EventEmitter<{ change: []; close: [] }> implements
   /** Absent where the snapshot comes ready-made. */
   indexer: Indexer | undefined;
   readonly decode = decodeStream;
+  readonly readBinary = readBinary;
   readonly #log: Log;
   readonly #hosting: Hosting;
   readonly #markdown = new MarkdownPool();
@@ -66,10 +67,6 @@ export class LiveSite extends EventEmitter<{ change: []; close: [] }> implements
       await once(this, "change", { signal: AbortSignal.timeout(FIRST_SNAPSHOT_WAIT_MS) }).catch(() => {});
     }
     return this.#state.snapshot;
-  }
-
-  readBinary(name: string): Promise<Uint8Array> {
-    return readFile(new URL(`../browser/${name}`, import.meta.url));
   }
 
   convert(job: MarkdownJob): Promise<MarkdownResult> {

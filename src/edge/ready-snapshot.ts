@@ -2,6 +2,9 @@ import type { SnapshotMeta } from "../core/snapshot.ts";
 import type { ContentSummary } from "../packs/content/stored-pages.ts";
 import type { Plan } from "./plan.ts";
 
+/** Where `index` puts a plan's `binaries`, for hosts that have no copy of the package's files. */
+export const BINARIES_FOLDER = "binaries";
+
 /** Why a snapshot that was made elsewhere may not be served under this plan. */
 export function snapshotMismatch(meta: SnapshotMeta, { base, config }: Plan): string | undefined {
   const indexedBase = (meta.packs.content as ContentSummary).base;
