@@ -14,6 +14,13 @@ const common = {
 };
 const packsWith = (file) => readdirSync("src/packs").filter((id) => existsSync(`src/packs/${id}/${file}.ts`));
 
+/** Importing a library's worker script gives its file name, as importing WebAssembly does. */
+const workersAsFiles = {
+  name: "workers-as-files",
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /_worker\.js$/ }, ({ path }) => ({ contents: readFileSync(path), loader: "file" })),
+};
+
 function bundleLazyScripts() {
   const packEntries = ["page", "handlers"].flatMap((file) =>
     packsWith(file).map((id) => ({ in: `src/packs/${id}/${file}.ts`, out: `${id}-${file}` })),
@@ -26,6 +33,7 @@ function bundleLazyScripts() {
       ...packEntries,
     ],
     splitting: true,
+    plugins: [workersAsFiles],
     outdir: "dist/browser",
     entryNames: "[name]-[hash]",
     loader: { ".wasm": "file" },
