@@ -2,14 +2,21 @@ import type { Command } from "commander";
 import { ConfigError } from "../config/parse.ts";
 import { isFailure, messageOf } from "../core/errors.ts";
 import { isObject, type JsonObject } from "../core/json.ts";
+import { callTool } from "../node/browser/call-tool.ts";
 import { whyNoTools, withPageTools } from "../node/browser/open-page.ts";
-import type { PageTools, ToolResponse } from "../node/browser/page-tools.ts";
+import type { PageTools } from "../node/browser/page-tools.ts";
 import { JobError } from "../node/errors.ts";
 import { parseSiteUrl } from "../node/target.ts";
 import { settleOption, wholeNumber } from "./options.ts";
 
 /** A tool that is not there yet gets this much longer to appear. */
 const LATE_TOOL_MS = 3000;
+
+interface CallFlags {
+  timeout: number;
+  yes?: boolean;
+  settle?: number;
+}
 
 export function callCommand(program: Command): void {
   program
@@ -19,11 +26,15 @@ export function callCommand(program: Command): void {
     .argument("<tool>", "the tool's name")
     .argument("[json]", "its input, as a JSON object", "{}")
     .option("--timeout <seconds>", "how long the call may take", wholeNumber(1, 3600), 60)
+    .option("--yes", "allow the call if the page asks for confirmation")
     .addOption(settleOption())
-    .action(async (url: string, name: string, json: string, flags: { timeout: number; settle?: number }) => {
+    .action(async (url: string, name: string, json: string, flags: CallFlags) => {
       const input = parseInput(json);
       const result = await withPageTools(parseSiteUrl(url), flags.settle, async (page) =>
-        resultOf(await page.call(await findTool(page, name), input, AbortSignal.timeout(flags.timeout * 1000))),
+        callTool(page, await findTool(page, name), input, {
+          timeoutSeconds: flags.timeout,
+          confirmer: flags.yes ? "auto" : { nobody: "Add --yes to allow it." },
+        }),
       );
       console.log(JSON.stringify(result, null, 2));
       if (isFailure(result) || (isObject(result) && result.isError === true)) process.exitCode = 1;
@@ -50,13 +61,4 @@ async function findTool(page: PageTools, name: string) {
   throw new JobError(
     `No tool is named ${name}. ${names.length > 0 ? `The page has: ${names.join(", ")}.` : await whyNoTools(page)}`,
   );
-}
-
-function resultOf({ status, output, errorText, exception }: ToolResponse): unknown {
-  if (status === "Completed") return output ?? null;
-  if (status === "Canceled")
-    return { error: { code: "timeout", message: "The tool did not answer in time. Raise --timeout." } };
-  return {
-    error: { code: "failed", message: errorText || exception?.description?.split("\n")[0] || "The tool failed." },
-  };
 }

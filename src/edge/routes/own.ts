@@ -34,7 +34,12 @@ function health({ plan, snapshot, host }: Visit): Response {
 /** A tool's failure is still a 200: it is the answer, and browsers log other statuses as page errors. */
 async function call(visit: Visit, name: string): Promise<Response> {
   const tool = serverTools(visit.plan).find((candidate) => candidate.name === name);
-  if (!tool) return errorResponse(404, "unavailable", "The site no longer offers this tool. Reload the page.");
+  if (!tool)
+    return errorResponse(
+      404,
+      "unavailable",
+      "The site offers no such tool. Reload the page, and list the tools again.",
+    );
   const query = visit.url.searchParams;
   let input: unknown;
   try {

@@ -1,4 +1,5 @@
-import type { Browser, LaunchOptions } from "playwright-core";
+import { mkdirSync } from "node:fs";
+import type { Browser, BrowserContext, BrowserType, LaunchOptions } from "playwright-core";
 import which from "which";
 import { messageOf } from "../../core/errors.ts";
 import { JobError } from "../errors.ts";
@@ -44,16 +45,43 @@ export function chromiumOptions({ webmcp = true } = {}): LaunchOptions {
   };
 }
 
-export async function launchChromium(features: { webmcp?: boolean } = {}, extra: LaunchOptions = {}): Promise<Browser> {
+export function launchChromium(features: { webmcp?: boolean } = {}, extra: LaunchOptions = {}): Promise<Browser> {
+  return start(features, extra, (chromium, options) => chromium.launch(options));
+}
+
+/** Chromium with a profile that is kept in `folder`, or with a throwaway one. */
+export function launchWithProfile(folder: string | undefined, extra: LaunchOptions): Promise<BrowserContext> {
+  return start({}, extra, async (chromium, options) => {
+    // It will hold the person's cookies.
+    if (folder) mkdirSync(folder, { recursive: true, mode: 0o700 });
+    // In a window, the page follows the window's size.
+    const viewport = options.headless === false ? null : undefined;
+    return chromium.launchPersistentContext(folder ?? "", { ...options, viewport });
+  });
+}
+
+async function start<T>(
+  features: { webmcp?: boolean },
+  extra: LaunchOptions,
+  launch: (chromium: BrowserType, options: LaunchOptions) => Promise<T>,
+): Promise<T> {
   const options = { ...chromiumOptions(features), ...extra };
   // Imported here because it takes a third of a second, which `serve` need not pay.
   const { chromium } = await import("playwright-core");
-  return chromium.launch(options).catch((error) => {
+  return launch(chromium, options).catch((error) => {
     const message = messageOf(error);
-    const fix =
-      /sandbox/i.test(message) && options.chromiumSandbox
-        ? " If this machine cannot sandbox it, set TOOLFRONT_NO_SANDBOX=1."
-        : "";
-    throw new JobError(`${options.executablePath} did not start: ${message.split("\n")[0]}.${fix}`);
+    throw new JobError(
+      `${options.executablePath} did not start: ${message.split("\n")[0]}.${fixFor(message, options)}`,
+    );
   });
+}
+
+function fixFor(message: string, { chromiumSandbox }: LaunchOptions): string {
+  if (/X ?server/i.test(message)) return " A window needs a display: set DISPLAY, or run it headless.";
+  if (/ProcessSingleton|existing browser session|already in use/i.test(message)) {
+    return " Another browser is using this profile: close it, or choose another with --profile.";
+  }
+  return /sandbox/i.test(message) && chromiumSandbox
+    ? " If this machine cannot sandbox it, set TOOLFRONT_NO_SANDBOX=1."
+    : "";
 }

@@ -1,11 +1,16 @@
 import { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CDPSession, Page, Request } from "playwright-core";
+import { messageOf } from "../../core/errors.ts";
 import type { JsonObject, JsonSchema } from "../../core/json.ts";
 
 /** Registrations have settled when neither they nor the network have stirred for this long. */
 const QUIET_MS = 750;
 const MAX_SETTLE_MS = 10_000;
+/** Long enough for the timer in which a tool starts its navigation. */
+const AFTERMATH = "new Promise((resolve) => setTimeout(resolve, 100))";
+/** A page that hangs confirms nothing. */
+const HUNG_MS = 3000;
 
 /** A tool as the DevTools protocol reports it. */
 export interface PageTool {
@@ -42,6 +47,7 @@ interface WebMcpSession {
 /** The WebMCP tools of one tab, seen from outside the page, however they were registered. */
 export class PageTools extends EventEmitter<{ change: [] }> {
   readonly page: Page;
+  mainFrameId?: string;
   readonly #session: WebMcpSession;
   readonly #tools = new Map<string, PageTool>();
   readonly #loading = new Set<Request>();
@@ -69,14 +75,17 @@ export class PageTools extends EventEmitter<{ change: [] }> {
     });
     // A navigation sends no toolsRemoved, and a page restored from the back/forward cache no toolsAdded.
     session.on("Page.frameNavigated", ({ frame, type }) => {
+      if (!frame.parentId) this.mainFrameId = frame.id;
       this.#forget(frame.parentId ? frame.id : undefined);
       if (type === "BackForwardCacheRestore") this.#replay().catch(() => {});
     });
     session.on("Page.frameDetached", ({ frameId }) => this.#forget(frameId));
-    page.on(
-      "request",
-      (request) => ["script", "fetch", "xhr"].includes(request.resourceType()) && this.#loading.add(request),
-    );
+    // New tools are on their way.
+    session.on("Page.frameRequestedNavigation", () => this.#changed());
+    session.on("Page.navigatedWithinDocument", () => this.#changed());
+    page.on("request", (request) => {
+      if (["document", "script", "fetch", "xhr"].includes(request.resourceType())) this.#loading.add(request);
+    });
     const finish = (request: Request) => {
       if (this.#loading.delete(request)) this.#stirredAt = Date.now();
     };
@@ -100,27 +109,39 @@ export class PageTools extends EventEmitter<{ change: [] }> {
     this.#stirredAt = Date.now();
     const deadline = Date.now() + MAX_SETTLE_MS + quietMs;
     while (Date.now() < deadline && (this.#loading.size > 0 || Date.now() - this.#stirredAt < quietMs)) await sleep(50);
+    // What is still open is a long poll or a stream, which need not hold up the next wait.
+    this.#loading.clear();
+  }
+
+  /** Waits until a navigation or a registration that the last call set off has been reported. */
+  async catchUp(): Promise<void> {
+    const ran = this.#session.send("Runtime.evaluate", { expression: AFTERMATH, awaitPromise: true });
+    await Promise.race([ran.catch(() => {}), sleep(HUNG_MS, undefined, { ref: false })]);
   }
 
   async call(tool: PageTool, input: JsonObject, signal?: AbortSignal): Promise<ToolResponse> {
-    const { invocationId } = await this.#session.send("WebMCP.invokeTool", {
-      frameId: tool.frameId,
-      toolName: tool.name,
-      input,
-    });
-    const cancel = () => this.#session.send("WebMCP.cancelInvocation", { invocationId }).catch(() => {});
-    let onClose = () => {};
-    if (signal?.aborted) cancel();
+    if (signal?.aborted) return { status: "Canceled" };
+    let finish: (response: ToolResponse) => void = () => {};
+    const finished = new Promise<ToolResponse>((resolve) => (finish = resolve)).then(withParsedOutput);
+    const started = this.#session
+      .send("WebMCP.invokeTool", { frameId: tool.frameId, toolName: tool.name, input })
+      .then(({ invocationId }) => {
+        const early = this.#responses.get(invocationId);
+        if (typeof early === "object") finish(early);
+        else this.#responses.set(invocationId, finish);
+        finished.then(() => this.#responses.delete(invocationId));
+        return invocationId;
+      });
+    started.catch((error) => finish({ status: "Error", errorText: messageOf(error) }));
+    const cancel = () => {
+      started.then((invocationId) => this.#session.send("WebMCP.cancelInvocation", { invocationId })).catch(() => {});
+      setTimeout(finish, HUNG_MS, { status: "Canceled" } as const).unref();
+    };
+    const onGone = () => finish({ status: "Error", errorText: "The page was closed." });
     signal?.addEventListener("abort", cancel);
-    return new Promise<ToolResponse>((resolve) => {
-      const early = this.#responses.get(invocationId);
-      if (typeof early === "object") return resolve(early);
-      this.#responses.set(invocationId, resolve);
-      onClose = () => resolve({ status: "Error", errorText: "The page was closed." });
-      this.page.once("close", onClose);
-    }).finally(() => {
-      this.#responses.delete(invocationId);
-      this.page.off("close", onClose);
+    this.page.once("close", onGone).once("crash", onGone);
+    return finished.finally(() => {
+      this.page.off("close", onGone).off("crash", onGone);
       signal?.removeEventListener("abort", cancel);
     });
   }
@@ -140,5 +161,15 @@ export class PageTools extends EventEmitter<{ change: [] }> {
   #changed(): void {
     this.#stirredAt = Date.now();
     this.emit("change");
+  }
+}
+
+/** Chromium 156 leaves JSON unparsed when its text is Latin-1 but not ASCII. */
+function withParsedOutput(response: ToolResponse): ToolResponse {
+  if (typeof response.output !== "string" || !/^[[{]/.test(response.output)) return response;
+  try {
+    return { ...response, output: JSON.parse(response.output) };
+  } catch {
+    return response;
   }
 }

@@ -1,0 +1,37 @@
+// A shop with cookie sessions and an MCP server at /mcp. Usage: node examples/shop/server.js [port]
+import { serve } from "@hono/node-server";
+import { createMcpHandler } from "@modelcontextprotocol/server";
+import { Hono } from "hono";
+import { deleteCookie, getCookie, setCookie } from "hono/cookie";
+import { cartPage, homePage } from "./pages.js";
+import { signIn, signOut, visitorOf } from "./store.js";
+import { toolsFor } from "./tools.js";
+
+const app = new Hono();
+const visitor = (c) => visitorOf(getCookie(c, "session"));
+
+app.use(async (c, next) => {
+  // A cookie signs every request, so those that other sites' pages send must be refused.
+  const origin = c.req.header("origin");
+  if (origin && URL.parse(origin)?.host !== c.req.header("host")) return c.text("Foreign origin", 403);
+  await next();
+  c.header("cache-control", visitor(c) ? "private, no-store" : "no-cache");
+});
+
+app.get("/", (c) => c.html(homePage(visitor(c))));
+app.get("/cart", (c) => (visitor(c) ? c.html(cartPage(visitor(c))) : c.redirect("/")));
+app.post("/sign-in", async (c) => {
+  const { name } = await c.req.parseBody();
+  if (typeof name !== "string" || !name.trim()) return c.text("Give a name", 400);
+  setCookie(c, "session", signIn(name.slice(0, 40)), { httpOnly: true, sameSite: "Strict", maxAge: 86_400 });
+  return c.redirect("/", 303);
+});
+app.post("/sign-out", (c) => {
+  signOut(deleteCookie(c, "session"));
+  return c.redirect("/", 303);
+});
+app.all("/mcp", (c) => createMcpHandler(() => toolsFor(visitor(c))).fetch(c.req.raw));
+
+serve({ fetch: app.fetch, hostname: "127.0.0.1", port: Number(process.argv[2] ?? 3000) }, ({ port }) =>
+  console.log(`The shop is at http://127.0.0.1:${port}`),
+);

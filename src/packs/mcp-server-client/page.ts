@@ -1,0 +1,71 @@
+import { isToolError, messageOf } from "../../core/errors.ts";
+import type { DiscoveredTool, DiscoveryContext } from "../../core/page-pack.ts";
+import { Client } from "./client.ts";
+import { csrfHeader } from "./csrf.ts";
+import { type ClientSettings, DEFAULT_TIMEOUT_SECONDS } from "./settings.ts";
+import { listTools } from "./tools.ts";
+
+/** A list this old is read again at the next navigation within the page. */
+const FRESH_MS = 30_000;
+
+let currentTools: (() => Promise<DiscoveredTool[]>) | undefined;
+
+export function discover(page: DiscoveryContext<ClientSettings>): Promise<DiscoveredTool[]> {
+  currentTools ??= watchServer(page);
+  return currentTools();
+}
+
+/** Returns a function that gives the server's tools, and asks the server only when they may have changed. */
+function watchServer({ tag, settings, refresh }: DiscoveryContext<ClientSettings>): () => Promise<DiscoveredTool[]> {
+  const address = tag.mcpUrl ?? settings.url ?? "";
+  const url = URL.canParse(address, location.href) && new URL(address, location.href);
+  if (!url || url.origin !== location.origin) {
+    console.warn(`Toolfront ignores data-mcp-url="${address}": the server must be on this origin.`);
+    return async () => [];
+  }
+
+  const sendsTo = url.pathname;
+  let list: Promise<DiscoveredTool[]> | undefined;
+  let known: DiscoveredTool[] = [];
+  let listedOn = "";
+  let freshUntil = 0;
+  let isListing = false;
+  const onStale = () => {
+    // A server that announces a change with every list must not keep us asking.
+    if (isListing) return;
+    list = undefined;
+    refresh();
+  };
+  const client = new Client({
+    url,
+    handshakeFirst: settings.handshake,
+    timeoutSeconds: settings.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS,
+    headers: () => csrfHeader(settings),
+    onStale,
+  });
+  addEventListener("pagehide", () => client.close());
+
+  async function read(): Promise<DiscoveredTool[]> {
+    isListing = true;
+    freshUntil = Date.now() + FRESH_MS;
+    try {
+      known = (await listTools(client, settings, onStale)).map((tool) => ({ ...tool, sendsTo }));
+    } catch (error) {
+      console.debug(`Toolfront could not list the tools of ${address}: ${messageOf(error)}`);
+      if (isToolError(error) && ["sign_in_required", "not_allowed"].includes(error.code)) {
+        known = [];
+        // A single-page app navigates once the visitor has signed in.
+        freshUntil = 0;
+      }
+    }
+    isListing = false;
+    return known;
+  }
+
+  return () => {
+    if (!list || (location.pathname + location.hash !== listedOn && !isListing && Date.now() > freshUntil))
+      list = read();
+    listedOn = location.pathname + location.hash;
+    return list;
+  };
+}
