@@ -60,7 +60,7 @@ export class Client {
   /** Ends the session, if there is one. A later request starts another. */
   close(): void {
     this.#connection?.then(
-      (peer) => peer.session && this.#tell({ method: "DELETE", headers: peerHeaders(peer) }),
+      (peer) => (peer.session ? this.#tell({ method: "DELETE", headers: peerHeaders(peer) }) : undefined),
       () => {},
     );
     this.#connection = undefined;
