@@ -3,6 +3,7 @@ import { messageOf } from "../core/errors.ts";
 import type { EdgeHost, Next, Visit } from "./host.ts";
 import { forwardAndInject } from "./inject/response.ts";
 import { createRateLimiter } from "./rate-limit.ts";
+import { isWebSocketUpgrade } from "./requests.ts";
 import { discard, errorResponse, tooManyRequests } from "./responses.ts";
 import { findRoute } from "./router.ts";
 
@@ -14,7 +15,7 @@ export function createEdgeHandler(host: EdgeHost): EdgeHandler {
   const limiter = createRateLimiter();
   return async (request, next, client = "") => {
     // Some runtimes upgrade only the very request that they made.
-    if (request.headers.get("upgrade")?.toLowerCase() === "websocket") return next(request);
+    if (isWebSocketUpgrade(request)) return next(request);
     let visit: Visit;
     try {
       const state = await host.state();

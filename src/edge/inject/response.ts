@@ -1,4 +1,5 @@
 // Injection on Fetch objects, for hosts that have nothing cheaper.
+import { messageOf } from "../../core/errors.ts";
 import { type PlainHeaders, toFetchHeaders, toPlainHeaders } from "../headers.ts";
 import { type Visit, warnUntagged } from "../host.ts";
 import { type Body, discard } from "../responses.ts";
@@ -21,11 +22,22 @@ export async function forwardAndInject(visit: Visit): Promise<Response> {
   );
 }
 
-export async function injectResponse(
-  visit: Visit,
+type PageVisit = Pick<Visit, "plan" | "url" | "host" | "origin"> & { request: Pick<Request, "method"> };
+
+/** Whatever goes wrong before the body is touched, the visitor gets the site's own response. */
+export function injectResponse(
+  visit: PageVisit,
   response: Response,
   revalidation: Revalidation = {},
 ): Promise<Response> {
+  return inject(visit, response, revalidation).catch((error) => {
+    if (response.body?.locked) throw error;
+    warnUntagged(visit.host, visit.url.pathname, messageOf(error));
+    return response;
+  });
+}
+
+async function inject(visit: PageVisit, response: Response, revalidation: Revalidation): Promise<Response> {
   const { plan, url, host, origin } = visit;
   const { status, statusText } = response;
   const headers = toPlainHeaders(response.headers);
