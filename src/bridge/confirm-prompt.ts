@@ -49,7 +49,11 @@ const visible = (text: string) =>
   visiblePieces(text).map(({ text, isCode }) => (isCode ? element("mark", [text]) : text));
 
 function listOf(input: JsonObject, { inputSchema }: PlannedTool): HTMLElement {
-  const rows = Object.entries(input).flatMap(([name, value]) => {
+  // In the schema's order: the browser's own may differ from the agent's.
+  const names = new Set([...Object.keys(inputSchema.properties ?? {}), ...Object.keys(input)]);
+  const rows = [...names].flatMap((name) => {
+    const value = input[name];
+    if (!Object.hasOwn(input, name)) return [];
     const title = inputSchema.properties?.[name]?.title;
     const text = typeof value === "string" && value.trim() ? value : JSON.stringify(value, null, 2);
     return [
@@ -60,7 +64,7 @@ function listOf(input: JsonObject, { inputSchema }: PlannedTool): HTMLElement {
   return element("dl", rows);
 }
 
-export function createPrompt(tool: PlannedTool & { sendsTo?: string }, input: JsonObject) {
+export function createPrompt(tool: PlannedTool, input: JsonObject) {
   const words = inPageLanguage(WORDING);
   const details = element(
     "section",
