@@ -1,0 +1,46 @@
+// Makes a theme last: in the site's own storage entry where there is one, else in ours.
+import type { ThemeOptions } from "./options.ts";
+import { KEPT_THEME_KEY } from "./signs.ts";
+
+/** Reading `localStorage` throws where the visitor blocks site data. */
+function withStorage<T>(use: (storage: Storage) => T): T | undefined {
+  try {
+    return use(localStorage);
+  } catch {
+    return undefined;
+  }
+}
+
+const guessSiteKey = (storage: Storage) =>
+  Object.keys(storage).find(
+    (key) =>
+      key !== KEPT_THEME_KEY &&
+      /theme|scheme|color.?mode|appearance/i.test(key) &&
+      /^(dark|light|auto|system)$/.test(storage[key]),
+  );
+
+/** Whether the site has an entry, which now holds the theme. */
+export function storeForSite(theme: string, options?: ThemeOptions): boolean {
+  return !!withStorage((storageArea) => {
+    const key = options?.storageKey ?? guessSiteKey(storageArea);
+    if (!key) return false;
+    const oldValue = storageArea.getItem(key);
+    const newValue = options?.storedValues?.[theme] ?? options?.values?.[theme] ?? theme;
+    storageArea.setItem(key, newValue);
+    // Theme libraries follow other tabs through this event, which a tab's own write does not fire.
+    dispatchEvent(new StorageEvent("storage", { key, oldValue, newValue, storageArea, url: location.href }));
+    return true;
+  });
+}
+
+/** Changes when the site saves anything. */
+export const savedState = () => withStorage((storage) => JSON.stringify(storage) + document.cookie);
+
+export const keptTheme = () => withStorage((storage) => storage.getItem(KEPT_THEME_KEY));
+
+export const forgetTheme = () => withStorage((storage) => storage.removeItem(KEPT_THEME_KEY));
+
+export function keepTheme(theme: string): boolean {
+  withStorage((storage) => storage.setItem(KEPT_THEME_KEY, theme));
+  return keptTheme() === theme;
+}
