@@ -1,9 +1,46 @@
-import { z } from "zod";
+import type { z } from "zod";
 import type { Pack } from "../../core/pack.ts";
+import { jsonLength } from "../../core/paging.ts";
+import type { ToolSpec } from "../../core/tool.ts";
+import { handlers } from "./handlers.ts";
+import { closedSchema } from "./input-schema.ts";
+import { type CustomTool, options } from "./options.ts";
+import type { CustomSettings } from "./settings.ts";
 
-export const custom: Pack = {
+type Kind = Omit<ToolSpec, "name" | "description" | "inputSchema">;
+
+function kindOf({ data, http, click, event, target, module, effect }: CustomTool): Kind {
+  if (data !== undefined) {
+    // Wrapped, so that `0` and `false` count as data too.
+    const maxChars = jsonLength(data ?? {});
+    return { handler: "data", data: { value: data }, maxChars, effect: "read", runs: "anywhere" };
+  }
+  const inPage = { effect: effect ?? (http?.method === "GET" ? "read" : "write"), runs: "page" } as const;
+  if (http) {
+    const sendsTo = inPage.effect === "write" ? `${http.method} ${http.path}` : undefined;
+    return { handler: "http", data: http, sendsTo, ...inPage };
+  }
+  if (click) return { handler: "click", data: click, trustedResult: true, ...inPage };
+  if (event) return { handler: "event", data: { event, target }, trustedResult: true, ...inPage };
+  return { handler: "module", data: module, ...inPage };
+}
+
+export const custom: Pack<z.infer<typeof options>, CustomSettings> = {
   id: "custom",
-  summary: "Offers no tools yet.",
-  options: z.strictObject({}),
-  plan: () => ({ tools: [] }),
+  summary: "Your own tools: fixed data, a request to your site, a click, an event or an ES module.",
+  options,
+  plan(declared) {
+    const tools: ToolSpec[] = [];
+    const settings: CustomSettings = { needs: {}, fromModules: [] };
+    for (const [name, tool] of Object.entries(declared.tools)) {
+      const { title, description, paths, inputSchema, module } = tool;
+      const spec = { name, title, description, paths, ...kindOf(tool) };
+      if (module && !inputSchema) settings.fromModules.push({ ...spec, data: module });
+      else tools.push({ ...spec, inputSchema: closedSchema(inputSchema) });
+      const needed = tool.click ?? tool.target;
+      if (needed) settings.needs[name] = needed;
+    }
+    return { tools, settings };
+  },
+  handlers,
 };

@@ -1,0 +1,81 @@
+import { MAX_URL_LENGTH } from "../../core/access.ts";
+import { ToolError } from "../../core/errors.ts";
+import type { JsonObject } from "../../core/json.ts";
+import { READ_HEADER } from "../../core/manifest.ts";
+import { decodePath } from "../../core/paths.ts";
+import type { CallContext } from "../../core/tool.ts";
+import { fillAddress, parametersOf, placeholdersIn } from "./address.ts";
+import { resultOf } from "./http-result.ts";
+import type { HttpCall } from "./options.ts";
+
+const ANSWER_SECONDS = 30;
+
+function cookieNamed(name: string): string | undefined {
+  const pair = document.cookie.split("; ").find((cookie) => cookie.startsWith(`${name}=`));
+  return pair && decodePath(pair.slice(name.length + 1));
+}
+
+function valueIn(selector: string): string | null | undefined {
+  const element = document.querySelector(selector);
+  return element instanceof HTMLInputElement ? element.value : element?.getAttribute("content");
+}
+
+function headersOf(call: HttpCall): Headers {
+  const headers = new Headers({ accept: "application/json, text/plain;q=0.9, */*;q=0.5" });
+  for (const [name, from] of Object.entries(call.headers ?? {})) {
+    const value =
+      typeof from === "string" ? from : "cookie" in from ? cookieNamed(from.cookie) : valueIn(from.selector);
+    if (typeof value !== "string") {
+      throw new ToolError(
+        "unavailable",
+        `This page has no value for ${name}; a sign-in may be needed. Nothing was sent.`,
+      );
+    }
+    headers.set(name, value);
+  }
+  return headers;
+}
+
+function requestOf(call: HttpCall, input: JsonObject, origin: string): { url: URL; body?: Blob | URLSearchParams } {
+  const { address, rest } = fillAddress(call.path, input);
+  const url = new URL(origin + address);
+  if (call.method !== "GET" && call.method !== "DELETE") {
+    const isForm = call.encoding === "form";
+    return { url, body: isForm ? parametersOf(rest) : new Blob([JSON.stringify(rest)], { type: "application/json" }) };
+  }
+  url.search = [url.search, `${parametersOf(rest)}`].filter(Boolean).join("&");
+  return { url };
+}
+
+export async function callHttp(input: JsonObject, context: CallContext) {
+  const call = context.data as HttpCall;
+  const { url, body } = requestOf(call, input, context.origin);
+  if (url.href.length > MAX_URL_LENGTH) {
+    throw new ToolError("invalid_input", `The address would be over ${MAX_URL_LENGTH} characters. Shorten the input.`);
+  }
+  const isGet = call.method === "GET";
+  const isClosed = (address: URL) => context.access.isExcluded(address) || (isGet && context.access.isAction(address));
+  // The owner may name a closed address, but an argument may not turn an open one into one.
+  const names = [...Object.keys(input), ...placeholdersIn(call.path)];
+  const plain = requestOf(call, Object.fromEntries(names.map((name) => [name, "0"])), context.origin);
+  const isGuarded = !isClosed(plain.url);
+  if (isGuarded && isClosed(url)) {
+    throw new ToolError("not_allowed", "These arguments lead to an address that is closed to tools. Nothing was sent.");
+  }
+
+  const headers = headersOf(call);
+  if (isGet && isGuarded) headers.set(READ_HEADER, "1");
+  const deadline = AbortSignal.timeout(ANSWER_SECONDS * 1000);
+  const signal = AbortSignal.any([context.signal, deadline]);
+  try {
+    // In this mode the browser refuses a redirect to another origin before it sends anything there.
+    const response = await fetch(url, { method: call.method, mode: "same-origin", headers, body, signal });
+    return await resultOf(response, context.maxChars);
+  } catch (error) {
+    if (!deadline.aborted && !(error instanceof TypeError)) throw error;
+    const advice = isGet ? "Try again later." : "The request may have been carried out: check before repeating it.";
+    throw deadline.aborted
+      ? new ToolError("timeout", `The site did not answer within ${ANSWER_SECONDS} seconds. ${advice}`)
+      : new ToolError("unavailable", `The site is unreachable, or it redirected off the site. ${advice}`);
+  }
+}

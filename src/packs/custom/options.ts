@@ -1,0 +1,86 @@
+import { z } from "zod";
+import { pathPatterns, selector, sitePath, toolName } from "../../core/config-fields.ts";
+import { jsonLength } from "../../core/paging.ts";
+import { placeholdersIn } from "./address.ts";
+
+const MAX_TOOLS = 200;
+const MAX_DATA_CHARS = 100_000;
+const KINDS = ["data", "http", "click", "event", "module"] as const;
+
+const inputSchema = z.looseObject({
+  type: z.literal("object").default("object").describe("Always `object`."),
+  properties: z.record(z.string(), z.looseObject({})).default({}).describe("A JSON Schema for each argument."),
+  required: z.array(z.string()).optional().describe("The arguments that must be given."),
+});
+
+const headerValue = z.union([
+  z.string().regex(/^[ -~]*$/, "Use printable ASCII"),
+  z.strictObject({ cookie: z.string().min(1).describe("The cookie that holds the value.") }),
+  z.strictObject({ selector: selector.describe("The `<meta>` or `<input>` that holds the value.") }),
+]);
+
+const http = z.strictObject({
+  method: z.enum(["GET", "POST", "PUT", "PATCH", "DELETE"]).default("GET").describe("Any but GET is a `write`."),
+  path: sitePath.describe(
+    "Such as `/api/orders/{id}?lang=en`. Other arguments go in the query for GET and DELETE, else in the body.",
+  ),
+  encoding: z.enum(["json", "form"]).default("json").describe("How the body is written."),
+  headers: z
+    .record(z.string().regex(/^[\w-]+$/, "Give a header name"), headerValue)
+    .optional()
+    .describe("Request headers: fixed text, which is public, or a value from the page, such as a CSRF token."),
+});
+
+const toolShape = z.strictObject({
+  description: z.string().trim().min(1).max(2000).describe("Tells agents what the tool does and when to use it."),
+  title: z.string().trim().min(1).max(200).optional().describe("Heads the confirmation prompt."),
+  inputSchema: inputSchema.optional().describe("JSON Schema of the arguments. A module may export it instead."),
+  effect: z
+    .enum(["read", "page", "write"])
+    .optional()
+    .describe("`write` asks the visitor first. Default: `read` for data and GET, else `write`."),
+  paths: pathPatterns.optional().describe("Offer the tool on these pages only."),
+  data: z.unknown().optional().describe("Fixed JSON to return. It is public."),
+  http: http.optional().describe("A request to the site, made from the visitor's page with their cookies."),
+  click: selector.optional().describe("What to click. The tool is offered while the page has it."),
+  event: z.string().min(1).max(200).optional().describe("A CustomEvent to dispatch, with the arguments as `detail`."),
+  target: selector.optional().describe("Where the event starts to bubble. Default: the document."),
+  module: sitePath.optional().describe("An ES module on the site, whose default export handles the call."),
+});
+
+export type CustomTool = z.infer<typeof toolShape>;
+export type HttpCall = z.infer<typeof http>;
+
+function mistakesIn(tool: CustomTool): string[] {
+  const { properties = {}, required = [] } = tool.inputSchema ?? {};
+  const isData = tool.data !== undefined;
+  const { method = "GET", path = "" } = tool.http ?? {};
+  const isAlwaysGiven = (name: string) => required.includes(name) || properties[name]?.default !== undefined;
+  return [
+    KINDS.filter((kind) => tool[kind] !== undefined).length !== 1 && `Give exactly one of: ${KINDS.join(", ")}`,
+    method !== "GET" && (tool.effect ?? "write") !== "write" && `A ${method} is always a "write". Remove "effect"`,
+    isData && (tool.effect ?? "read") !== "read" && 'Fixed data is always a "read". Remove "effect"',
+    isData && jsonLength(tool.data) > MAX_DATA_CHARS && `Keep "data" within ${MAX_DATA_CHARS} characters`,
+    (isData || tool.click) && tool.inputSchema && 'This kind of tool takes no arguments. Remove "inputSchema"',
+    tool.target && !tool.event && '"target" goes with "event"',
+    path.includes("#") && 'A request has no "#" part. Remove it from "path"',
+    ...[...new Set([...required, ...placeholdersIn(path)])].map(
+      (name) => !Object.hasOwn(properties, name) && `Add "${name}" to inputSchema.properties`,
+    ),
+    ...placeholdersIn(path.replace(/\?.*/, "")).map(
+      (name) => !isAlwaysGiven(name) && `{${name}} is part of the path, so add it to inputSchema.required`,
+    ),
+  ].flatMap((mistake) => mistake || []);
+}
+
+const tool = toolShape.superRefine((given, context) => {
+  for (const message of mistakesIn(given)) context.addIssue({ code: "custom", message });
+});
+
+export const options = z.strictObject({
+  tools: z
+    .record(toolName, tool)
+    .refine((tools) => Object.keys(tools).length <= MAX_TOOLS, `Declare at most ${MAX_TOOLS} tools`)
+    .default({})
+    .describe("Your tools, by name."),
+});
