@@ -1,9 +1,11 @@
-import { z } from "zod";
 import type { Pack } from "../../core/pack.ts";
+import { type FormsOptions, options } from "./options.ts";
+import { type FormSighting, survey } from "./survey.ts";
 
-export const forms: Pack = {
+export const forms: Pack<FormsOptions, FormsOptions, { count: number }, FormSighting[]> = {
   id: "forms",
-  summary: "Offers no tools yet.",
-  options: z.strictObject({}),
-  plan: () => ({ tools: [] }),
+  summary: "Fills the page's forms for the visitor to send, and runs its search and filter forms.",
+  options,
+  plan: (settings) => ({ tools: [], settings }),
+  survey,
 };

@@ -1,0 +1,96 @@
+import { inputOf, type JsonSchema } from "../../../core/json.ts";
+import type { Choice, Field } from "../model/fields.ts";
+import type { FormRule } from "../options.ts";
+import { attributeOf } from "./dom.ts";
+
+/** Past either limit a schema shows examples, and a wrong guess is answered with the nearest choices. */
+const MAX_LISTED_CHOICES = 50;
+const MAX_LISTED_CHARS = 1200;
+const EXAMPLES = 3;
+const MAX_PATTERN_CHARS = 300;
+
+const FORMATS: Record<string, string> = { email: "email", url: "uri", date: "date" };
+export const NOTATIONS: Record<string, string> = {
+  date: "YYYY-MM-DD",
+  time: "HH:MM",
+  "datetime-local": "YYYY-MM-DDTHH:MM",
+  month: "YYYY-MM",
+  week: "YYYY-Www",
+  color: "#rrggbb",
+};
+
+/** What agents call each choice: its label, with the value where labels repeat. */
+export function choiceNames(choices: Choice<Element>[]): string[] {
+  const counts = new Map<string, number>();
+  for (const { label } of choices) counts.set(label, (counts.get(label) ?? 0) + 1);
+  return choices.map(({ label, value }) => (counts.get(label) === 1 ? label : `${label} (${value})`));
+}
+
+export const isSwitch = ({ type, choices, control }: Field<Element>): boolean =>
+  type === "custom" ? "checked" in control : type === "checkbox" && !choices;
+
+function numberIn(control: Element, name: string): number | undefined {
+  const number = Number.parseFloat(attributeOf(control, name) ?? "");
+  return Number.isFinite(number) ? number : undefined;
+}
+
+function choiceSchema(choices: Choice<Element>[]): JsonSchema {
+  const names = [...new Set(choiceNames(choices))];
+  if (names.length === 0) return { type: "string" };
+  if (names.length <= MAX_LISTED_CHOICES && `${names}`.length <= MAX_LISTED_CHARS) return { type: "string", enum: names };
+  return { type: "string", description: `One of ${names.length} choices, such as ${names.slice(0, EXAMPLES).join("; ")}` };
+}
+
+function numberSchema({ type, control }: Field<Element>): JsonSchema {
+  const minimum = numberIn(control, "min") ?? (type === "range" ? 0 : undefined);
+  const maximum = numberIn(control, "max") ?? (type === "range" ? 100 : undefined);
+  const step = attributeOf(control, "step") === "any" ? Number.NaN : (numberIn(control, "step") ?? 1);
+  const isWhole = Number.isInteger(step) && Number.isInteger(minimum ?? 0);
+  const isStepped = isWhole && step > 1 && (minimum ?? 0) % step === 0;
+  return { type: isWhole ? "integer" : "number", minimum, maximum, multipleOf: isStepped ? step : undefined };
+}
+
+function textSchema({ type, control }: Field<Element>): JsonSchema {
+  const pattern = attributeOf(control, "pattern");
+  const length = (name: string) => (/^\d+$/.test(attributeOf(control, name) ?? "") ? numberIn(control, name) : undefined);
+  const bound = (name: string, word: string) => (attributeOf(control, name) ? ` ${word} ${attributeOf(control, name)}` : "");
+  return {
+    type: "string",
+    format: control.hasAttribute("multiple") ? undefined : FORMATS[type],
+    description: NOTATIONS[type] && NOTATIONS[type] + bound("min", "from") + bound("max", "up to"),
+    minLength: length("minlength"),
+    maxLength: length("maxlength"),
+    pattern: pattern && isPortable(pattern) ? `^(?:${pattern})$` : undefined,
+  };
+}
+
+/** A pattern that does not compile would make some agents drop the whole tool. */
+function isPortable(pattern: string): boolean {
+  try {
+    return pattern.length <= MAX_PATTERN_CHARS && !!RegExp(pattern, "u") && !!RegExp(pattern, "v");
+  } catch {
+    return false;
+  }
+}
+
+function valueSchema(field: Field<Element>): JsonSchema {
+  if (isSwitch(field)) return { type: "boolean" };
+  if (field.choices) return field.multiple ? { type: "array", items: choiceSchema(field.choices) } : choiceSchema(field.choices);
+  return field.type === "number" || field.type === "range" ? numberSchema(field) : textSchema(field);
+}
+
+export const describeField = ({ key, label }: Field<Element>, { fields = {} }: Partial<FormRule> = {}): string =>
+  (Object.hasOwn(fields, key) && fields[key]) || label;
+
+/** `extras` are the tool's own arguments. A field of the same name wins. */
+export function schemaOf(fields: Field<Element>[], rule: FormRule | undefined, extras: Record<string, JsonSchema>): JsonSchema {
+  const properties = fields.map((field) => {
+    const schema = valueSchema(field);
+    const description = [describeField(field, rule), schema.description].filter(Boolean).join(". ") || undefined;
+    const keywords = Object.entries({ ...schema, description }).filter(([, value]) => value !== undefined);
+    return [field.key, Object.fromEntries(keywords)];
+  });
+  const added = Object.entries(extras).filter(([name]) => !fields.some(({ key }) => key === name));
+  const required = fields.filter((field) => field.required).map(({ key }) => key);
+  return inputOf(Object.fromEntries([...properties, ...added]), required);
+}

@@ -1,0 +1,112 @@
+import { controlType, type Field, readFields } from "./fields.ts";
+import { isAccountForm, purposeOf, type Secret, secretIn } from "./judge.ts";
+import { buttonLabel, controlLabel, formLabel, inherited } from "./labels.ts";
+import { ariaLabelOf, type Markup } from "./markup.ts";
+import type { Purpose } from "./naming.ts";
+
+export type Refusal = Secret | "account" | "declarative" | "no-fields";
+
+export interface Form<E> {
+  element: E;
+  label: string;
+  /** The button that Enter would press. */
+  submitter?: E;
+  button: string;
+  fields: Field<E>[];
+  /** Absent where the action is no web address. */
+  action?: URL;
+  isSameOriginGet: boolean;
+  purpose: Purpose;
+  /** Texts to take a name from, best first. */
+  clues: string[];
+  /** Equal for forms that ask the same and send it to the same place. */
+  shape: string;
+  /** What tells forms of one shape apart, such as a product's id. */
+  subject: string;
+  refusal?: Refusal;
+}
+
+export interface FormPage {
+  url: URL;
+  /** The page's `<base>`, or its address. */
+  base: string;
+}
+
+/** Parameters that select what the server does. */
+const DISPATCHER = /^(do|action|act|op|task|mode|route|view|form_id)$/;
+/** Hidden values that differ between copies of one form. */
+const PER_COPY = /token|nonce|[cx]srf|sectok|build_id|unit_tag|time|^ak_/i;
+/** A tick or a menu cannot hold a secret, whatever its label says. */
+const NOT_TYPED = /^(hidden|checkbox|radio|select|submit|image|reset|button|file)$/;
+
+function secretOf<E>(markup: Markup<E>, form: E, part: E): Secret | undefined {
+  const naming = (names: string[]) => names.map((name) => inherited(markup, part, name) ?? "").join(" ");
+  // Payment providers put the card's fields in frames of their own.
+  if (markup.tag(part) === "iframe") return secretIn(naming(["title", "name"]).replace(/payment/i, "payment card"));
+  const type = controlType(markup, part);
+  if (!type) return undefined;
+  if (NOT_TYPED.test(type) || type === "textarea") return secretIn(naming(["autocomplete"]));
+  return secretIn(`${naming(["type", "autocomplete", "name", "id"])} ${controlLabel(markup, part, form)}`);
+}
+
+/** `parts` is every element in the form, and the controls that belong to it from outside. */
+export function readForm<E>(markup: Markup<E>, element: E, parts: E[], page: FormPage): Form<E> {
+  const own = (name: string) => markup.attribute(element, name) ?? "";
+  const attribute = (part: E | undefined, name: string) => (part && markup.attribute(part, name)) ?? "";
+  const controls = parts.filter((part) => controlType(markup, part));
+  const types = controls.map((control) => controlType(markup, control) ?? "");
+  const fields = readFields(markup, element, controls);
+  const submitter = controls.find((_, i) => types[i] === "submit" || types[i] === "image");
+  const button = submitter ? buttonLabel(markup, submitter) : "";
+  const label = formLabel(markup, element, parts);
+
+  const method = (attribute(submitter, "formmethod") || own("method")).toLowerCase();
+  const target = (attribute(submitter, "formaction") || own("action")).trim();
+  const action = !target ? page.url : URL.canParse(target, page.base) ? new URL(target, page.base) : undefined;
+  const isSameOriginGet = method !== "post" && method !== "dialog" && action?.origin === page.url.origin;
+  const constants = controls
+    .filter((control, i) => (types[i] === "hidden" || control === submitter) && attribute(control, "name"))
+    .map((control): [string, string] => [attribute(control, "name"), attribute(control, "value")]);
+  const dispatched = [
+    ...[...constants, ...(action?.searchParams ?? []), ...page.url.searchParams].filter(([name]) => DISPATCHER.test(name)).map(([, value]) => value),
+    ...fields.filter(({ key }) => DISPATCHER.test(key)).flatMap(({ choices = [] }) => choices.map(({ value }) => value)),
+  ];
+  // An action that is only this page's address tells about the page, and differs on each.
+  const path = action && action.pathname !== page.url.pathname ? action.pathname : "";
+  const isLandmark = [element, markup.parent(element)].some(
+    (at) => at && (markup.tag(at) === "search" || attribute(at, "role") === "search"),
+  );
+
+  const evidence = {
+    identity: [own("id"), own("name"), ariaLabelOf(markup, element), isLandmark ? "search" : ""].join(" "),
+    classes: own("class"),
+    route: [path, ...dispatched].join(" "),
+    button,
+    fields,
+    types,
+    isAddressed: !!method || !/^#?$/.test(target),
+    query: isSameOriginGet ? new URL(`?${new URLSearchParams(constants)}`, action) : undefined,
+  };
+  const purpose = purposeOf(evidence);
+  const refusal = (): Refusal | undefined => {
+    const secret = parts.map((part) => secretOf(markup, element, part)).find(Boolean);
+    if (secret) return secret;
+    if (markup.attribute(element, "toolname") !== undefined) return "declarative";
+    if (isAccountForm(evidence)) return "account";
+    return fields.length === 0 ? "no-fields" : undefined;
+  };
+  return {
+    element,
+    label,
+    submitter,
+    button,
+    fields,
+    action,
+    isSameOriginGet,
+    purpose,
+    clues: [own("id"), own("name"), ariaLabelOf(markup, element), path.split("/").findLast(Boolean) ?? "", label, button],
+    shape: [isSameOriginGet, action?.origin, action?.pathname, action?.search, fields.map(({ key }) => key)].join(" "),
+    subject: JSON.stringify(constants.filter(([name]) => !PER_COPY.test(name))),
+    refusal: refusal(),
+  };
+}

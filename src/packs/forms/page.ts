@@ -1,0 +1,76 @@
+import type { DiscoveredTool, DiscoveryContext } from "../../core/page-pack.ts";
+import { pathMatcher } from "../../core/paths.ts";
+import { builtIn } from "./live/dom.ts";
+import { findForms } from "./live/find.ts";
+import { type Identity, isStamped, type Offer, stamp, toolOf } from "./live/offer.ts";
+import { type LiveForm, readLiveForm } from "./live/read.ts";
+import { distinctForms, MAX_FORMS } from "./model/distinct.ts";
+import { defaultName, numbered } from "./model/naming.ts";
+import type { FormRule, FormsOptions } from "./options.ts";
+
+type Context = DiscoveryContext<FormsOptions>;
+type Candidate = LiveForm & { rule?: FormRule };
+
+/** Reading forms may take one part in this many of the main thread's time, with a pause of a second at most. */
+const PAUSE_PER_WORK = 50;
+const MAX_PAUSE_MS = 1000;
+
+let last = { path: "", restsUntil: 0, offers: [] as Offer[], tools: [] as DiscoveredTool<FormsOptions>[] };
+
+function isOffered({ element, refusal, action, rule, fields }: Candidate, { isExcluded }: Context): boolean {
+  if (fields.length === 0 || (action?.origin === location.origin && isExcluded(action))) return false;
+  // That a form is about an account is a guess, which the owner can overrule by listing it.
+  return !refusal || (refusal === "account" && !!rule) || (refusal === "declarative" && isStamped(element));
+}
+
+function identify({ rule, ...form }: Candidate, taken: Set<string>): Identity {
+  const isSearch = form.isSameOriginGet && (rule?.search ?? form.purpose !== "other");
+  const purpose = !isSearch ? "other" : form.purpose === "other" ? "filter" : form.purpose;
+  const name = numbered(rule?.name ?? defaultName({ ...form, purpose }), (name) => taken.has(name));
+  taken.add(name);
+  const label = form.label || (isSearch ? "" : form.button);
+  return {
+    name,
+    title: `${label && `"${label}" `}${isSearch ? `${purpose} ` : ""}form`,
+    isSearch,
+    isEditor: form.fields.some(({ control }) => control instanceof HTMLTextAreaElement && control.defaultValue.trim()),
+  };
+}
+
+function offersOn(context: Context, known: Offer[]): Offer[] {
+  const { list = [], listedOnly } = context.settings;
+  const rules = list.filter(({ paths }) => !paths || pathMatcher(paths)(location));
+  const candidates = findForms(rules, context.refresh)
+    .filter(({ rule }) => (rule ? !rule.hidden : !listedOnly))
+    .slice(0, MAX_FORMS)
+    .map(({ element, rule }): Candidate => {
+      const form = readLiveForm(element);
+      // Forms that the owner lists apart are not equal.
+      return { ...form, rule, shape: `${rule && rules.indexOf(rule)} ${form.shape}` };
+    })
+    .filter((candidate) => isOffered(candidate, context))
+    .sort((a, b) => Number(!a.rule) - Number(!b.rule));
+
+  const forms = distinctForms(candidates);
+  const sharesField = (a: LiveForm, b: LiveForm) => a.fields.some(({ key }) => b.fields.some((field) => field.key === key));
+  // A framework may reuse an element for another form.
+  const earlier = forms.map((form) =>
+    known.find((offer) => offer.form.element === form.element && offer.rule === form.rule && sharesField(offer.form, form)),
+  );
+  const taken = new Set(earlier.flatMap((offer) => offer?.name ?? []));
+  return forms.map((form, i) => ({ ...(earlier[i] ?? identify(form, taken)), form, rule: form.rule }));
+}
+
+export function discover(context: Context): DiscoveredTool<FormsOptions>[] {
+  const started = performance.now();
+  const isSamePage = last.path === location.pathname;
+  if (isSamePage && started < last.restsUntil && last.offers.every(({ form }) => builtIn(form.element, "isConnected"))) {
+    context.refresh();
+    return last.tools;
+  }
+  const offers = offersOn(context, isSamePage ? last.offers : []);
+  const tools = offers.filter((offer) => !stamp(offer)).map(toolOf);
+  const restsUntil = started + Math.min(MAX_PAUSE_MS, (performance.now() - started) * PAUSE_PER_WORK);
+  last = { path: location.pathname, restsUntil, offers, tools };
+  return tools;
+}

@@ -1,0 +1,113 @@
+import { refuseAction, resolveOnSite } from "../../../core/access.ts";
+import { ToolError } from "../../../core/errors.ts";
+import type { JsonObject } from "../../../core/json.ts";
+import { jsonLength, pageText } from "../../../core/paging.ts";
+import { shorten, shortTitle } from "../../content/shorten.ts";
+import { builtIn } from "../live/dom.ts";
+import type { Offer } from "../live/offer.ts";
+import type { LiveForm } from "../live/read.ts";
+import { currentForm, fill, fitReport, type Report, splitInput } from "./fill.ts";
+import { guarded } from "./guard.ts";
+import { interceptLeaving, interceptRequests, interceptSubmitCalls, outermostTarget } from "./intercept.ts";
+import { type Context, fetchResults, type Results, readDrawn, saysBusy, settled } from "./results.ts";
+import { inTurn } from "./timing.ts";
+import { readValue, type Value } from "./values.ts";
+
+interface Search {
+  question: string;
+  report: Report;
+  /** What the call changed, so that the next call starts from the form as the visitor had it. */
+  changes: { key: string; from: Value; to: string }[];
+  results?: Results;
+}
+
+const MAX_SHOWN_URL_CHARS = 400;
+const latest = new WeakMap<Element, Search>();
+
+/** Where the browser would go on submitting the form. */
+function addressOf({ element, action, submitter }: LiveForm): URL {
+  const data = element instanceof HTMLFormElement ? new FormData(element, usable(submitter, element)) : [];
+  const query = new URLSearchParams([...data].flatMap(([name, value]) => (typeof value === "string" ? [[name, value]] : [])));
+  return new URL(`?${query}`, action);
+}
+
+const usable = (button: Element | undefined, form: Element) =>
+  (button instanceof HTMLButtonElement || button instanceof HTMLInputElement) && button.form === form ? button : undefined;
+
+function checked(url: URL, context: Context): URL {
+  refuseAction(resolveOnSite(url.href, context), context.access);
+  return url;
+}
+
+/** Submits the form, and keeps the page from leaving. `onLeave` learns where it would have gone. */
+function submit(form: LiveForm, onLeave: (url: URL) => void, signal: AbortSignal): void {
+  const { element, submitter } = form;
+  interceptLeaving((url) => url && onLeave(url), signal);
+  if (!(element instanceof HTMLFormElement)) return void (submitter as HTMLElement | undefined)?.click();
+  interceptSubmitCalls((sent) => sent === element && (onLeave(addressOf(form)), true), signal);
+  // The last listener to run, so the page's own have had their say.
+  const takeOver = (event: Event) => {
+    if (event.target !== element || event.defaultPrevented) return;
+    event.preventDefault();
+    onLeave(addressOf(form));
+  };
+  outermostTarget(element).addEventListener("submit", takeOver, { signal });
+  // Some pages filter on the button's click, and never hear of a submit.
+  const button = usable(submitter, element);
+  if (button && !button.disabled) button.click();
+  else builtIn(element, "requestSubmit").call(element);
+}
+
+async function run(offer: Offer, found: LiveForm, values: Map<string, unknown>, context: Context): Promise<Omit<Search, "question">> {
+  const { signal } = context;
+  const main = offer.rule?.results;
+  const held = (form: LiveForm, key: string) => form.fields.filter((field) => field.key === key).map((field) => JSON.stringify(readValue(field)))[0];
+  const untouched = latest.get(found.element)?.changes.filter(({ key, to }) => held(found, key) === to) ?? [];
+  const restored = new Map(untouched.map(({ key, from }) => [key, from]));
+  const readPage = () => readDrawn(document, context, main);
+  const before = (await readPage()).markdown;
+
+  const watching = new AbortController();
+  let destination: URL | undefined;
+  try {
+    const pending = interceptRequests(() => false, watching.signal);
+    const filled = await guarded(found, false, () => fill(offer, values, { signal, restored }));
+    const { report, form } = filled;
+    const changes = report.filled.map((key) => ({ key, from: restored.get(key) ?? filled.before.get(key) ?? "", to: held(form, key) ?? "" }));
+    // Results for another question than the one asked would mislead.
+    if (report.invalid.length > 0) return { report, changes };
+
+    checked(addressOf(form), context);
+    if (builtIn(form.element, "isConnected")) submit(form, (url) => (destination ??= url), watching.signal);
+    const isBusy = () => pending() > 0 || saysBusy(document);
+    const inPlace = destination ? undefined : await settled(readPage, { before, signal, isBusy, isOver: () => !!destination });
+    watching.abort();
+    const results = destination ? await fetchResults(checked(destination, context), [...values.keys()], context, main) : inPlace;
+    return { report, changes, results };
+  } finally {
+    watching.abort();
+  }
+}
+
+export function search(offer: Offer, input: JsonObject, context: Context) {
+  return inTurn(async () => {
+    context.signal.throwIfAborted();
+    const form = currentForm(offer);
+    if (!form.isSameOriginGet) throw new ToolError("not_allowed", "This form is no longer a search. Ask the visitor to send it.");
+    const { values, extra: cursor } = splitInput(form, input, "cursor");
+    const question = JSON.stringify([...values].sort());
+    const earlier = latest.get(form.element);
+    const done = cursor && earlier?.question === question ? earlier : { question, ...(await run(offer, form, values, context)) };
+    latest.set(form.element, done);
+
+    const { filled, invalid, reformatted } = done.report;
+    const report = fitReport({ filled, invalid, reformatted }, context.maxChars / 3);
+    if (!done.results) return { ...report, submitted: false, note: "Nothing was searched. Correct the invalid fields and call again." };
+    const { page, note } = done.results;
+    const url = shorten(context.origin + page.path, MAX_SHOWN_URL_CHARS);
+    const answer = { ...report, submitted: true, url, title: shortTitle(page.title), ...(note && { note }) };
+    const room = context.maxChars - jsonLength({ ...answer, results: "" });
+    const { text, nextCursor } = pageText(page.markdown, cursor ? `${cursor}` : undefined, room);
+    return { ...answer, results: text, ...(nextCursor && { nextCursor }) };
+  });
+}
