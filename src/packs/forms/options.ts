@@ -37,7 +37,11 @@ const formRule = z
   });
 
 export const options = z.strictObject({
-  list: z.array(formRule).max(200).optional().describe("Settings for single forms. The first entry that matches applies."),
+  list: z
+    .array(formRule)
+    .max(200)
+    .optional()
+    .describe("Settings for single forms. The first entry that matches applies."),
   listedOnly: z.boolean().optional().describe("Offer only the forms in `list`."),
   withCookies: pathPatterns
     .optional()

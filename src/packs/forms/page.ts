@@ -52,10 +52,13 @@ function offersOn(context: Context, known: Offer[]): Offer[] {
     .sort((a, b) => Number(!a.rule) - Number(!b.rule));
 
   const forms = distinctForms(candidates);
-  const sharesField = (a: LiveForm, b: LiveForm) => a.fields.some(({ key }) => b.fields.some((field) => field.key === key));
+  const sharesField = (a: LiveForm, b: LiveForm) =>
+    a.fields.some(({ key }) => b.fields.some((field) => field.key === key));
   // A framework may reuse an element for another form.
   const earlier = forms.map((form) =>
-    known.find((offer) => offer.form.element === form.element && offer.rule === form.rule && sharesField(offer.form, form)),
+    known.find(
+      (offer) => offer.form.element === form.element && offer.rule === form.rule && sharesField(offer.form, form),
+    ),
   );
   const taken = new Set(earlier.flatMap((offer) => offer?.name ?? []));
   return forms.map((form, i) => ({ ...(earlier[i] ?? identify(form, taken)), form, rule: form.rule }));
@@ -64,7 +67,11 @@ function offersOn(context: Context, known: Offer[]): Offer[] {
 export function discover(context: Context): DiscoveredTool<FormsOptions>[] {
   const started = performance.now();
   const isSamePage = last.path === location.pathname;
-  if (isSamePage && started < last.restsUntil && last.offers.every(({ form }) => builtIn(form.element, "isConnected"))) {
+  if (
+    isSamePage &&
+    started < last.restsUntil &&
+    last.offers.every(({ form }) => builtIn(form.element, "isConnected"))
+  ) {
     context.refresh();
     return last.tools;
   }

@@ -1,12 +1,12 @@
-import type { AnyNode, Document, Element } from "domhandler";
+import { type AnyNode, type Document, Element } from "domhandler";
 import type { Access } from "../../core/access.ts";
 import type { Survey } from "../../core/pack.ts";
 import { parseJson, type Snapshot } from "../../core/snapshot.ts";
 import { classMeaning, isHidden } from "../../text/content/hidden.ts";
 import { findElement, isElement, isText, parentOf } from "../../text/tree.ts";
+import { distinctForms, MAX_FORMS } from "./model/distinct.ts";
 import { type Form, type Refusal, readForm } from "./model/form.ts";
 import { descendants, lineage, type Markup } from "./model/markup.ts";
-import { distinctForms, MAX_FORMS } from "./model/distinct.ts";
 import { defaultName, meaningfulWords, numbered } from "./model/naming.ts";
 import type { FormsOptions } from "./options.ts";
 
@@ -35,21 +35,23 @@ const MAX_SURVEYED_FORMS = 200;
 const isUnseen = (element: Element) =>
   element.attribs["aria-hidden"] === "true" ||
   // As text, a textarea's content is never shown.
-  isHidden({ ...element, name: "div" } as Element, classMeaning(element.attribs.class ?? ""));
+  isHidden(new Element("div", element.attribs), classMeaning(element.attribs.class ?? ""));
 
 /** Looks for labels and ids within one form, which spares a walk of the whole page. */
-function markupOf(form: Element): Markup<Element> {
+function markupOf(form: Element, top: Element): Markup<Element> {
   const markup: Markup<Element> = {
     tag: ({ name }) => name,
     attribute: ({ attribs }, name) => attribs[name],
-    parent: parentOf,
+    parent: (element) => parentOf(element) ?? (element === top ? undefined : top),
     children: ({ children }) =>
-      children.flatMap((child): (Element | string)[] => (isElement(child) ? [child] : isText(child) ? [child.data] : [])),
+      children.flatMap((child): (Element | string)[] =>
+        isElement(child) ? [child] : isText(child) ? [child.data] : [],
+      ),
     byId: (_, id) => findElement(parentOf(form) ?? form, ({ attribs }) => attribs.id === id),
     labels: (control) =>
-      labels.filter(({ attribs }) => attribs.for && attribs.for === control.attribs.id).concat(
-        lineage(markup, control, form).filter(({ name }) => name === "label"),
-      ),
+      labels
+        .filter(({ attribs }) => attribs.for && attribs.for === control.attribs.id)
+        .concat(lineage(markup, control, form).filter(({ name }) => name === "label")),
     host: () => undefined,
     isCustomControl: () => false,
     isShown: (control) =>
@@ -68,7 +70,8 @@ function collectForms(nodes: AnyNode[], found: Element[]): Element[] {
   return found;
 }
 
-const quoted = (value: string) => `"${value.replace(/["\\\n\r\f]/g, (char) => `\\${char.charCodeAt(0).toString(16)} `)}"`;
+const quoted = (value: string) =>
+  `"${value.replace(/["\\\n\r\f]/g, (char) => `\\${char.charCodeAt(0).toString(16)} `)}"`;
 
 /** The plainest selector that fits none of the page's other kinds of form. */
 function selectorOf(form: Form<Element>, all: Form<Element>[]): string {
@@ -78,7 +81,10 @@ function selectorOf(form: Form<Element>, all: Form<Element>[]): string {
     return [
       ...(isPlain(attribs.id) ? [`form#${attribs.id}`] : []),
       ...(attribs.name ? [`form[name=${quoted(attribs.name)}]`] : []),
-      ...(attribs.class ?? "").split(/\s+/).filter((name) => isPlain(name) && /form|search/i.test(name)).map((name) => `form.${name}`),
+      ...(attribs.class ?? "")
+        .split(/\s+/)
+        .filter((name) => isPlain(name) && /form|search/i.test(name))
+        .map((name) => `form.${name}`),
       ...(attribs.action?.match(/^(\/|https?:)/) ? [`form[action=${quoted(attribs.action)}]`] : []),
       ...field.map((name) => `form:has([name=${quoted(name)}])`),
     ];
@@ -93,9 +99,11 @@ function lookAtPage(root: Document, url: URL): FormSighting[] | undefined {
   if (elements.length === 0) return undefined;
   const head = findElement(root, ({ name }) => name === "head" || name === "body");
   const baseHref = head?.children.filter(isElement).find(({ name }) => name === "base")?.attribs.href ?? "";
-  const base = URL.canParse(baseHref, url) ? new URL(baseHref, url).href : url.href;
+  const base = URL.canParse(baseHref, url.href) ? new URL(baseHref, url).href : url.href;
+  // HTML may leave out `<html>` and `<body>`.
+  const top = new Element("body", {}, root.children);
   const all = elements.map((element) => {
-    const markup = markupOf(element);
+    const markup = markupOf(element, top);
     return readForm(markup, element, descendants(markup, element), { url, base });
   });
 

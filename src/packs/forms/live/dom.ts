@@ -7,7 +7,8 @@ export const builtIn = <E extends Element, K extends keyof E>(element: E, key: K
 export const attributeOf = (element: Element, name: string): string | undefined =>
   Element.prototype.getAttribute.call(element, name) ?? undefined;
 
-export const matches = (element: Element, selector: string): boolean => Element.prototype.matches.call(element, selector);
+export const matches = (element: Element, selector: string): boolean =>
+  Element.prototype.matches.call(element, selector);
 
 export const rootOf = (element: Element) => Element.prototype.getRootNode.call(element) as Document | ShadowRoot;
 
@@ -22,7 +23,8 @@ export const parentOf = (element: Element): Element | undefined =>
 
 export function childrenOf(element: Element): (Element | string)[] {
   const slotted = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
-  const nodes = slotted.length > 0 ? slotted : (builtIn(element, "shadowRoot")?.childNodes ?? builtIn(element, "childNodes"));
+  const nodes =
+    slotted.length > 0 ? slotted : (builtIn(element, "shadowRoot")?.childNodes ?? builtIn(element, "childNodes"));
   const children: (Element | string)[] = [];
   for (const node of nodes) {
     if (node instanceof Element) children.push(node);
@@ -31,7 +33,9 @@ export function childrenOf(element: Element): (Element | string)[] {
   return children;
 }
 
-export const isNativeControl = (element: Element): element is HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement =>
+export const isNativeControl = (
+  element: Element,
+): element is HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement =>
   element instanceof HTMLInputElement || element instanceof HTMLSelectElement || element instanceof HTMLTextAreaElement;
 
 export function labelsOf(control: Element): Element[] {

@@ -15,7 +15,8 @@ const awaited = new Set<string>();
 function rootsUnder(root: Document | ShadowRoot, onChange: () => void): (Document | ShadowRoot)[] {
   if (!watched.has(root)) {
     watched.add(root);
-    if (root !== document) new MutationObserver(onChange).observe(root, { subtree: true, childList: true, attributes: true });
+    if (root !== document)
+      new MutationObserver(onChange).observe(root, { subtree: true, childList: true, attributes: true });
     // Style sheets alone can show a form, with no change to the DOM.
     for (const type of ["transitionend", "animationend", "change"]) root.addEventListener(type, onChange, true);
   }

@@ -20,8 +20,14 @@ export interface Offer extends Identity {
   rule?: FormRule;
 }
 
-const APPEND: JsonSchema = { type: "boolean", description: "Add to the end of the text already there, instead of replacing it" };
-const CURSOR: JsonSchema = { type: "string", description: "nextCursor of the previous call, with the same other arguments" };
+const APPEND: JsonSchema = {
+  type: "boolean",
+  description: "Add to the end of the text already there, instead of replacing it",
+};
+const CURSOR: JsonSchema = {
+  type: "string",
+  description: "nextCursor of the previous call, with the same other arguments",
+};
 
 export function toolOf(offer: Offer): DiscoveredTool<FormsOptions> {
   const { name, title, isSearch, isEditor, form, rule } = offer;

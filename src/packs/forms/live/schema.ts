@@ -37,8 +37,12 @@ function numberIn(control: Element, name: string): number | undefined {
 function choiceSchema(choices: Choice<Element>[]): JsonSchema {
   const names = [...new Set(choiceNames(choices))];
   if (names.length === 0) return { type: "string" };
-  if (names.length <= MAX_LISTED_CHOICES && `${names}`.length <= MAX_LISTED_CHARS) return { type: "string", enum: names };
-  return { type: "string", description: `One of ${names.length} choices, such as ${names.slice(0, EXAMPLES).join("; ")}` };
+  if (names.length <= MAX_LISTED_CHOICES && `${names}`.length <= MAX_LISTED_CHARS)
+    return { type: "string", enum: names };
+  return {
+    type: "string",
+    description: `One of ${names.length} choices, such as ${names.slice(0, EXAMPLES).join("; ")}`,
+  };
 }
 
 function numberSchema({ type, control }: Field<Element>): JsonSchema {
@@ -52,8 +56,10 @@ function numberSchema({ type, control }: Field<Element>): JsonSchema {
 
 function textSchema({ type, control }: Field<Element>): JsonSchema {
   const pattern = attributeOf(control, "pattern");
-  const length = (name: string) => (/^\d+$/.test(attributeOf(control, name) ?? "") ? numberIn(control, name) : undefined);
-  const bound = (name: string, word: string) => (attributeOf(control, name) ? ` ${word} ${attributeOf(control, name)}` : "");
+  const length = (name: string) =>
+    /^\d+$/.test(attributeOf(control, name) ?? "") ? numberIn(control, name) : undefined;
+  const bound = (name: string, word: string) =>
+    attributeOf(control, name) ? ` ${word} ${attributeOf(control, name)}` : "";
   return {
     type: "string",
     format: control.hasAttribute("multiple") ? undefined : FORMATS[type],
@@ -75,7 +81,8 @@ function isPortable(pattern: string): boolean {
 
 function valueSchema(field: Field<Element>): JsonSchema {
   if (isSwitch(field)) return { type: "boolean" };
-  if (field.choices) return field.multiple ? { type: "array", items: choiceSchema(field.choices) } : choiceSchema(field.choices);
+  if (field.choices)
+    return field.multiple ? { type: "array", items: choiceSchema(field.choices) } : choiceSchema(field.choices);
   return field.type === "number" || field.type === "range" ? numberSchema(field) : textSchema(field);
 }
 
@@ -83,7 +90,11 @@ export const describeField = ({ key, label }: Field<Element>, { fields = {} }: P
   (Object.hasOwn(fields, key) && fields[key]) || label;
 
 /** `extras` are the tool's own arguments. A field of the same name wins. */
-export function schemaOf(fields: Field<Element>[], rule: FormRule | undefined, extras: Record<string, JsonSchema>): JsonSchema {
+export function schemaOf(
+  fields: Field<Element>[],
+  rule: FormRule | undefined,
+  extras: Record<string, JsonSchema>,
+): JsonSchema {
   const properties = fields.map((field) => {
     const schema = valueSchema(field);
     const description = [describeField(field, rule), schema.description].filter(Boolean).join(". ") || undefined;

@@ -22,7 +22,8 @@ function conceals(element: Element, isWithinForm: boolean): boolean {
 function isSeen(element: Element, form: Element): boolean {
   if (!isDrawn(element)) return false;
   const { width, height, left, right, bottom } = boxOf(element);
-  if (width <= SPECK || height <= SPECK || right + Math.max(0, scrollX) <= 0 || left > 2 * innerWidth + 2000) return false;
+  if (width <= SPECK || height <= SPECK || right + Math.max(0, scrollX) <= 0 || left > 2 * innerWidth + 2000)
+    return false;
   let isWithinForm = true;
   for (let at: Element | undefined = element; at; at = parentOf(at)) {
     isWithinForm &&= at !== form;

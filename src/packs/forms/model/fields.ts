@@ -27,7 +27,8 @@ export const MAX_FIELDS = 100;
 const MAX_KEY_CHARS = 56;
 const NOT_FILLED = /^(hidden|file|password|submit|image|reset|button)$/;
 /** Fields that exist to tell people from programs. */
-const TRAP = /honey ?pot|gotcha|\bbot (field|check)|\bhp\b|captcha|leave (this |it )?(field )?(blank|empty)|do not fill/;
+const TRAP =
+  /honey ?pot|gotcha|\bbot (field|check)|\bhp\b|captcha|leave (this |it )?(field )?(blank|empty)|do not fill/;
 
 export function controlType<E>(markup: Markup<E>, element: E): string | undefined {
   const tag = markup.tag(element);
@@ -52,7 +53,9 @@ function optionsOf<E>(markup: Markup<E>, select: E, required: boolean): Choice<E
     const text = rawTextOf(markup, element).replace(/\s+/g, " ").trim();
     const value = markup.attribute(element, "value") ?? text;
     const isPlaceholder = value === "" && (required || markup.attribute(element, "hidden") !== undefined);
-    return isPlaceholder ? [] : [{ label: asLabel(markup.attribute(element, "label") || text) || value, value, element }];
+    return isPlaceholder
+      ? []
+      : [{ label: asLabel(markup.attribute(element, "label") || text) || value, value, element }];
   });
 }
 
@@ -80,7 +83,8 @@ export function readFields<E>(markup: Markup<E>, form: E, controls: E[]): Field<
     } else if (fields.length < MAX_FIELDS) {
       const key = numbered(keyOf(markup, control, label, type), (taken) => fields.some(({ key }) => key === taken));
       const field: Field<E> = { key, label, type, control, required };
-      if (type === "select") Object.assign(field, { choices: optionsOf(markup, control, required), multiple: has("multiple") });
+      if (type === "select")
+        Object.assign(field, { choices: optionsOf(markup, control, required), multiple: has("multiple") });
       if (isTicked) field.choices = [choice];
       if (isTicked && name) groups.set(groupId, field);
       fields.push(field);

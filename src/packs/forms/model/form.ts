@@ -68,8 +68,12 @@ export function readForm<E>(markup: Markup<E>, element: E, parts: E[], page: For
     .filter((control, i) => (types[i] === "hidden" || control === submitter) && attribute(control, "name"))
     .map((control): [string, string] => [attribute(control, "name"), attribute(control, "value")]);
   const dispatched = [
-    ...[...constants, ...(action?.searchParams ?? []), ...page.url.searchParams].filter(([name]) => DISPATCHER.test(name)).map(([, value]) => value),
-    ...fields.filter(({ key }) => DISPATCHER.test(key)).flatMap(({ choices = [] }) => choices.map(({ value }) => value)),
+    ...[...constants, ...(action?.searchParams ?? []), ...page.url.searchParams]
+      .filter(([name]) => DISPATCHER.test(name))
+      .map(([, value]) => value),
+    ...fields
+      .filter(({ key }) => DISPATCHER.test(key))
+      .flatMap(({ choices = [] }) => choices.map(({ value }) => value)),
   ];
   // An action that is only this page's address tells about the page, and differs on each.
   const path = action && action.pathname !== page.url.pathname ? action.pathname : "";
@@ -104,7 +108,14 @@ export function readForm<E>(markup: Markup<E>, element: E, parts: E[], page: For
     action,
     isSameOriginGet,
     purpose,
-    clues: [own("id"), own("name"), ariaLabelOf(markup, element), path.split("/").findLast(Boolean) ?? "", label, button],
+    clues: [
+      own("id"),
+      own("name"),
+      ariaLabelOf(markup, element),
+      path.split("/").findLast(Boolean) ?? "",
+      label,
+      button,
+    ],
     shape: [isSameOriginGet, action?.origin, action?.pathname, action?.search, fields.map(({ key }) => key)].join(" "),
     subject: JSON.stringify(constants.filter(([name]) => !PER_COPY.test(name))),
     refusal: refusal(),

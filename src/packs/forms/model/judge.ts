@@ -23,7 +23,8 @@ const ACCOUNT =
 const REGISTRATION = /regist|sign ?up|注册|註冊/;
 const USER_NAME = /^(user ?(name|login|id)?|login)$/;
 
-const SEARCH = /(?<!re)search|\b(find|cerca|ricerca|suchen?|recherche|rechercher|buscar|busqueda)\b|検索|搜索|搜尋|查询|查詢/;
+const SEARCH =
+  /(?<!re)search|\b(find|cerca|ricerca|suchen?|recherche|rechercher|buscar|busqueda)\b|検索|搜索|搜尋|查询|查詢/;
 const FILTER = /filt(er|r)|facet|\b(sort|sorting|ordering|order ?by|refine|ordina)\b|絞り込|並び替|筛选|篩選|排序/;
 const QUERY_KEY = /^(q|s|query|search|keywords?|keys|search (query|term|text))$/;
 const FILTER_KEY = /\b(sort|order ?by|filter|cat|category|tags?|year|month|brand|price|per page)\b/;
@@ -67,9 +68,7 @@ export function purposeOf({ identity, classes, route, button, fields, types, isA
   const typed = fields.filter(({ type }) => type === "text" || type === "search");
   const hasQueryBox = typed.some(
     ({ type, key, label }) =>
-      type === "search" ||
-      QUERY_KEY.test(wordsOf(key)) ||
-      (typed.length === 1 && SEARCH.test(wordsOf(label))),
+      type === "search" || QUERY_KEY.test(wordsOf(key)) || (typed.length === 1 && SEARCH.test(wordsOf(label))),
   );
   if (FILTER.test(says)) return "filter";
   if (SEARCH.test(says)) return "search";

@@ -40,7 +40,11 @@ function textBeside<E>(markup: Markup<E>, control: E, form: E, side: "before" | 
 export function controlLabel<E>(markup: Markup<E>, control: E, form: E): string {
   const host = markup.host(control);
   const named = (element: E) =>
-    ariaLabelOf(markup, element) || markup.labels(element).map((label) => textOf(markup, label)).find(Boolean);
+    ariaLabelOf(markup, element) ||
+    markup
+      .labels(element)
+      .map((label) => textOf(markup, label))
+      .find(Boolean);
   const attribute = (name: string) => asLabel(inherited(markup, control, name));
   const isTicked = /^(checkbox|radio)$/i.test(attribute("type"));
   return (
@@ -56,7 +60,9 @@ export function controlLabel<E>(markup: Markup<E>, control: E, form: E): string 
 /** The question that a group of radios or checkboxes answers, given its first control. */
 export function groupLabel<E>(markup: Markup<E>, first: E, form: E): string {
   for (const ancestor of lineage(markup, first, form).slice(1)) {
-    const legend = markup.children(ancestor).find((child) => typeof child !== "string" && markup.tag(child) === "legend");
+    const legend = markup
+      .children(ancestor)
+      .find((child) => typeof child !== "string" && markup.tag(child) === "legend");
     if (legend && typeof legend !== "string") return textOf(markup, legend);
     if (markup.attribute(ancestor, "role")?.endsWith("group")) return ariaLabelOf(markup, ancestor);
   }
@@ -74,7 +80,9 @@ export function formLabel<E>(markup: Markup<E>, form: E, parts: E[]): string {
   const headingBefore = () => {
     const siblings = markup.children(markup.parent(form) ?? form);
     const before = siblings.slice(0, Math.max(0, siblings.indexOf(form))).filter((node) => typeof node !== "string");
-    const nearest = (before as E[]).slice(-NEARBY_LEVELS).findLast((node) => isHeading(node) || markup.tag(node) === "form");
+    const nearest = (before as E[])
+      .slice(-NEARBY_LEVELS)
+      .findLast((node) => isHeading(node) || markup.tag(node) === "form");
     return nearest && isHeading(nearest) ? nearest : undefined;
   };
   return ariaLabelOf(markup, form) || textOf(markup, parts.find(isHeading) ?? headingBefore());

@@ -40,7 +40,10 @@ export function splitInput({ fields }: LiveForm, input: JsonObject, extra?: stri
   if (extra && extraValue !== undefined) values.delete(extra);
   const unknown = [...values.keys()].find((key) => !keys.includes(key));
   if (unknown === undefined) return { values, extra: extraValue };
-  throw new ToolError("invalid_input", `Unknown argument ${quote(unknown)}. Nothing was filled. Arguments: ${keys.join(", ")}.`);
+  throw new ToolError(
+    "invalid_input",
+    `Unknown argument ${quote(unknown)}. Nothing was filled. Arguments: ${keys.join(", ")}.`,
+  );
 }
 
 /** What the form's own validation says. Unlike `checkValidity`, this fires no event. */
@@ -49,13 +52,21 @@ function complaintAbout(field: Field<Element>): string | undefined {
   const value = readValue(field);
   if (required && (value === false || (value !== true && value.length === 0))) return "Required, and still empty.";
   const message = Reflect.get(control, "validationMessage");
-  if (message && typeof message === "string") return [message, control.matches("[pattern]") ? control.getAttribute("title") : ""].join(" ");
+  if (message && typeof message === "string")
+    return [message, control.matches("[pattern]") ? control.getAttribute("title") : ""].join(" ");
   // Browsers check `minlength` only against what a person typed.
   const least = isNativeControl(control) && "minLength" in control ? control.minLength : 0;
   if (typeof value === "string" && value && value.length < least) return `Takes at least ${least} characters.`;
   if (control.getAttribute("aria-invalid") !== "true") return undefined;
-  const ids = (control.getAttribute("aria-errormessage") ?? control.getAttribute("aria-describedby") ?? "").split(/\s+/);
-  return ids.map((id) => rootOf(control).getElementById(id)?.textContent ?? "").join(" ").trim() || "The page marks it as invalid.";
+  const ids = (control.getAttribute("aria-errormessage") ?? control.getAttribute("aria-describedby") ?? "").split(
+    /\s+/,
+  );
+  return (
+    ids
+      .map((id) => rootOf(control).getElementById(id)?.textContent ?? "")
+      .join(" ")
+      .trim() || "The page marks it as invalid."
+  );
 }
 
 /**
@@ -82,7 +93,11 @@ export async function fill(
 
   async function write(key: string, value: Value): Promise<void> {
     const clicked = new Set<string>();
-    for (let field = fieldOf(key), goesOn = true; field && goesOn && !isSame(readValue(field), value); field = fieldOf(key)) {
+    for (
+      let field = fieldOf(key), goesOn = true;
+      field && goesOn && !isSame(readValue(field), value);
+      field = fieldOf(key)
+    ) {
       goesOn = writeValue(field, value, clicked);
       await redrawn();
     }
@@ -102,7 +117,11 @@ export async function fill(
       }
     }
     if (offer.rule?.event && detail.length > 0) {
-      const event = new CustomEvent(offer.rule.event, { detail: Object.fromEntries(detail), bubbles: true, composed: true });
+      const event = new CustomEvent(offer.rule.event, {
+        detail: Object.fromEntries(detail),
+        bubbles: true,
+        composed: true,
+      });
       EventTarget.prototype.dispatchEvent.call(form.element, event);
     }
     await sleep(REACTION_MS, signal);
@@ -130,7 +149,8 @@ export async function fill(
       report.filled.push(key);
       if (!isSame(held, value)) report.reformatted = { ...report.reformatted, [key]: shorten(`${held}`, 100) };
       const isText = /^(text|textarea|email|tel|url)$/.test(field.type);
-      if (isText && earlier && !`${value}`.startsWith(`${earlier}`.trimEnd())) report.overwritten = [...(report.overwritten ?? []), key];
+      if (isText && earlier && !`${value}`.startsWith(`${earlier}`.trimEnd()))
+        report.overwritten = [...(report.overwritten ?? []), key];
     } else problems.set(key, `The page refused this value. The field holds ${quote(pageValue(field, held) ?? "")}.`);
   }
   const refused = [...problems.keys()];

@@ -5,7 +5,8 @@ import { interceptLeaving, interceptRequests, interceptSubmitCalls, outermostTar
 const holds = new WeakMap<Element, AbortController>();
 
 const isButton = (target: EventTarget) =>
-  target instanceof HTMLButtonElement || (target instanceof HTMLInputElement && /^(submit|image|button)$/.test(target.type));
+  target instanceof HTMLButtonElement ||
+  (target instanceof HTMLInputElement && /^(submit|image|button)$/.test(target.type));
 
 /**
  * Runs `work` while the page can submit no form, load no other page, and post nothing to the form's address.
@@ -41,7 +42,8 @@ export async function guarded<T>({ element, action, submitter }: LiveForm, stays
     "click",
     (event) => {
       const path = event.composedPath();
-      const sends = filling.signal.aborted || !path.includes(element) ? path.some((at) => at === submitter) : path.some(isButton);
+      const sends =
+        filling.signal.aborted || !path.includes(element) ? path.some((at) => at === submitter) : path.some(isButton);
       if (!event.isTrusted && sends && blocks(true)) stop(event);
     },
     options,
@@ -50,7 +52,8 @@ export async function guarded<T>({ element, action, submitter }: LiveForm, stays
   interceptLeaving(() => blocks(true), filling.signal);
   // jQuery calls a form's submit handlers directly, with no event to stop.
   interceptRequests(
-    ({ method, url }) => method !== "GET" && url.origin === action?.origin && url.pathname === action.pathname && blocks(true),
+    ({ method, url }) =>
+      method !== "GET" && url.origin === action?.origin && url.pathname === action.pathname && blocks(true),
     filling.signal,
   );
 

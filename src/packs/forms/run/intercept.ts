@@ -39,10 +39,15 @@ export function outermostTarget(form: Element): EventTarget {
 
 /** `form.submit()` fires no event. It does nothing where `takesOver` says so. */
 export function interceptSubmitCalls(takesOver: (form: HTMLFormElement) => boolean, signal: AbortSignal): void {
-  wrap(HTMLFormElement.prototype, "submit", signal, (submit) =>
-    function (this: HTMLFormElement) {
-      if (!takesOver(this)) submit.call(this);
-    });
+  wrap(
+    HTMLFormElement.prototype,
+    "submit",
+    signal,
+    (submit) =>
+      function (this: HTMLFormElement) {
+        if (!takesOver(this)) submit.call(this);
+      },
+  );
 }
 
 /** Cancels each attempt of a script to load another document, and tells where a GET would have led. */
@@ -59,31 +64,45 @@ export function interceptLeaving(onAttempt: (url: URL | undefined) => void, sign
 /** Sees the page's `fetch` and XHR calls, drops those that `blocks` names, and returns a count of those in flight. */
 export function interceptRequests(blocks: (request: PageRequest) => boolean, signal: AbortSignal): () => number {
   let pending = 0;
-  const requestOf = (method: string, url: string | URL) => ({ method: method.toUpperCase(), url: new URL(url, document.baseURI) });
+  const requestOf = (method: string, url: string | URL) => ({
+    method: method.toUpperCase(),
+    url: new URL(url, document.baseURI),
+  });
   wrap(window, "fetch", signal, (fetch) => async (input, init) => {
     const given = input instanceof Request ? input : { method: "GET", url: input };
-    if (blocks(requestOf(init?.method ?? given.method, given.url))) throw new DOMException("Left for the visitor to send", "AbortError");
+    if (blocks(requestOf(init?.method ?? given.method, given.url)))
+      throw new DOMException("Left for the visitor to send", "AbortError");
     pending++;
     return fetch(input, init).finally(() => pending--);
   });
 
   const opened = new WeakMap<XMLHttpRequest, PageRequest>();
-  wrap(XMLHttpRequest.prototype, "open", signal, (open) =>
-    function (this: XMLHttpRequest, ...args: [string, string | URL, ...unknown[]]) {
-      Reflect.apply(open, this, args);
-      opened.set(this, requestOf(args[0], args[1]));
-    });
-  wrap(XMLHttpRequest.prototype, "send", signal, (send) =>
-    function (this: XMLHttpRequest, body) {
-      const request = opened.get(this);
-      if (request && blocks(request)) {
-        // The page has to learn that the request ended, or its button stays disabled.
-        for (const type of ["abort", "loadend"]) setTimeout(() => this.dispatchEvent(new ProgressEvent(type)));
-        return;
-      }
-      pending++;
-      this.addEventListener("loadend", () => pending--, { once: true });
-      send.call(this, body);
-    });
+  wrap(
+    XMLHttpRequest.prototype,
+    "open",
+    signal,
+    (open) =>
+      function (this: XMLHttpRequest, ...args: [string, string | URL, ...unknown[]]) {
+        Reflect.apply(open, this, args);
+        opened.set(this, requestOf(args[0], args[1]));
+      },
+  );
+  wrap(
+    XMLHttpRequest.prototype,
+    "send",
+    signal,
+    (send) =>
+      function (this: XMLHttpRequest, body) {
+        const request = opened.get(this);
+        if (request && blocks(request)) {
+          // The page has to learn that the request ended, or its button stays disabled.
+          for (const type of ["abort", "loadend"]) setTimeout(() => this.dispatchEvent(new ProgressEvent(type)));
+          return;
+        }
+        pending++;
+        this.addEventListener("loadend", () => pending--, { once: true });
+        send.call(this, body);
+      },
+  );
   return () => pending;
 }

@@ -7,12 +7,36 @@ export const ACCENT = "#7c3aed";
 const ANNOUNCE_AFTER_MS = 100;
 
 const TEXTS = {
-  en: ["An AI assistant filled in the marked fields.", "Nothing has been sent. Check them, then submit the form yourself.", "Close"],
-  it: ["Un assistente IA ha compilato i campi evidenziati.", "Non è stato inviato nulla. Controllali, poi invia tu il modulo.", "Chiudi"],
-  de: ["Ein KI-Assistent hat die markierten Felder ausgefüllt.", "Es wurde nichts gesendet. Bitte prüfen und selbst absenden.", "Schließen"],
-  es: ["Un asistente de IA ha rellenado los campos marcados.", "No se ha enviado nada. Revísalos y envía tú el formulario.", "Cerrar"],
-  fr: ["Un assistant IA a rempli les champs encadrés.", "Rien n’a été envoyé. Vérifiez-les, puis envoyez le formulaire.", "Fermer"],
-  ja: ["AIアシスタントが枠付きの項目を入力しました。", "まだ送信されていません。内容を確認のうえ、ご自身で送信してください。", "閉じる"],
+  en: [
+    "An AI assistant filled in the marked fields.",
+    "Nothing has been sent. Check them, then submit the form yourself.",
+    "Close",
+  ],
+  it: [
+    "Un assistente IA ha compilato i campi evidenziati.",
+    "Non è stato inviato nulla. Controllali, poi invia tu il modulo.",
+    "Chiudi",
+  ],
+  de: [
+    "Ein KI-Assistent hat die markierten Felder ausgefüllt.",
+    "Es wurde nichts gesendet. Bitte prüfen und selbst absenden.",
+    "Schließen",
+  ],
+  es: [
+    "Un asistente de IA ha rellenado los campos marcados.",
+    "No se ha enviado nada. Revísalos y envía tú el formulario.",
+    "Cerrar",
+  ],
+  fr: [
+    "Un assistant IA a rempli les champs encadrés.",
+    "Rien n’a été envoyé. Vérifiez-les, puis envoyez le formulaire.",
+    "Fermer",
+  ],
+  ja: [
+    "AIアシスタントが枠付きの項目を入力しました。",
+    "まだ送信されていません。内容を確認のうえ、ご自身で送信してください。",
+    "閉じる",
+  ],
   zh: ["AI 助手已填写标出的字段。", "尚未提交任何内容。请核对后自行提交。", "关闭"],
   "zh-Hant": ["AI 助理已填寫標示的欄位。", "尚未送出任何內容。請確認後自行送出。", "關閉"],
 };
@@ -37,12 +61,21 @@ export function showNotice(form: Element, signal: AbortSignal): void {
   box.setAttribute("popover", "manual");
   if (texts === TEXTS.en) box.lang = "en";
   const status = box.appendChild(Object.assign(document.createElement("div"), { role: "status" }));
-  box.append(Object.assign(document.createElement("button"), { textContent: "×", ariaLabel: closeLabel, onclick: () => host.remove() }));
+  box.append(
+    Object.assign(document.createElement("button"), {
+      textContent: "×",
+      ariaLabel: closeLabel,
+      onclick: () => host.remove(),
+    }),
+  );
 
   // All that is outside a modal dialog is inert, and silent to screen readers.
   const dialog = lineage(liveMarkup, form).find((at) => at instanceof HTMLDialogElement);
   (dialog ?? document.documentElement).append(host);
   box.showPopover?.();
-  setTimeout(() => status.append(Object.assign(document.createElement("strong"), { textContent: headline }), advice), ANNOUNCE_AFTER_MS);
+  setTimeout(
+    () => status.append(Object.assign(document.createElement("strong"), { textContent: headline }), advice),
+    ANNOUNCE_AFTER_MS,
+  );
   signal.addEventListener("abort", () => host.remove());
 }

@@ -39,7 +39,8 @@ export async function settled(
     const isUnchanged = page.markdown === before;
     const patience = isUnchanged || PROGRESS.test(page.markdown) ? FIRST_CHANGE_MS : QUIET_MS;
     if (now - changedAt >= patience) break;
-    if (now - started >= MAX_WAIT_MS) return { page, note: "The page was still changing, so there may be more results." };
+    if (now - started >= MAX_WAIT_MS)
+      return { page, note: "The page was still changing, so there may be more results." };
     await sleep(POLL_MS, signal);
     const next = await read();
     if (next.markdown !== page.markdown || isBusy()) changedAt = performance.now();
@@ -59,7 +60,8 @@ async function drawInFrame(url: URL, before: string, context: Context, main?: st
   }
   frame.sandbox.add("allow-scripts", "allow-same-origin");
   frame.inert = true;
-  frame.style.cssText = "all:initial!important;position:fixed!important;width:1200px!important;height:900px!important;opacity:0!important";
+  frame.style.cssText =
+    "all:initial!important;position:fixed!important;width:1200px!important;height:900px!important;opacity:0!important";
   frame.src = url.href;
   const loaded = new Promise((resolve) => frame.addEventListener("load", resolve));
   document.documentElement.append(frame);
@@ -68,7 +70,8 @@ async function drawInFrame(url: URL, before: string, context: Context, main?: st
     // Null where the page may not be framed.
     const page = frame.contentDocument;
     if (!page || page.URL === "about:blank") return undefined;
-    if (context.access.isExcluded(new URL(page.URL))) throw new ToolError("not_allowed", "The results are on a path closed to tools.");
+    if (context.access.isExcluded(new URL(page.URL)))
+      throw new ToolError("not_allowed", "The results are on a path closed to tools.");
     // A frame's requests cannot be counted from outside, but each one that ends is a sign of work.
     let requests = 0;
     const isBusy = () => {
@@ -97,6 +100,7 @@ export async function fetchResults(url: URL, keys: string[], context: Context, m
   // HTML that is the same without the query holds no results: the page's scripts draw them.
   const blank = await read(new URL("?", url)).catch(() => undefined);
   if (markdown.trim() && blank?.page.markdown !== markdown) return results;
-  const note = "If the results are missing, this page draws them by script: open the url in this tab and read it there.";
+  const note =
+    "If the results are missing, this page draws them by script: open the url in this tab and read it there.";
   return (await drawInFrame(url, markdown, context, main)) ?? { ...results, note };
 }

@@ -13,13 +13,17 @@ const NOTICE_PX = 130;
 
 // An important rule in a layer beats the page's important ones. CSP does not govern constructed stylesheets.
 const sheet = new CSSStyleSheet();
-sheet.replaceSync(`@layer{[${MARK}]:not(:focus-visible){outline:3px solid ${ACCENT}!important;outline-offset:1px!important}}`);
+sheet.replaceSync(
+  `@layer{[${MARK}]:not(:focus-visible){outline:3px solid ${ACCENT}!important;outline-offset:1px!important}}`,
+);
 
 let current: { element: Element; keys: Set<string>; end(): void } | undefined;
 
 function facesOf({ type, control, choices }: Field<Element>, form: Element): Element[] {
   const isGroup = choices && type !== "select";
-  const controls = isGroup ? choices.map(({ element }) => element).filter((element) => element.matches(":checked")) : [control];
+  const controls = isGroup
+    ? choices.map(({ element }) => element).filter((element) => element.matches(":checked"))
+    : [control];
   return controls.flatMap((element) => faceOf(element, form) ?? []);
 }
 
@@ -77,7 +81,9 @@ export function askForReview(form: LiveForm, filled: string[]): void {
       if (!event.isTrusted || marked.length === 0 || !event.composedPath().includes(element)) return;
       const [target] = event.composedPath();
       const now = readLiveForm(element);
-      const edited = now.fields.find(({ control, choices }) => control === target || choices?.some((choice) => choice.element === target));
+      const edited = now.fields.find(
+        ({ control, choices }) => control === target || choices?.some((choice) => choice.element === target),
+      );
       if (edited && keys.delete(edited.key)) keys.size > 0 ? mark(now) : end();
     },
     options,

@@ -27,12 +27,16 @@ const latest = new WeakMap<Element, Search>();
 /** Where the browser would go on submitting the form. */
 function addressOf({ element, action, submitter }: LiveForm): URL {
   const data = element instanceof HTMLFormElement ? new FormData(element, usable(submitter, element)) : [];
-  const query = new URLSearchParams([...data].flatMap(([name, value]) => (typeof value === "string" ? [[name, value]] : [])));
+  const query = new URLSearchParams(
+    [...data].flatMap(([name, value]) => (typeof value === "string" ? [[name, value]] : [])),
+  );
   return new URL(`?${query}`, action);
 }
 
 const usable = (button: Element | undefined, form: Element) =>
-  (button instanceof HTMLButtonElement || button instanceof HTMLInputElement) && button.form === form ? button : undefined;
+  (button instanceof HTMLButtonElement || button instanceof HTMLInputElement) && button.form === form
+    ? button
+    : undefined;
 
 function checked(url: URL, context: Context): URL {
   refuseAction(resolveOnSite(url.href, context), context.access);
@@ -44,7 +48,10 @@ function submit(form: LiveForm, onLeave: (url: URL) => void, signal: AbortSignal
   const { element, submitter } = form;
   interceptLeaving((url) => url && onLeave(url), signal);
   if (!(element instanceof HTMLFormElement)) return void (submitter as HTMLElement | undefined)?.click();
-  interceptSubmitCalls((sent) => sent === element && (onLeave(addressOf(form)), true), signal);
+  interceptSubmitCalls((sent) => {
+    if (sent === element) onLeave(addressOf(form));
+    return sent === element;
+  }, signal);
   // The last listener to run, so the page's own have had their say.
   const takeOver = (event: Event) => {
     if (event.target !== element || event.defaultPrevented) return;
@@ -58,10 +65,16 @@ function submit(form: LiveForm, onLeave: (url: URL) => void, signal: AbortSignal
   else builtIn(element, "requestSubmit").call(element);
 }
 
-async function run(offer: Offer, found: LiveForm, values: Map<string, unknown>, context: Context): Promise<Omit<Search, "question">> {
+async function run(
+  offer: Offer,
+  found: LiveForm,
+  values: Map<string, unknown>,
+  context: Context,
+): Promise<Omit<Search, "question">> {
   const { signal } = context;
   const main = offer.rule?.results;
-  const held = (form: LiveForm, key: string) => form.fields.filter((field) => field.key === key).map((field) => JSON.stringify(readValue(field)))[0];
+  const held = (form: LiveForm, key: string) =>
+    form.fields.filter((field) => field.key === key).map((field) => JSON.stringify(readValue(field)))[0];
   const untouched = latest.get(found.element)?.changes.filter(({ key, to }) => held(found, key) === to) ?? [];
   const restored = new Map(untouched.map(({ key, from }) => [key, from]));
   const readPage = () => readDrawn(document, context, main);
@@ -73,16 +86,24 @@ async function run(offer: Offer, found: LiveForm, values: Map<string, unknown>, 
     const pending = interceptRequests(() => false, watching.signal);
     const filled = await guarded(found, false, () => fill(offer, values, { signal, restored }));
     const { report, form } = filled;
-    const changes = report.filled.map((key) => ({ key, from: restored.get(key) ?? filled.before.get(key) ?? "", to: held(form, key) ?? "" }));
+    const changes = report.filled.map((key) => ({
+      key,
+      from: restored.get(key) ?? filled.before.get(key) ?? "",
+      to: held(form, key) ?? "",
+    }));
     // Results for another question than the one asked would mislead.
     if (report.invalid.length > 0) return { report, changes };
 
     checked(addressOf(form), context);
     if (builtIn(form.element, "isConnected")) submit(form, (url) => (destination ??= url), watching.signal);
     const isBusy = () => pending() > 0 || saysBusy(document);
-    const inPlace = destination ? undefined : await settled(readPage, { before, signal, isBusy, isOver: () => !!destination });
+    const inPlace = destination
+      ? undefined
+      : await settled(readPage, { before, signal, isBusy, isOver: () => !!destination });
     watching.abort();
-    const results = destination ? await fetchResults(checked(destination, context), [...values.keys()], context, main) : inPlace;
+    const results = destination
+      ? await fetchResults(checked(destination, context), [...values.keys()], context, main)
+      : inPlace;
     return { report, changes, results };
   } finally {
     watching.abort();
@@ -93,16 +114,19 @@ export function search(offer: Offer, input: JsonObject, context: Context) {
   return inTurn(async () => {
     context.signal.throwIfAborted();
     const form = currentForm(offer);
-    if (!form.isSameOriginGet) throw new ToolError("not_allowed", "This form is no longer a search. Ask the visitor to send it.");
+    if (!form.isSameOriginGet)
+      throw new ToolError("not_allowed", "This form is no longer a search. Ask the visitor to send it.");
     const { values, extra: cursor } = splitInput(form, input, "cursor");
     const question = JSON.stringify([...values].sort());
     const earlier = latest.get(form.element);
-    const done = cursor && earlier?.question === question ? earlier : { question, ...(await run(offer, form, values, context)) };
+    const done =
+      cursor && earlier?.question === question ? earlier : { question, ...(await run(offer, form, values, context)) };
     latest.set(form.element, done);
 
     const { filled, invalid, reformatted } = done.report;
     const report = fitReport({ filled, invalid, reformatted }, context.maxChars / 3);
-    if (!done.results) return { ...report, submitted: false, note: "Nothing was searched. Correct the invalid fields and call again." };
+    if (!done.results)
+      return { ...report, submitted: false, note: "Nothing was searched. Correct the invalid fields and call again." };
     const { page, note } = done.results;
     const url = shorten(context.origin + page.path, MAX_SHOWN_URL_CHARS);
     const answer = { ...report, submitted: true, url, title: shortTitle(page.title), ...(note && { note }) };

@@ -13,7 +13,13 @@ const SUGGESTIONS = 8;
 /** Longer guesses are not worth comparing with each choice. */
 const MAX_COMPARED_CHARS = 200;
 
-const fold = (text: string) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase().replace(/\s+/g, " ").trim();
+const fold = (text: string) =>
+  text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toLowerCase()
+    .replace(/\s+/g, " ")
+    .trim();
 export const quote = (value: unknown): string => JSON.stringify(shorten(`${value}`, 60));
 
 function suggest(names: string[], wanted: string): string {
@@ -41,12 +47,14 @@ function parseChoices({ choices = [], multiple }: LiveField, given: unknown[]): 
 }
 
 /** Radios that a script reads often all have the value "on". */
-const identityOf = (choices: NonNullable<LiveField["choices"]>, at: number) => `${choices[at]?.value}\n${choices[at]?.label}`;
+const identityOf = (choices: NonNullable<LiveField["choices"]>, at: number) =>
+  `${choices[at]?.value}\n${choices[at]?.label}`;
 
 function parseText({ control, type }: LiveField, given: string): Parsed {
   const text = given.replace(/\r\n?/g, "\n");
   const limit = Number.parseInt(control.getAttribute("maxlength") ?? "", 10);
-  if (limit >= 0 && text.length > limit) return { problem: `Takes at most ${limit} characters, not ${text.length}. Shorten it.` };
+  if (limit >= 0 && text.length > limit)
+    return { problem: `Takes at most ${limit} characters, not ${text.length}. Shorten it.` };
   if (!(control instanceof HTMLInputElement)) return { value: text };
   if (text.trim().includes("\n")) return { problem: "Takes one line only." };
   // An input quietly drops or rounds what it cannot hold. A copy shows that without costing the field its value.
@@ -56,13 +64,15 @@ function parseText({ control, type }: LiveField, given: string): Parsed {
     if (value !== null) copy.setAttribute(name, value);
   }
   copy.value = text;
-  if (type === "range" && Number(copy.value) !== Number(text)) return { problem: `Out of range or step. Nearest: ${copy.value}.` };
+  if (type === "range" && Number(copy.value) !== Number(text))
+    return { problem: `Out of range or step. Nearest: ${copy.value}.` };
   const isLost = type === "color" ? copy.value !== text.toLowerCase() : copy.value === "" && text.trim() !== "";
   return isLost ? { problem: `Give ${NOTATIONS[type] ?? "a number"}, not ${quote(text)}.` } : { value: copy.value };
 }
 
 export function parseValue(field: LiveField, given: unknown): Parsed {
-  if (isSwitch(field)) return /^(true|false)$/.test(`${given}`) ? { value: `${given}` === "true" } : { problem: "Give true or false." };
+  if (isSwitch(field))
+    return /^(true|false)$/.test(`${given}`) ? { value: `${given}` === "true" } : { problem: "Give true or false." };
   if (field.choices) return parseChoices(field, [given].flat());
   return typeof given === "object" ? { problem: "Give a string." } : parseText(field, `${given}`);
 }
@@ -102,11 +112,14 @@ export function writeValue(field: LiveField, value: Value, clicked: Set<string>)
     }
     const next = choices.findIndex(
       ({ element }, i) =>
-        element.matches(":checked") !== wants(i) && (type === "checkbox" || wants(i)) && !clicked.has(identityOf(choices, i)),
+        element.matches(":checked") !== wants(i) &&
+        (type === "checkbox" || wants(i)) &&
+        !clicked.has(identityOf(choices, i)),
     );
-    if (next < 0) return false;
+    const box = choices[next]?.element;
+    if (!(box instanceof HTMLElement)) return false;
     clicked.add(identityOf(choices, next));
-    (choices[next]?.element as HTMLElement).click();
+    box.click();
     return true;
   }
   // React hears of a tick through `click` alone.
