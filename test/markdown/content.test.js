@@ -30,6 +30,8 @@ const PAGES = {
   "a forum served in noscript":
     "<noscript>CHROME Turn on JavaScript.</noscript><noscript><div role=main><h1>KEEP1</h1>KEEP2</div></noscript>",
   "a title in a band above main": `<header>${links()}</header><section class="hero"><h1>KEEP1</h1><p>KEEP2</p></section><main><p>KEEP3</p></main>`,
+  "a site name as the only h1": `<title>Glazes | CHROME</title><header><h1>CHROME</h1><nav>${links()}</nav></header><main><h2>KEEP1</h2>KEEP2</main>`,
+  "a page builder's widgets": `<div class="content-sidebar-wrap"><div class="builder-widget"><a href="tel:1">KEEP1</a></div><div class="widget">${links()}</div></div>`,
   "a page in one form": `<form><input name="q"><div class="nav">${links()}</div><h1>KEEP1</h1><p>KEEP2</p></form>`,
   "a page laid out with a table": `<table><tr><td class="sidebar">${links()}<td><h1>KEEP1</h1><p>KEEP2 ${PROSE}</table><p>© 2004 CHROME`,
   "a streamed React page":

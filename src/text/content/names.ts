@@ -17,7 +17,7 @@ export interface Hints {
 }
 
 const LINK_WORDS =
-  /nav(?!y|al|i[^g])|menu(?!.?item)|crumb|pagina|pager\b|sidebar|toolbar|footer|\b(?:related|share|sharing|social|skip|prev|previous|next|edit|langs?|languages?|locales?|translations?|switcher|tags|tagcloud|catlinks|widget|recommend\w*|trending|popular|upsells?)\b/;
+  /nav(?!y|al|i[^g])|menu(?!.?item)|crumb|pagina|pager\b|sidebar|toolbar|footer|\b(?:related|share|sharing|social|skip|prev|previous|next|edit|langs?|languages?|locales?|translations?|switcher|tags|tagcloud|catlinks|recommend\w*|upsells?)\b|^widget/;
 const FILLER =
   "site|page|main|global|primary|secondary|top|bottom|left|right|sub|wrap|wrapper|container|area|bar|box|block|inner|outer|section|region|column|col|panel|links|mobile|desktop|sticky|print|js|l|c|the";
 const FRAME = "header|masthead|footer|colophon|sidebar|nav|navbar|navigation|topbar|copyright";
@@ -59,7 +59,8 @@ function hintsOf(names: string): Hints {
       .replace(/[_-]+/g, " ")
       .toLowerCase();
     const joined = words.replaceAll(" ", "");
-    hints.links ||= LINK_WORDS.test(words);
+    // A wrapper may be named after both its halves, as in `content-sidebar-wrap`.
+    hints.links ||= LINK_WORDS.test(words) && !/^content .*sidebar|sidebar content wrap/.test(words);
     hints.languages ||= /(?<!s)lang(?:uage)?s?\b/.test(words);
     if (FRAME_NAME.test(joined)) {
       hints.frame = true;

@@ -1,5 +1,16 @@
 import type { Document, Element, ParentNode } from "domhandler";
-import { findElement, isBlock, isElement, isPlain, isText, remembering, wordSet } from "../tree.ts";
+import {
+  closest,
+  findElement,
+  isBlock,
+  isElement,
+  isPlain,
+  isText,
+  oneLine,
+  rawText,
+  remembering,
+  wordSet,
+} from "../tree.ts";
 import { classMeaning, isHidden, opensPanel } from "./hidden.ts";
 
 /** What a part of the page holds. Lengths are in characters of visible text. */
@@ -80,7 +91,9 @@ export function surveyPage(root: Document, url: URL, removed: Element[]): Survey
       )
         total.localLinks++;
     } else if (name === "h1") {
-      if (isLogo(element, link)) survey.logo ??= element;
+      const isFirst = total.titles === 0 && !survey.logo;
+      const title = isFirst ? survey.described.find((known) => known.name === "title") : undefined;
+      if (isLogo(element, link) || namesSite(element, title)) survey.logo ??= element;
       else total.titles++;
     } else if (name === "pre" || name === "td") total.data++;
     else if (name === "input" && TYPED_INPUT.test(attribs.type ?? "text")) total.fields++;
@@ -165,6 +178,16 @@ function isScriptNotice(element: Element): boolean {
 
 export const isArticle = ({ name, attribs }: Element): boolean =>
   name === "article" || attribs.role === "article" || attribs.itemprop === "articleBody";
+
+/** A heading beside the site's menu is the site's name, unless the page's title starts with it. */
+function namesSite(heading: Element, title: Element | undefined): boolean {
+  const header = closest(heading, (outer) => outer.name === "header" || isMain(outer) || isArticle(outer));
+  if (!title || header?.name !== "header" || closest(header, (outer) => isMain(outer) || isArticle(outer)))
+    return false;
+  const isMenu = ({ name, attribs }: Element) =>
+    name === "nav" && !/crumb/i.test(`${attribs.class} ${attribs["aria-label"]}`);
+  return !oneLine(rawText(title)).startsWith(oneLine(rawText(heading))) && !!findElement(header, isMenu);
+}
 
 function isLogo(heading: Element, outerLink: Element | undefined): boolean {
   const link = outerLink ?? findElement(heading, ({ name }) => name === "a");

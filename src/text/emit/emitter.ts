@@ -11,7 +11,7 @@ import { Output } from "./output.ts";
 import { isPermalink, STYLE_OF_TAG, scriptText, standsApart } from "./phrasing.ts";
 import { Structures } from "./structures.ts";
 
-export interface EmitOptions {
+interface EmitOptions {
   skipped: ReadonlySet<Element>;
   resolve: LinkResolver;
   /** Whether TeX between delimiters in the text is a formula. */
