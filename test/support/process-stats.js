@@ -1,0 +1,25 @@
+// What Linux says about a running process.
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+
+const status = (pid, field) =>
+  Number(new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]);
+
+export const residentMb = (pid) => Math.round(status(pid, "VmRSS") / 1024);
+export const peakResidentMb = (pid) => Math.round(status(pid, "VmHWM") / 1024);
+
+/** User and system time of all its threads, in ticks of 10 ms. */
+export function cpuMs(pid) {
+  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ");
+  return (Number(fields[11]) + Number(fields[12])) * 10;
+}
+
+export function openSockets(pid) {
+  return readdirSync(`/proc/${pid}/fd`).filter((fd) => {
+    try {
+      return readlinkSync(`/proc/${pid}/fd/${fd}`).startsWith("socket:");
+    } catch {
+      // It closed meanwhile.
+      return false;
+    }
+  }).length;
+}
