@@ -59,7 +59,7 @@ function filesReachedFrom(output, outputs, reached = new Set()) {
 }
 
 /** The licences of bundled packages ask that their text travels with the code. */
-function licenceNotices(inputs) {
+export function licenceNotices(inputs) {
   const folders = new Set(
     Object.keys(inputs).flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
   );

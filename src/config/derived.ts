@@ -1,4 +1,5 @@
 import type { AccessRules } from "../core/access.ts";
+import { isObject } from "../core/json.ts";
 import type { Pack } from "../core/pack.ts";
 import type { Config } from "./schema.ts";
 
@@ -29,12 +30,20 @@ export function accessRules(config: Config, base: string): AccessRules {
   return { exclude: [...adminAreas, ...config.exclude], actions: config.actionUrls, safe: config.safeUrls };
 }
 
+/** The pack's own switch, whatever the master switch says. */
+export function isPackChosen(config: Config, id: string): boolean {
+  const setting = config.packs[id];
+  return isObject(setting) ? setting.enabled !== false : setting !== false;
+}
+
 export function isPackOn(config: Config, id: string): boolean {
-  return config.enabled && config.packs[id] !== false;
+  return config.enabled && isPackChosen(config, id);
 }
 
 /** The pack's options: the owner's, or the defaults where the pack is only switched on or off. */
 export function packOptions<Options>(config: Config, pack: Pick<Pack<Options>, "id" | "options">): Options {
   const setting = config.packs[pack.id];
-  return typeof setting === "boolean" ? pack.options.parse({}) : (setting as Options);
+  if (!isObject(setting)) return pack.options.parse({});
+  const { enabled: _, ...options } = setting;
+  return options as Options;
 }

@@ -96,8 +96,18 @@ const toolOverride = z.strictObject({
   exposedTo: secureOrigins.optional().describe("Other origins whose frames may call the tool."),
 });
 
+const enabled = z.boolean().optional().describe("`false` switches the pack off and keeps its options.");
+const withSwitch = (options: z.ZodType): z.ZodType =>
+  options instanceof z.ZodObject ? options.safeExtend({ enabled }) : options;
+
 const packSwitches = Object.fromEntries(
-  packs.map((pack) => [pack.id, z.union([z.boolean(), pack.options]).default(true).describe(pack.summary)]),
+  packs.map((pack) => [
+    pack.id,
+    z
+      .union([z.boolean(), withSwitch(pack.options)])
+      .default(true)
+      .describe(pack.summary),
+  ]),
 );
 
 export const configSchema = z.strictObject({
