@@ -88,12 +88,17 @@ export async function scorePassages(index: IndexReader, terms: QueryTerm[], want
   return candidates;
 }
 
+/** Shared by all queries, which never wait while they use it. Megabytes for each would set off full collections. */
+let workspace = new ArrayBuffer(0);
+
 /** Scores by passage and by page. A page scores, for each term, what its best passage does. */
 function createTally({ passageCount, pageOf, standings, mainPages }: IndexReader) {
-  const column = () => new Float32Array(passageCount);
-  const [scores, frequencies, exact, headings] = [column(), column(), column(), column()];
+  const size = passageCount * Float32Array.BYTES_PER_ELEMENT;
+  if (workspace.byteLength < 5 * size) workspace = new ArrayBuffer(5 * size);
+  const column = (n: number) => new Float32Array(workspace, n * size, passageCount).fill(0);
+  const [scores, frequencies, exact, headings] = [column(0), column(1), column(2), column(3)];
   const [pageScores, bestOnPage] = [new Float32Array(mainPages.length), new Float32Array(mainPages.length)];
-  const holders = new Uint32Array(passageCount);
+  const holders = new Uint32Array(workspace, 4 * size, passageCount);
 
   function addTerm(forms: ReadForm[], weight: number): void {
     let holderCount = 0;
