@@ -330,6 +330,7 @@ test.skipIf(!hasShared)("every reference image gives the official reader's answe
       ingredientCount: active?.ingredients.length ?? 0,
     });
     if (name.startsWith("signed-")) expect.soft(active.authors, name).toEqual(["Sample Author"]);
+    if (name.startsWith("truepic")) expect.soft(active).toMatchObject({ cameraMake: "Google", cameraModel: "Pixel 5" });
 
     const verified = await tab.call(INSPECT, { src: results[i].src, verify: true });
     const { validationState = null, failureCodes = [], ingredientFailureCodes = [] } = verified;

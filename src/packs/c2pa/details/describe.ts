@@ -6,11 +6,12 @@ import { generatorOf } from "../store/summary.ts";
 import { actionsOf, ingredientsOf } from "./history.ts";
 import { signerOf } from "./signer.ts";
 
-/** The values of these JSON-LD properties: plain, in a list, or as things with names. */
+/** The values of these JSON-LD properties, under whatever prefix: plain, in a list, or as things with names. */
 function propertyTexts(metadata: JsonObject[], ...properties: string[]): string[] {
-  const values = metadata.flatMap((data) =>
-    properties.flatMap((name) => listOf(fieldsOf(data[name])["@list"] ?? data[name])),
-  );
+  const values = metadata
+    .flatMap((data) => Object.entries(data))
+    .filter(([name]) => properties.includes(name.slice(name.indexOf(":") + 1)))
+    .flatMap(([, value]) => listOf(fieldsOf(value)["@list"] ?? value));
   const texts = values.flatMap((value) => textOf(fieldsOf(value).name ?? fieldsOf(value)["@value"] ?? value) ?? []);
   return [...new Set(texts)];
 }
@@ -23,11 +24,11 @@ async function describe(manifest: Manifest) {
     claimVersion: manifest.claimVersion,
     title: textOf(manifest.claim["dc:title"]),
     claimGenerator: generatorOf(manifest),
-    authors: propertyTexts(metadata, "author", "creator", "dc:creator"),
-    rights: first("dc:rights", "copyrightNotice"),
-    cameraMake: first("tiff:Make", "exif:Make"),
-    cameraModel: first("tiff:Model", "exif:Model"),
-    capturedAt: first("exif:DateTimeOriginal"),
+    authors: propertyTexts(metadata, "author", "creator"),
+    rights: first("rights", "copyrightNotice"),
+    cameraMake: first("Make"),
+    cameraModel: first("Model"),
+    capturedAt: first("DateTimeOriginal"),
     ...(await signerOf(manifest)),
     actions: actionsOf(manifest),
     ingredients: ingredientsOf(manifest),
