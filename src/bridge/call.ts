@@ -6,6 +6,7 @@ import type { JsonObject } from "../core/json.ts";
 import { TOOL_DATA_FILE } from "../core/manifest.ts";
 import type { PageContext, PageModule } from "../core/page-pack.ts";
 import type { Handlers } from "../core/tool.ts";
+import { reportCall } from "../core/usage.ts";
 import { fetchOwn } from "./fetch-own.ts";
 import { type OfferedTool, ownUrl, type Session } from "./session.ts";
 import { currentSnapshot, retryOnNewSnapshot } from "./snapshot.ts";
@@ -39,8 +40,19 @@ export async function callTool(
     return handler(args, context);
   }
 
+  // Read first, because the tool may navigate.
+  const path = location.pathname;
+  let startedAt = performance.now();
+
   async function run(args: JsonObject): Promise<unknown> {
-    if (tool.effect === "write") await (await import("./confirm.ts")).confirmWrite(tool, args, signal);
+    if (tool.effect === "write") {
+      try {
+        await (await import("./confirm.ts")).confirmWrite(tool, args, signal);
+      } finally {
+        // The time that a visitor takes to decide is not the tool's.
+        startedAt = performance.now();
+      }
+    }
     const handler = tool.run ?? (await load<PageModule>(pack.page))?.handlers?.[handlerName];
     if (tool.data && !tool.run && (handler || !manifest.server)) {
       context.data = (await load<{ default: JsonObject }>(TOOL_DATA_FILE))?.default[tool.id];
@@ -50,7 +62,17 @@ export async function callTool(
     return tool.effect === "read" ? retryOnNewSnapshot(attempt) : attempt();
   }
 
-  return invoke({ tool, offered, input, signal, maxChars, run });
+  const result = await invoke({ tool, offered, input, signal, maxChars, run });
+  if (manifest.usage) sendBeacon({ ...reportCall({ tool, input, result, startedAt }, manifest.usage.misses), path });
+  return result;
+}
+
+function sendBeacon(report: object): void {
+  try {
+    navigator.sendBeacon(ownUrl("events"), JSON.stringify(report));
+  } catch {
+    // Privacy settings and extensions take sendBeacon away. The agent still gets its result.
+  }
 }
 
 async function load<Module>(file: string | undefined): Promise<Module | undefined> {

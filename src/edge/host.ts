@@ -1,4 +1,5 @@
 import type { Snapshot } from "../core/snapshot.ts";
+import type { CountedCall } from "../core/usage.ts";
 import type { MarkdownJob, MarkdownResult } from "./markdown/convert.ts";
 import type { Plan } from "./plan.ts";
 import type { Body } from "./responses.ts";
@@ -25,6 +26,8 @@ export interface EdgeHost {
   convert?(job: MarkdownJob): Promise<MarkdownResult>;
   /** Tells the owner, once for each `topic`. */
   warnOnce(topic: string, message: string): void;
+  /** Takes note of a call. It must neither wait nor throw. */
+  count?(call: CountedCall): void;
   /** More fields for the health route. */
   health?(): Record<string, unknown>;
 }

@@ -1,4 +1,5 @@
 import { packFiles, polyfillFile, scripts, templates } from "#browser-assets";
+import { usageOptions } from "../config/admin.ts";
 import { accessRules, basePath, isPackOn, packOptions } from "../config/derived.ts";
 import { ConfigError } from "../config/parse.ts";
 import type { Config } from "../config/schema.ts";
@@ -8,6 +9,7 @@ import { type Manifest, TOOL_DATA_FILE } from "../core/manifest.ts";
 import { resolveMentions } from "../core/mentions.ts";
 import type { SnapshotMeta } from "../core/snapshot.ts";
 import { applyOverride, type PlannedTool } from "../core/tool.ts";
+import type { CountedCall } from "../core/usage.ts";
 import { packs } from "../packs/index.ts";
 import { scriptTag } from "./inject/tag.ts";
 
@@ -16,8 +18,8 @@ export interface Hosting {
   server: boolean;
   /** Default: the path of `config.site`. */
   base?: string;
-  /** Present when the host counts calls. */
-  usage?: Manifest["usage"];
+  /** Present where the host can count calls. The config decides whether it does. */
+  count?(call: CountedCall): void;
 }
 
 export interface Asset {
@@ -62,6 +64,7 @@ export function plan(config: Config, snapshot: SnapshotMeta | undefined, hosting
     .map((tool, _, all) => ({ ...tool, description: resolveMentions(tool.description, all) }));
   refuseNameClash(tools);
 
+  const usage = usageOptions(config.usage);
   const manifest: Manifest = {
     packs: Object.fromEntries(
       planned.map(({ id, settings }) => {
@@ -77,7 +80,7 @@ export function plan(config: Config, snapshot: SnapshotMeta | undefined, hosting
     base,
     maxChars: config.maxResultChars,
     server: hosting.server,
-    usage: hosting.usage,
+    usage: hosting.count && usage.enabled && config.enabled ? { misses: usage.misses } : undefined,
   };
 
   const tag = scriptTag({

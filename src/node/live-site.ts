@@ -21,6 +21,7 @@ export class LiveSite extends EventEmitter<{ change: []; close: [] }> implements
   indexer: Indexer | undefined;
   readonly decode = decodeStream;
   readonly readBinary = readBinary;
+  readonly count: Hosting["count"];
   readonly #log: Log;
   readonly #hosting: Hosting;
   readonly #markdown = new MarkdownPool();
@@ -33,6 +34,7 @@ export class LiveSite extends EventEmitter<{ change: []; close: [] }> implements
     this.setMaxListeners(0);
     this.#log = log;
     this.#hosting = hosting;
+    this.count = hosting.count;
     this.#state = { plan: plan(config, undefined, hosting) };
   }
 

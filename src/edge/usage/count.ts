@@ -1,0 +1,58 @@
+import { usageOptions } from "../../config/admin.ts";
+import type { PlannedTool } from "../../core/tool.ts";
+import { type CallReport, type CountedCall, LOOKUPS, reportCall } from "../../core/usage.ts";
+import type { Visit } from "../host.ts";
+
+/** A closed list, because each becomes a metric's label. Any other code counts as `failed`. */
+const OUTCOMES = new Set([
+  "ok",
+  "empty",
+  "invalid_input",
+  "not_found",
+  "not_allowed",
+  "not_ready",
+  "too_large",
+  "unavailable",
+  "cancelled",
+  "timeout",
+  "denied",
+  "rate_limited",
+  "sign_in_required",
+  "internal",
+]);
+
+type Counting = Pick<Visit, "plan" | "host">;
+
+export function count(
+  { plan, host }: Counting,
+  { tool, outcome, ms, chars, miss }: CallReport,
+  where: Pick<CountedCall, "source" | "path">,
+): void {
+  const { enabled, misses } = usageOptions(plan.config.usage);
+  if (!enabled) return;
+  const text = misses && outcome === "empty" && LOOKUPS.has(tool) ? oneLine(miss ?? "") : "";
+  host.count?.({
+    ...where,
+    tool,
+    outcome: OUTCOMES.has(outcome) ? outcome : "failed",
+    ms,
+    chars,
+    miss: text || undefined,
+  });
+}
+
+/** Also drops the marks that reorder text, and half a surrogate pair left by a cut. */
+const oneLine = (text: string) => text.replace(/[\s\p{Cc}\p{Cs}\p{Bidi_Control}]+/gu, " ").trim();
+
+/** Runs a call of the MCP endpoint, and counts it. */
+export async function counted(
+  visit: Counting,
+  tool: PlannedTool,
+  input: unknown,
+  run: () => Promise<unknown>,
+): Promise<unknown> {
+  const startedAt = performance.now();
+  const result = await run();
+  count(visit, reportCall({ tool, input, result, startedAt }, true), { source: "mcp", path: "" });
+  return result;
+}

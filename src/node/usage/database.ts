@@ -1,0 +1,93 @@
+import Database from "libsql";
+import { LATENCY_BOUNDS_MS } from "./latency.ts";
+
+const SCHEMA_VERSION = 1;
+/** Another process may share the file. */
+const BUSY_TIMEOUT_MS = 2000;
+
+/** The spans of time, in seconds, that calls are summed over. They start at multiples of their length, in UTC. */
+export const HOUR = 3600;
+export const DAY = 24 * HOUR;
+export const BLOCK = 30 * DAY;
+
+/** For each bound, the column that counts the calls which took at most that long. */
+export const LATENCY_COLUMNS = LATENCY_BOUNDS_MS.map((bound) => `within_${bound}`);
+
+const SCHEMA = `
+  CREATE TABLE calls (
+    id INTEGER PRIMARY KEY, at INTEGER NOT NULL, tool TEXT NOT NULL, source TEXT NOT NULL, path TEXT NOT NULL,
+    outcome TEXT NOT NULL, ms INTEGER NOT NULL, chars INTEGER NOT NULL
+  );
+  CREATE INDEX calls_by_time ON calls (at);
+  CREATE TABLE totals (
+    span INTEGER, start INTEGER, tool TEXT, source TEXT, outcome TEXT, calls INTEGER, chars INTEGER, slowest INTEGER,
+    ${LATENCY_COLUMNS.map((column) => `${column} INTEGER`)},
+    PRIMARY KEY (span, start, tool, source, outcome)
+  ) WITHOUT ROWID;
+  CREATE TABLE pages (
+    span INTEGER, start INTEGER, path TEXT, calls INTEGER, PRIMARY KEY (span, start, path)
+  ) WITHOUT ROWID;
+  CREATE TABLE misses (
+    start INTEGER, tool TEXT, text TEXT COLLATE NOCASE, calls INTEGER, last_at INTEGER, PRIMARY KEY (start, tool, text)
+  ) WITHOUT ROWID;
+  PRAGMA user_version = ${SCHEMA_VERSION};`;
+
+type Bindings = Record<string, string | number>;
+
+/** The SQLite file of counted calls. Every method blocks, so it is used on the usage thread only. */
+export class UsageDatabase {
+  readonly #db: Database.Database;
+  readonly #statements = new Map<string, Database.Statement>();
+
+  constructor(file: string) {
+    this.#db = new Database(file, { timeout: BUSY_TIMEOUT_MS });
+    try {
+      this.#prepareFile();
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  #prepareFile(): void {
+    const version = () => this.all<{ user_version: number }>("PRAGMA user_version")[0]?.user_version ?? 0;
+    if (version() > SCHEMA_VERSION) {
+      throw new Error(`a newer Toolfront wrote it, in version ${version()} of the format; upgrade, or move it away`);
+    }
+    // A commit survives kill -9 without waiting for the disk, and deleted text is overwritten.
+    this.#db.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;");
+    if (version() === 0) this.transaction(() => version() === 0 && this.#db.exec(SCHEMA));
+  }
+
+  all<Row>(sql: string, bindings: Bindings = {}): Row[] {
+    return this.#prepare(sql).all(bindings) as Row[];
+  }
+
+  /** Returns the number of rows changed. */
+  run(sql: string, bindings: Bindings = {}): number {
+    return this.#prepare(sql).run(bindings).changes;
+  }
+
+  transaction<Result>(work: () => Result): Result {
+    this.#db.exec("BEGIN IMMEDIATE");
+    try {
+      const result = work();
+      this.#db.exec("COMMIT");
+      return result;
+    } catch (error) {
+      // SQLite rolls back by itself when the disk is full, and libsql's own wrapper would then hide the cause.
+      if (this.#db.inTransaction) this.#db.exec("ROLLBACK");
+      throw error;
+    }
+  }
+
+  close(): void {
+    this.#db.close();
+  }
+
+  #prepare(sql: string): Database.Statement {
+    const statement = this.#statements.get(sql) ?? this.#db.prepare(sql);
+    this.#statements.set(sql, statement);
+    return statement;
+  }
+}

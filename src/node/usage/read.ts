@@ -1,0 +1,90 @@
+import { BLOCK, DAY, HOUR, LATENCY_COLUMNS, type UsageDatabase } from "./database.ts";
+import { percentile } from "./latency.ts";
+import type { Figures, Miss, Period, StoredCall, UsageSummary } from "./types.ts";
+import { keptSince } from "./write.ts";
+
+const TOP_ROWS = 10;
+const TOP_MISSES = 100;
+const EXPORT_STEP = 5000;
+
+const IN_PERIOD = "FROM totals WHERE span = :span AND start >= :since";
+const IS_ERROR = "outcome NOT IN ('ok', 'empty')";
+const SUMS = `
+  total(calls) AS calls, total(calls * (${IS_ERROR})) AS errors, total(calls * (outcome = 'empty')) AS empty,
+  total(chars) AS chars, max(slowest) AS slowest,
+  json_array(${LATENCY_COLUMNS.map((column) => `sum(${column})`)}) AS histogram`;
+
+/** A long period reads whole blocks, and single days only up to the first block. */
+const TOP_PAGES = `
+  SELECT path, sum(calls) AS calls FROM (
+    SELECT path, calls FROM pages WHERE span = :span AND start >= :since AND start < :firstBlock
+    UNION ALL SELECT path, calls FROM pages WHERE span = ${BLOCK} AND start >= :firstBlock
+  ) GROUP BY path ORDER BY calls DESC, path LIMIT ${TOP_ROWS}`;
+
+interface Sums {
+  calls: number;
+  errors: number;
+  empty: number;
+  chars: number;
+  slowest: number;
+  histogram: string;
+}
+
+const NO_CALLS: Sums = { calls: 0, errors: 0, empty: 0, chars: 0, slowest: 0, histogram: "[]" };
+
+function figuresOf({ calls, errors, empty, chars, slowest, histogram }: Sums = NO_CALLS): Figures {
+  const latency = { calls, slowest, within: JSON.parse(histogram) };
+  const meanChars = calls > 0 ? Math.round(chars / calls) : null;
+  return { calls, errors, empty, medianMs: percentile(latency, 0.5), p95Ms: percentile(latency, 0.95), meanChars };
+}
+
+/** One day is told in hours, anything longer in days. The last span is the running one. */
+function spansOf(period: Period): { span: number; since: number } {
+  const span = period.days === 1 ? HOUR : DAY;
+  const end = period.now - (period.now % span) + span;
+  return { span, since: Math.max(end - period.days * DAY, keptSince(period)) };
+}
+
+export function summarize(db: UsageDatabase, period: Period): UsageSummary {
+  const range = spansOf(period);
+  const { span, since } = range;
+  const bySpan = db.all<Sums & { start: number }>(`SELECT start, ${SUMS} ${IN_PERIOD} GROUP BY start`, range);
+  const sums = new Map(bySpan.map((row) => [row.start, row]));
+  const starts = Array.from({ length: Math.floor((period.now - since) / span) + 1 }, (_, i) => since + i * span);
+  return {
+    step: span,
+    total: figuresOf(db.all<Sums>(`SELECT ${SUMS} ${IN_PERIOD}`, range)[0]),
+    series: starts.map((start) => ({ start, ...figuresOf(sums.get(start)) })),
+    tools: db
+      .all<Sums & { tool: string }>(`SELECT tool, ${SUMS} ${IN_PERIOD} GROUP BY tool ORDER BY 2 DESC, tool`, range)
+      .map((row) => ({ tool: row.tool, ...figuresOf(row) })),
+    sources: db.all(`SELECT source, sum(calls) AS calls ${IN_PERIOD} GROUP BY source`, range),
+    errors: db.all(
+      `SELECT tool, outcome, sum(calls) AS calls ${IN_PERIOD} AND ${IS_ERROR}
+       GROUP BY tool, outcome ORDER BY 3 DESC, tool LIMIT ${TOP_ROWS}`,
+      range,
+    ),
+    pages: db.all(TOP_PAGES, { ...range, firstBlock: Math.ceil(since / BLOCK) * BLOCK }),
+    misses: listMisses(db, period, TOP_MISSES),
+  };
+}
+
+/** Most frequent first. A limit of -1 is none. */
+export function listMisses(db: UsageDatabase, period: Period, limit = -1): Miss[] {
+  const { since } = spansOf(period);
+  return db.all(
+    `SELECT text, tool, sum(calls) AS calls, max(last_at) AS lastAt FROM misses
+     WHERE start >= :firstDay AND last_at >= :since GROUP BY tool, text ORDER BY 3 DESC, 4 DESC LIMIT :limit`,
+    { since, firstDay: since - (since % DAY), limit },
+  );
+}
+
+export type ListedCall = StoredCall & { id: number };
+
+/** The period's next calls in order of time. */
+export function listCalls(db: UsageDatabase, period: Period, after?: ListedCall): ListedCall[] {
+  return db.all(`SELECT * FROM calls WHERE (at, id) > (:at, :id) ORDER BY at, id LIMIT ${EXPORT_STEP}`, {
+    at: after?.at ?? spansOf(period).since,
+    id: after?.id ?? 0,
+  });
+}

@@ -1,0 +1,123 @@
+import { EventEmitter } from "node:events";
+import { existsSync } from "node:fs";
+import type { Tinypool } from "tinypool";
+import { messageOf } from "../../core/errors.ts";
+import type { CountedCall } from "../../core/usage.ts";
+import { JobError } from "../errors.ts";
+import type { Log } from "../log.ts";
+import type { PrivateFolder } from "../private-folder.ts";
+import type { StoredCall } from "./types.ts";
+import type { Tasks } from "./worker.ts";
+
+/** All that a crash can lose. */
+const WRITE_EVERY_MS = 200;
+const RETRY_AFTER_MS = 3000;
+const PRUNE_EVERY_MS = 3_600_000;
+const MAX_QUEUED_CALLS = 20_000;
+
+type ArgumentsOf<Task extends keyof Tasks> = Parameters<Tasks[Task]> extends [unknown, ...infer Rest] ? Rest : never;
+
+export const nowInSeconds = (): number => Math.floor(Date.now() / 1000);
+
+/** Takes calls without ever waiting or throwing, and stores them from a thread that starts with the first one. */
+export class UsageStore extends EventEmitter<{ call: [CountedCall]; dropped: [] }> {
+  /** Why calls are not being stored, while that lasts. */
+  failure: string | undefined;
+  readonly #folder: PrivateFolder;
+  readonly #file: string;
+  readonly #retentionDays: () => number;
+  readonly #log: Log;
+  readonly #pruning = setInterval(() => this.prune(), PRUNE_EVERY_MS).unref();
+  /** Calls leave it only once they are stored. */
+  readonly #queue: StoredCall[] = [];
+  #thread: Promise<Tinypool> | undefined;
+  #writeTimer: NodeJS.Timeout | undefined;
+  #writing = Promise.resolve();
+  #isClosed = false;
+
+  constructor(folder: PrivateFolder, retentionDays: () => number, log: Log) {
+    super();
+    this.#folder = folder;
+    this.#file = folder.pathOf("usage.sqlite");
+    this.#retentionDays = retentionDays;
+    this.#log = log;
+  }
+
+  count(call: CountedCall): void {
+    this.emit("call", call);
+    if (this.#queue.length >= MAX_QUEUED_CALLS) return void this.emit("dropped");
+    this.#queue.push({ ...call, at: nowInSeconds() });
+    this.#writeSoon();
+  }
+
+  /** Runs one of the usage thread's tasks. */
+  async ask<Task extends keyof Tasks>(task: Task, ...args: ArgumentsOf<Task>): Promise<ReturnType<Tasks[Task]>> {
+    const file = this.#file;
+    try {
+      if (this.#isClosed) throw new Error("Toolfront is stopping");
+      if (!existsSync(file)) this.#folder.prepare();
+      this.#thread ??= startThread();
+      return await (await this.#thread).run({ file, task, args });
+    } catch (error) {
+      throw new JobError(`Cannot use ${file} (${messageOf(error).split("\n")[0]}).`);
+    }
+  }
+
+  /** Deletes what is past the retention period. */
+  async prune(): Promise<void> {
+    if (!existsSync(this.#file)) return;
+    try {
+      const period = { now: nowInSeconds(), retentionDays: this.#retentionDays() };
+      for (let hasMore = true; hasMore; ) hasMore = await this.ask("prune", period);
+    } catch (error) {
+      this.#fail(error);
+    }
+  }
+
+  /** Resolves when every call so far has been stored, or has failed to be. */
+  flush(): Promise<void> {
+    clearTimeout(this.#writeTimer);
+    this.#writeTimer = undefined;
+    this.#writing = this.#writing.then(() => this.#write());
+    return this.#writing;
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.#pruning);
+    await this.flush();
+    this.#isClosed = true;
+    clearTimeout(this.#writeTimer);
+    await (await this.#thread)?.destroy();
+  }
+
+  #writeSoon(): void {
+    this.#writeTimer ??= setTimeout(() => this.flush(), this.failure ? RETRY_AFTER_MS : WRITE_EVERY_MS).unref();
+  }
+
+  async #write(): Promise<void> {
+    const batch = [...this.#queue];
+    if (batch.length === 0) return;
+    try {
+      await this.ask("writeCalls", batch);
+      this.#queue.splice(0, batch.length);
+      if (this.failure) this.#log.info("Calls are being stored again.");
+      this.failure = undefined;
+    } catch (error) {
+      this.#fail(error);
+      this.#writeSoon();
+    }
+  }
+
+  #fail(error: unknown): void {
+    if (this.#isClosed) return;
+    if (!this.failure) this.#log.warn(`Calls are not being stored. ${messageOf(error)} The site is not affected.`);
+    this.failure = messageOf(error);
+  }
+}
+
+async function startThread(): Promise<Tinypool> {
+  const { Tinypool } = await import("tinypool");
+  const pool = new Tinypool({ filename: new URL("./worker.js", import.meta.url).href, minThreads: 1, maxThreads: 1 });
+  // The task that meets the failure reports it.
+  return pool.on("error", () => {});
+}

@@ -1,0 +1,21 @@
+// The usage thread: all SQLite work happens here, so that a slow or full disk holds up no page.
+import { UsageDatabase } from "./database.ts";
+import { listCalls, listMisses, summarize } from "./read.ts";
+import { forgetMisses, prune, writeCalls } from "./write.ts";
+
+const tasks = { writeCalls, prune, forgetMisses, summarize, listCalls, listMisses };
+export type Tasks = typeof tasks;
+
+let db: UsageDatabase | undefined;
+
+export default function run({ file, task, args }: { file: string; task: keyof Tasks; args: unknown[] }): unknown {
+  try {
+    db ??= new UsageDatabase(file);
+    return Reflect.apply(tasks[task], undefined, [db, ...args]);
+  } catch (error) {
+    // Opened afresh next time, because the owner may have freed the disk or moved the file.
+    db?.close();
+    db = undefined;
+    throw error;
+  }
+}
