@@ -16,7 +16,8 @@ export const configOption = () =>
   new Option("--config <file>", `the config file (default: ${DEFAULT_CONFIG_FILE}, if it exists)`);
 export const siteOption = () => new Option("--site <url>", "the site's public address");
 export const renderOption = () => new Option("--render", "read pages in Chromium, for sites drawn by script");
-export const dataOption = () => new Option("--data <dir>", "where the index is kept").default(DEFAULT_DATA_FOLDER);
+export const dataOption = () =>
+  new Option("--data <dir>", "where the index and the counted calls are kept").default(DEFAULT_DATA_FOLDER);
 export const verboseOption = () => new Option("--verbose", "list every skipped page with its reason");
 export const settleOption = () =>
   new Option("--settle <ms>", "how long the page must register nothing before its tools count as complete").argParser(
@@ -29,6 +30,8 @@ export interface ConfigFlags {
   render?: boolean;
   originHost?: Config["proxy"]["host"];
   trustForwarded?: boolean;
+  adminPort?: number;
+  adminHost?: string;
 }
 
 /** Flags beat the config file. */
@@ -42,5 +45,6 @@ export function withFlags(config: Config, flags: ConfigFlags): Config {
       host: flags.originHost ?? config.proxy.host,
       trustForwarded: flags.trustForwarded ?? config.proxy.trustForwarded,
     },
+    admin: { ...config.admin, port: flags.adminPort ?? config.admin.port, host: flags.adminHost ?? config.admin.host },
   };
 }

@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { basePath, siteOrigin } from "../config/derived.ts";
-import { loadConfig } from "../node/config-file.ts";
+import type { Config } from "../config/schema.ts";
+import { DEFAULT_CONFIG_FILE, loadConfig } from "../node/config-file.ts";
 import { holdsSnapshot } from "../node/follow-snapshot.ts";
 import { consoleLog as log, plural } from "../node/log.ts";
 import { type RunningServer, serve } from "../node/serve.ts";
@@ -32,6 +33,8 @@ export function serveCommand(program: Command): void {
     .argument("<url-or-folder>", "the running site, or its built files")
     .option("--port <number>", "the port to listen on", wholeNumber(0, 65_535), 8080)
     .option("--host <address>", "the address to listen on", "127.0.0.1")
+    .option("--admin-port <number>", "open the dashboard and the metrics on this port", wholeNumber(0, 65_535))
+    .option("--admin-host <address>", "the address that the dashboard listens on (default: 127.0.0.1)")
     .addOption(siteOption())
     .addOption(configOption())
     .addOption(dataOption())
@@ -43,11 +46,23 @@ export function serveCommand(program: Command): void {
     .addOption(renderOption())
     .addOption(verboseOption())
     .action(async (source: string, flags: ServeFlags) => {
-      const config = withFlags(loadConfig(flags.config), flags);
+      const override = (given: Config) => withFlags(given, flags);
+      const config = override(loadConfig(flags.config));
+      const configSource = { path: flags.config ?? DEFAULT_CONFIG_FILE, override };
       const { port, host, data: dataFolder, verbose } = flags;
       const snapshotFolder = flags.snapshot ?? (holdsSnapshot(dataFolder) ? dataFolder : undefined);
       const target = parseTarget(source);
-      const server = await serve({ target, config, port, host, dataFolder, snapshotFolder, log, verbose });
+      const server = await serve({
+        target,
+        config,
+        configSource,
+        port,
+        host,
+        dataFolder,
+        snapshotFolder,
+        log,
+        verbose,
+      });
       stopOnSignal(server);
       announce(server, source);
     });
@@ -66,10 +81,11 @@ function stopOnSignal(server: RunningServer): void {
   process.once("SIGINT", stop);
 }
 
-function announce({ url, site }: RunningServer, source: string): void {
+function announce({ url, site, dashboard }: RunningServer, source: string): void {
   const { config } = site;
   const home = url + basePath(config);
   log.info(`Toolfront is serving ${source} at ${home}`);
+  if (dashboard) log.info(`Dashboard: ${dashboard}`);
   if (!config.enabled)
     return void log.info('It is switched off ("enabled": false), so the site passes through untouched.');
 

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
 import jsonc from "jsonc-parser";
+import writeFileAtomic from "write-file-atomic";
 import { ConfigError, parseConfig } from "../config/parse.ts";
 import type { Config } from "../config/schema.ts";
 import { messageOf } from "../core/errors.ts";
@@ -32,6 +33,14 @@ export function readConfigText(path: string): string {
   } catch {
     throw new ConfigError(`${path}: not UTF-8 text. Save it as UTF-8.`);
   }
+}
+
+/** Replaces the file in one step, keeping its permissions, its encoding and its byte order mark. */
+export function writeConfigText(path: string, text: string): void {
+  const encoding = existsSync(path) ? getBOMEncoding(readFileSync(path)) : null;
+  const bytes = Buffer.from(encoding ? `\ufeff${text}` : text, encoding?.startsWith("utf-16") ? "utf16le" : "utf8");
+  if (bytes.length > MAX_CONFIG_BYTES) throw new Error(`it would pass the limit of ${MAX_CONFIG_BYTES} bytes`);
+  writeFileAtomic.sync(path, encoding === "utf-16be" ? bytes.swap16() : bytes);
 }
 
 /** Takes JSON, with comments and trailing commas allowed. */

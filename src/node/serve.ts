@@ -1,19 +1,28 @@
+import { usageOptions } from "../config/admin.ts";
 import { basePath, siteOrigin } from "../config/derived.ts";
+import { ConfigError } from "../config/parse.ts";
 import type { Config } from "../config/schema.ts";
+import type { AdminServer } from "./admin/server.ts";
 import { crawlAddress } from "./crawl-address.ts";
 import { serveFolder } from "./folder-server.ts";
 import { followSnapshot } from "./follow-snapshot.ts";
 import { keepIndexed } from "./keep-indexed.ts";
-import { listen } from "./listen.ts";
+import { isLoopback, listen } from "./listen.ts";
+import { type ConfigSource, LiveConfig } from "./live-config.ts";
 import { LiveSite } from "./live-site.ts";
 import type { Log } from "./log.ts";
+import { privateFolder } from "./private-folder.ts";
 import { Origin } from "./proxy/origin.ts";
 import { createProxy } from "./proxy/server.ts";
+import { DEFAULT_DATA_FOLDER } from "./snapshot/data-folder.ts";
 import { crawlRoot, type Target } from "./target.ts";
+import { UsageStore } from "./usage/store.ts";
 
 export interface ServeOptions {
   target: Target;
   config: Config;
+  /** Where `config` came from. Changes there take effect at once. */
+  configSource: ConfigSource;
   port: number;
   host: string;
   dataFolder: string;
@@ -27,6 +36,8 @@ export interface RunningServer {
   /** The origin at which this machine reaches it. */
   url: string;
   site: LiveSite;
+  /** The link to the dashboard, if it is on. */
+  dashboard?: string;
   /** Drains, then stops everything. */
   close(): Promise<void>;
 }
@@ -35,6 +46,7 @@ export interface RunningServer {
 export async function serve({
   target,
   config,
+  configSource,
   port,
   host,
   dataFolder,
@@ -42,7 +54,12 @@ export async function serve({
   log,
   verbose,
 }: ServeOptions): Promise<RunningServer> {
-  const site = new LiveSite(config, log);
+  if ("url" in target) refuseAdminAsSite(target.url, config);
+  // The output of `index` is public and may be read-only, so nothing of the owner's goes there.
+  const ownFolder = privateFolder(dataFolder === snapshotFolder ? DEFAULT_DATA_FOLDER : dataFolder);
+  const site: LiveSite = new LiveSite(config, log, { server: true, count: (call) => usage.count(call) });
+  const usage = new UsageStore(ownFolder, () => usageOptions(site.config.usage).retentionDays, log);
+  const liveConfig = new LiveConfig(configSource, site, log);
   const folder = "folder" in target ? target.folder : undefined;
   const upstream =
     "url" in target
@@ -53,9 +70,11 @@ export async function serve({
         }));
   const origin = new Origin(upstream.origin, log);
   const proxy = createProxy(origin, site);
+  let admin: AdminServer | undefined;
   const close = async () => {
+    admin?.close();
     await Promise.all([site.indexer?.close(), proxy.drain()]);
-    await site.close();
+    await Promise.all([site.close(), usage.close()]);
     upstream.close();
   };
 
@@ -63,23 +82,40 @@ export async function serve({
     // Before the port opens: a load balancer must never reach a replica that cannot answer yet.
     if (snapshotFolder) await followSnapshot(site, snapshotFolder, log);
     const url = await listen(proxy.server, port, host);
-    if (snapshotFolder) return { url, site, close };
+    const address = () => crawlAddress(site.config, origin.url, url);
+    if (config.admin.port !== undefined) {
+      const { startAdmin } = await import("./admin/server.ts");
+      const context = { site, config: liveConfig, usage, url, crawlAddress: address, log };
+      admin = await startAdmin(context, config.admin.port, ownFolder);
+    }
+    usage.prune();
+    site.on("change", () => usage.prune());
+    const running = { url, site, dashboard: admin?.link, close };
+    if (snapshotFolder) return running;
     await keepIndexed(site, {
       dataFolder,
       siteKey: "url" in target ? target.url.href : target.folder,
       log,
       verbose,
       describeSite: () => ({
-        address: crawlAddress(site.config, origin.url, url),
+        address: address(),
         base: basePath(site.config),
         root: "url" in target ? crawlRoot(target.url) : undefined,
         folder,
         proxy: { upstream: upstream.origin, publicOrigin: siteOrigin(site.config) ?? url },
       }),
     });
-    return { url, site, close };
+    return running;
   } catch (error) {
     await close();
     throw error;
+  }
+}
+
+/** Otherwise the public port would lead to the dashboard. */
+function refuseAdminAsSite({ hostname, port, protocol }: URL, { admin }: Config): void {
+  const sitePort = Number(port || (protocol === "https:" ? 443 : 80));
+  if (sitePort === admin.port && (isLoopback(hostname) || hostname === admin.host)) {
+    throw new ConfigError(`Port ${sitePort} is the site's own. Choose another for the dashboard with --admin-port.`);
   }
 }

@@ -1,0 +1,24 @@
+export const number = (value: number): string => value.toLocaleString("en");
+
+export const counted = (count: number, noun: string): string => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+export function percent(part: number, whole: number): string {
+  return whole === 0 ? "–" : (part / whole).toLocaleString("en", { style: "percent", maximumFractionDigits: 1 });
+}
+
+export function duration(ms: number | null): string {
+  if (ms === null) return "–";
+  return ms < 1000 ? `${number(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
+}
+
+export const dateTime = (time: string | number): string =>
+  new Date(time).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
+
+/** Days are counted in UTC, so they are named in UTC. Hours are shown in local time. */
+export function spanLabel(start: number, step: number): string {
+  const options: Intl.DateTimeFormatOptions =
+    step < 86_400 ? { hour: "numeric", minute: "2-digit" } : { month: "short", day: "numeric", timeZone: "UTC" };
+  return new Date(start * 1000).toLocaleString("en", options);
+}
+
+export const readerLink = (path: string): string => `#reader?${new URLSearchParams({ path })}`;

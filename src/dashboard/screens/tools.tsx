@@ -1,0 +1,121 @@
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import type { BrowserTool, ListedTool } from "../../node/admin/api-types.ts";
+import { api } from "../api.ts";
+import { type ScreenProps, useJob } from "../hooks.ts";
+import { Badge, Card, Empty, Failure, Loading } from "../parts/basics.tsx";
+import { ToolControls } from "../parts/edit-dialog.tsx";
+import { PathForm } from "../parts/path-form.tsx";
+import { TryForm } from "../parts/try-form.tsx";
+
+const EFFECTS = { read: "Reads", page: "Changes the page", write: "Writes" };
+
+export function Tools(screen: ScreenProps) {
+  const { tools, packs, enabled, home } = screen.state;
+  const homePath = new URL(home).pathname;
+  return (
+    <>
+      {tools.length === 0 && (
+        <Empty title={enabled ? "No pack offers a tool" : "The master switch is off"}>
+          The switches are on the <a href="#overview">overview</a>.
+        </Empty>
+      )}
+      {packs.map(({ id, summary }) => {
+        const own = tools.filter(({ pack }) => pack === id);
+        return (
+          own.length > 0 && (
+            <Card key={id} title={id} note={summary}>
+              <ul class="rows">
+                {own.map((tool) => (
+                  <PlannedTool key={`${tool.id} ${tool.paths}`} screen={screen} tool={tool} homePath={homePath} />
+                ))}
+              </ul>
+            </Card>
+          )
+        );
+      })}
+      <PageTools homePath={homePath} />
+    </>
+  );
+}
+
+interface ToolRowProps {
+  name: string;
+  description: string;
+  badges: ComponentChildren;
+  controls?: ComponentChildren;
+  /** The form that tries it. */
+  children?: ComponentChildren;
+}
+
+function ToolRow({ name, description, badges, controls, children }: ToolRowProps) {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <li class="row">
+      <div>
+        <p class="row-title">
+          <code>{name}</code> {badges}
+        </p>
+        <p class="muted">{description}</p>
+      </div>
+      <div class="actions">
+        {children && (
+          <button type="button" aria-label={`Try ${name}`} aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+            Try
+          </button>
+        )}
+        {controls}
+      </div>
+      {isOpen && children}
+    </li>
+  );
+}
+
+function PlannedTool({ screen, tool, homePath }: { screen: ScreenProps; tool: ListedTool; homePath: string }) {
+  const { id, name, description, inputSchema, effect, paths, onServer, hidden } = tool;
+  const path = paths?.find((pattern) => /^\/[^*$]*$/.test(pattern)) ?? homePath;
+  const badges = (
+    <>
+      {hidden ? <Badge>Hidden</Badge> : <Badge tone={effect === "write" ? "warn" : undefined}>{EFFECTS[effect]}</Badge>}
+      {paths && <Badge>Only on {paths.join(", ")}</Badge>}
+    </>
+  );
+  return (
+    <ToolRow name={name} description={description} badges={badges} controls={<ToolControls screen={screen} id={id} />}>
+      {!hidden && (
+        <TryForm name={name} schema={inputSchema} path={onServer ? undefined : path} canWrite={effect === "write"} />
+      )}
+    </ToolRow>
+  );
+}
+
+function PageTools({ homePath }: { homePath: string }) {
+  const job = useJob<{ path: string; tools: BrowserTool[] }>();
+  const list = (path: string) => job.run(async () => ({ path, tools: await api("page-tools", { path }) }));
+  const { path, tools } = job.result ?? {};
+  return (
+    <Card
+      title="On one page"
+      note="Forms, your MCP server's tools and the site's own tools show only in a page. This opens one in Chromium."
+    >
+      <PathForm path={homePath} button="List its tools" isBusy={job.isRunning} onPath={list} />
+      {job.isRunning && <Loading>Opening the page…</Loading>}
+      <Failure message={job.error} />
+      {tools?.length === 0 && <Empty title="This page offers no tools">WebMCP needs https or localhost.</Empty>}
+      {!!tools?.length && (
+        <ul class="rows">
+          {tools.map(({ name, description, inputSchema = {}, readOnly }) => (
+            <ToolRow
+              key={name}
+              name={name}
+              description={description}
+              badges={<Badge>{readOnly ? "Reads" : "Acts"}</Badge>}
+            >
+              <TryForm name={name} schema={inputSchema} path={path} canWrite={!readOnly} />
+            </ToolRow>
+          ))}
+        </ul>
+      )}
+    </Card>
+  );
+}

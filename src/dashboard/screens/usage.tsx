@@ -1,0 +1,215 @@
+import { useState } from "preact/hooks";
+import { RANGE_DAYS, type UsageSummary } from "../../node/usage/types.ts";
+import { api, download } from "../api.ts";
+import { counted, dateTime, duration, number, percent, readerLink, spanLabel } from "../format.ts";
+import { type ScreenProps, useJob } from "../hooks.ts";
+import { Card, Empty, Failure, Loading, Notice, Row, Switch, Table } from "../parts/basics.tsx";
+import { Chart } from "../parts/chart.tsx";
+import { Filtered } from "../parts/filtered.tsx";
+import { CallsChart, UsageTiles, useSummary } from "../parts/usage-figures.tsx";
+
+const rangeLabel = (days: number) => (days === 1 ? "24 hours" : days === 365 ? "Year" : `${days} days`);
+
+type Props = Pick<ScreenProps, "state"> & { summary: UsageSummary };
+
+export function Usage({ state, change }: ScreenProps) {
+  const [days, setDays] = useState(30);
+  const { value: summary, error, reload } = useSummary(days);
+  const job = useJob();
+  const { enabled, misses, retentionDays, failure } = state.usage;
+  const exportButton = (name: string, label: string) => (
+    <button type="button" aria-disabled={job.isRunning} onClick={() => job.run(() => download(name, days))}>
+      {label}
+    </button>
+  );
+  const forget = () =>
+    confirm("Delete every stored search and question? The counts stay.") &&
+    job.run(() => api("forget-misses", {}).then(reload));
+
+  return (
+    <>
+      <div class="toolbar">
+        <fieldset class="segments" aria-label="Period">
+          {RANGE_DAYS.map((range) => (
+            <button key={range} type="button" aria-pressed={range === days} onClick={() => setDays(range)}>
+              {rangeLabel(range)}
+            </button>
+          ))}
+        </fieldset>
+        {exportButton("calls.csv", "Export calls as CSV")}
+      </div>
+      {failure && (
+        <Notice tone="warn" title="Calls are not being stored. Visitors are not affected.">
+          {failure}
+        </Notice>
+      )}
+      <Failure message={job.error ?? (error?.status && error.message !== failure ? error.message : undefined)} />
+      {!summary && !error && <Loading />}
+      {summary && (
+        <>
+          <UsageTiles summary={summary} />
+          <Card title={summary.step < 86_400 ? "Calls per hour" : "Calls per day"}>
+            <CallsChart summary={summary} state={state} />
+            {summary.total.calls > 0 && <SeriesTable summary={summary} />}
+          </Card>
+          {summary.total.calls > 0 && <Trends summary={summary} />}
+          <Card
+            title="Unanswered"
+            note="Searches and questions that found nothing: the pages you might write next."
+            actions={
+              summary.misses.length > 0 && (
+                <>
+                  {exportButton("misses.csv", "Export as CSV")}
+                  <button type="button" onClick={forget}>
+                    Delete all
+                  </button>
+                </>
+              )
+            }
+          >
+            <Unanswered summary={summary} state={state} />
+          </Card>
+          {summary.total.calls > 0 && <Breakdown summary={summary} state={state} />}
+        </>
+      )}
+      <Card title="What is kept" note={`On this server only, for ${counted(retentionDays, "day")}.`}>
+        <ul class="rows">
+          <Row
+            title="Count calls"
+            text="Tool, page, outcome, time and result size. No arguments, cookies or addresses."
+          >
+            <Switch label="Count calls" on={enabled} onChange={(on) => change({ set: "usage", on })} />
+          </Row>
+          <Row
+            title="Keep unanswered text"
+            text="The words of searches and questions that found nothing. They may be personal."
+          >
+            <Switch label="Keep unanswered text" on={misses} onChange={(on) => change({ set: "misses", on })} />
+          </Row>
+        </ul>
+      </Card>
+    </>
+  );
+}
+
+const nameOf = ({ overrides }: Props["state"], id: string) => <code>{overrides[id]?.name ?? id}</code>;
+
+function SeriesTable({ summary: { series, step } }: Pick<Props, "summary">) {
+  const [isOpen, setOpen] = useState(false);
+  const rows = (isOpen ? series.toReversed() : []).map(({ start, calls, errors, medianMs, p95Ms }) => [
+    spanLabel(start, step),
+    number(calls),
+    number(errors),
+    duration(medianMs),
+    duration(p95Ms),
+  ]);
+  return (
+    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>Show the charts as a table</summary>
+      <Table label="Calls over time" head={["When", "Calls", "Errors", "Median", "95% within"]} rows={rows} />
+    </details>
+  );
+}
+
+function Trends({ summary }: Pick<Props, "summary">) {
+  const { errors, medianMs } = summary.total;
+  return (
+    <div class="columns">
+      <Card title="Errors">
+        <Chart
+          label={`Chart of ${counted(errors, "error")} over time`}
+          summary={summary}
+          kind="bars"
+          series={[{ field: "errors", label: "Errors", colour: "--chart-bad" }]}
+        />
+      </Card>
+      <Card title="Latency">
+        <Chart
+          label={`Chart of latency over time, with a median of ${duration(medianMs)}`}
+          summary={summary}
+          kind="lines"
+          format={duration}
+          series={[
+            { field: "medianMs", label: "Median", colour: "--chart" },
+            { field: "p95Ms", label: "95%", colour: "--chart-other" },
+          ]}
+        />
+      </Card>
+    </div>
+  );
+}
+
+function Unanswered({ summary, state }: Props) {
+  if (summary.misses.length === 0) {
+    return state.usage.misses ? (
+      <Empty title="Nothing unanswered">When a search or a question finds nothing, its words appear here.</Empty>
+    ) : (
+      <Empty title="Their words are not kept">Switch on “Keep unanswered text” below to see what agents missed.</Empty>
+    );
+  }
+  return (
+    <Filtered noun="texts" items={summary.misses} textOf={({ text }) => text}>
+      {(misses) => (
+        <Table
+          label="Unanswered searches and questions"
+          head={["Asked for", "Tool", "Times", "Last asked"]}
+          textColumns={2}
+          rows={misses.map(({ text, tool, calls, lastAt }) => [
+            text,
+            nameOf(state, tool),
+            number(calls),
+            dateTime(lastAt * 1000),
+          ])}
+        />
+      )}
+    </Filtered>
+  );
+}
+
+function Breakdown({ summary, state }: Props) {
+  const tools = summary.tools.map(({ tool, calls, errors, empty, medianMs, p95Ms, meanChars }) => [
+    nameOf(state, tool),
+    number(calls),
+    percent(errors, calls),
+    number(empty),
+    duration(medianMs),
+    duration(p95Ms),
+    number(meanChars ?? 0),
+  ]);
+  const pages = summary.pages.map(({ path, calls }) => [
+    path ? <a href={readerLink(path)}>{path}</a> : "Pages outside the index",
+    number(calls),
+  ]);
+  const errors = summary.errors.map(({ tool, outcome, calls }) => [
+    nameOf(state, tool),
+    outcome.replaceAll("_", " "),
+    number(calls),
+  ]);
+  return (
+    <>
+      <Card title="By tool">
+        <Table
+          label="Calls by tool"
+          head={["Tool", "Calls", "Errors", "Found nothing", "Median", "95% within", "Mean characters"]}
+          rows={tools}
+        />
+      </Card>
+      <div class="columns">
+        <Card title="Busiest pages">
+          {pages.length > 0 ? (
+            <Table label="Calls by page" head={["Page", "Calls"]} rows={pages} />
+          ) : (
+            <Empty title="No calls from pages">Every call came over MCP.</Empty>
+          )}
+        </Card>
+        <Card title="Commonest errors">
+          {errors.length > 0 ? (
+            <Table label="Errors by tool" head={["Tool", "Error", "Calls"]} textColumns={2} rows={errors} />
+          ) : (
+            <Empty title="No errors">Every call was answered.</Empty>
+          )}
+        </Card>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,107 @@
+// The routes behind the token.
+import { z } from "zod";
+import { usageOptions } from "../../config/admin.ts";
+import { ToolError } from "../../core/errors.ts";
+import { parseJson } from "../../core/snapshot.ts";
+import { readLimited } from "../../core/streams.ts";
+import { generated, jsonResponse } from "../../edge/responses.ts";
+import { nowInSeconds } from "../usage/store.ts";
+import { type Period, RANGE_DAYS } from "../usage/types.ts";
+import type { Found, IndexReport } from "./api-types.ts";
+import { applyChange, changeSchema } from "./changes.ts";
+import type { AdminContext } from "./context.ts";
+import { callsCsv, missesCsv } from "./csv.ts";
+import { listFacts, listForms } from "./found.ts";
+import { createMetrics } from "./metrics.ts";
+import { readPage } from "./read-page.ts";
+import { consoleState } from "./state.ts";
+import { listPageTools, tryTool } from "./try-tools.ts";
+
+const MAX_BODY_BYTES = 2 ** 20;
+
+/** Answers with a Response, or with a value to send as JSON. */
+export type AdminRoute = (request: Request, query: URLSearchParams) => unknown;
+
+const editRequest = z.strictObject({ revision: z.string(), change: changeSchema });
+const pageRequest = z.strictObject({ path: z.string() });
+const trialRequest = z.strictObject({
+  tool: z.string(),
+  input: z.record(z.string(), z.unknown()),
+  path: z.string().optional(),
+  mayWrite: z.boolean().optional(),
+});
+
+async function bodyOf<Body>(request: Request, schema: z.ZodType<Body>): Promise<Body> {
+  const bytes = await readLimited(request.body, MAX_BODY_BYTES);
+  try {
+    return schema.parse(parseJson(bytes));
+  } catch (error) {
+    throw new ToolError(
+      "invalid_input",
+      error instanceof z.ZodError ? z.prettifyError(error) : "The body is not JSON.",
+    );
+  }
+}
+
+/** The first part is awaited, so that a store which cannot be read gives an error and not an empty file. */
+async function download(name: string, parts: AsyncGenerator<string>): Promise<Response> {
+  const first = await parts.next();
+  const send = (part: IteratorResult<string>, to: ReadableStreamDefaultController<Uint8Array>) =>
+    part.done ? to.close() : to.enqueue(Buffer.from(part.value));
+  const body = new ReadableStream<Uint8Array>({
+    start: (controller) => send(first, controller),
+    pull: async (controller) => send(await parts.next(), controller),
+  });
+  return generated(body, "text/csv; charset=utf-8", { "content-disposition": `attachment; filename="${name}"` });
+}
+
+/** By method and path. */
+export function createRoutes(context: AdminContext): Map<string, AdminRoute> {
+  const { site, usage, config } = context;
+  const metrics = createMetrics(context);
+
+  /** Waits for the calls in the queue, so that the answer holds them. */
+  async function periodOf(query: URLSearchParams): Promise<Period> {
+    const days = RANGE_DAYS.find((range) => `${range}` === (query.get("days") ?? "30"));
+    if (!days) throw new ToolError("invalid_input", `Give days as one of ${RANGE_DAYS.join(", ")}.`);
+    await usage.flush();
+    return { days, now: nowInSeconds(), retentionDays: usageOptions(site.config.usage).retentionDays };
+  }
+
+  const routes: Record<string, AdminRoute> = {
+    "GET /metrics": async () => generated(await metrics.metrics(), metrics.contentType),
+    "GET /api/state": () => consoleState(context),
+    async "POST /api/config"(request) {
+      const { revision, change } = await bodyOf(request, editRequest);
+      const facts = change.set.startsWith("fact") ? await listFacts(site.state()) : [];
+      config.edit(revision, (text) => applyChange(text, change, facts));
+      return consoleState(context);
+    },
+
+    "GET /api/usage": async (_, query) => usage.ask("summarize", await periodOf(query)),
+    "GET /api/calls.csv": async (_, query) => download("calls.csv", callsCsv(usage, await periodOf(query))),
+    "GET /api/misses.csv": async (_, query) => download("misses.csv", missesCsv(usage, await periodOf(query))),
+    async "POST /api/forget-misses"() {
+      await usage.flush();
+      await usage.ask("forgetMisses");
+    },
+
+    "GET /api/found": async (): Promise<Found> => ({
+      forms: await listForms(site.state()),
+      facts: await listFacts(site.state()),
+    }),
+    "GET /api/index": (): IndexReport => site.indexer?.status.report ?? null,
+    "POST /api/index"() {
+      if (!site.indexer) throw new ToolError("not_allowed", "This server crawls nothing. Run `toolfront index`.");
+      site.indexer.refresh();
+    },
+
+    "POST /api/read": async (request) => readPage(context, (await bodyOf(request, pageRequest)).path),
+    "POST /api/page-tools": async (request) => listPageTools(context, (await bodyOf(request, pageRequest)).path),
+    "POST /api/try": async (request) => tryTool(context, await bodyOf(request, trialRequest)),
+  };
+  return new Map(Object.entries(routes));
+}
+
+export const toResponse = (answer: unknown): Response =>
+  answer instanceof Response ? answer : jsonResponse(answer ?? null);

@@ -1,0 +1,20 @@
+import { siteOrigin } from "../../config/derived.ts";
+import type { SiteAddress } from "../crawl/client.ts";
+import type { LiveConfig } from "../live-config.ts";
+import type { LiveSite } from "../live-site.ts";
+import type { Log } from "../log.ts";
+import type { UsageStore } from "../usage/store.ts";
+
+/** The running server, as the admin port sees it. */
+export interface AdminContext {
+  site: LiveSite;
+  config: LiveConfig;
+  usage: UsageStore;
+  /** The origin at which this machine reaches the public port. */
+  url: string;
+  /** Where the crawler reads the site. */
+  crawlAddress(): SiteAddress;
+  log: Log;
+}
+
+export const publicOrigin = ({ site, url }: AdminContext): string => siteOrigin(site.config) ?? url;

@@ -1,0 +1,50 @@
+import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
+import { LATENCY_BOUNDS_MS } from "../usage/latency.ts";
+import type { AdminContext } from "./context.ts";
+
+/** Counts in memory, since this process started. Every label comes from a closed list. */
+export function createMetrics({ site, usage, config }: AdminContext): Registry {
+  const registry = new Registry();
+  const metric = (name: string, help: string) => ({ name: `toolfront_${name}`, help, registers: [registry] });
+  collectDefaultMetrics({ register: registry, eventLoopMonitoringPrecision: 100 });
+
+  const calls = new Counter({
+    ...metric("tool_calls_total", "Tool calls, from pages and at the MCP endpoint."),
+    labelNames: ["tool", "source", "outcome"],
+  });
+  const seconds = new Histogram({
+    ...metric("tool_call_duration_seconds", "How long tool calls took."),
+    labelNames: ["tool"],
+    buckets: LATENCY_BOUNDS_MS.map((ms) => ms / 1000),
+  });
+  const sizes = new Counter({
+    ...metric("tool_result_characters_total", "Characters of JSON that tools returned."),
+    labelNames: ["tool"],
+  });
+  const dropped = new Counter(metric("usage_dropped_calls_total", "Calls that were not stored: the queue was full."));
+  usage.on("dropped", () => dropped.inc());
+  usage.on("call", ({ tool, source, outcome, ms, chars }) => {
+    calls.inc({ tool, source, outcome });
+    seconds.observe({ tool }, ms / 1000);
+    sizes.inc({ tool }, chars);
+  });
+
+  const gauge = (name: string, help: string, read: () => number | boolean) =>
+    new Gauge({
+      ...metric(name, help),
+      collect() {
+        this.set(Number(read()));
+      },
+    });
+  gauge("enabled", "1 while the master switch is on.", () => site.config.enabled);
+  gauge("config_ok", "0 while the config file is broken and an older config runs.", () => !config.problem);
+  gauge("usage_store_ok", "0 while calls cannot be stored.", () => !usage.failure);
+  gauge("crawl_ok", "0 while crawls fail.", () => !site.indexer?.status.failure);
+  gauge("indexed_pages", "Pages in the index that is served.", () => site.state().snapshot?.meta.pageCount ?? 0);
+  gauge(
+    "last_crawl_timestamp_seconds",
+    "When the last crawl finished, or 0.",
+    () => new Date(site.indexer?.status.report?.finishedAt ?? 0).getTime() / 1000,
+  );
+  return registry;
+}

@@ -1,0 +1,73 @@
+// The owner's own calls. They are never counted as usage.
+import { ToolError } from "../../core/errors.ts";
+import { callServerTool, serverTools } from "../../edge/server-tools.ts";
+import { callTool } from "../browser/call-tool.ts";
+import { launchChromium } from "../browser/chromium.ts";
+import { openInTab } from "../browser/open-page.ts";
+import type { PageTools } from "../browser/page-tools.ts";
+import type { BrowserTool, Trial, TrialResult } from "./api-types.ts";
+import { type AdminContext, publicOrigin } from "./context.ts";
+import { pageAddress } from "./read-page.ts";
+
+const TIMEOUT_SECONDS = 30;
+const NO_WRITES = { nobody: 'Tick "Allow it to write" to send it for real.' };
+
+let isBrowserBusy = false;
+
+/** One Chromium at a time, since it shares the machine with the site. */
+export async function withBrowser<Result>(job: () => Promise<Result>): Promise<Result> {
+  if (isBrowserBusy) throw new ToolError("unavailable", "Chromium is busy with another job. Try again in a moment.");
+  isBrowserBusy = true;
+  try {
+    return await job();
+  } finally {
+    isBrowserBusy = false;
+  }
+}
+
+function onPage<Result>(context: AdminContext, path: string, use: (tools: PageTools) => Promise<Result>) {
+  const url = pageAddress(context, path);
+  return withBrowser(async () => {
+    const browser = await launchChromium();
+    try {
+      const page = await browser.newPage();
+      await page.addInitScript("navigator.sendBeacon = () => true");
+      return await use(await openInTab(page, url));
+    } finally {
+      await browser.close();
+    }
+  });
+}
+
+export function listPageTools(context: AdminContext, path: string): Promise<BrowserTool[]> {
+  return onPage(context, path, async (tools) =>
+    tools.list().map(({ name, description, inputSchema, annotations }) => ({
+      name,
+      description,
+      inputSchema,
+      readOnly: !!annotations?.readOnly,
+    })),
+  );
+}
+
+export function tryTool(context: AdminContext, { tool: name, input, path, mayWrite }: Trial): Promise<TrialResult> {
+  if (path === undefined) {
+    const state = context.site.state();
+    const tool = serverTools(state.plan).find((candidate) => candidate.name === name);
+    if (!tool) throw new ToolError("not_found", `The server offers no tool named ${name}.`);
+    const call = { ...state, origin: publicOrigin(context), host: context.site };
+    return timed(() => callServerTool(call, tool, input, AbortSignal.timeout(TIMEOUT_SECONDS * 1000)));
+  }
+  return onPage(context, path, async (tools) => {
+    const tool = tools.list().find((candidate) => candidate.name === name);
+    if (!tool) throw new ToolError("not_found", `${path} does not offer ${name}. Try a page where it applies.`);
+    const confirmer = mayWrite ? "auto" : NO_WRITES;
+    return timed(() => callTool(tools, tool, input, { timeoutSeconds: TIMEOUT_SECONDS, confirmer }));
+  });
+}
+
+async function timed(call: () => Promise<unknown>): Promise<TrialResult> {
+  const startedAt = performance.now();
+  const result = await call();
+  return { result, ms: Math.round(performance.now() - startedAt) };
+}
