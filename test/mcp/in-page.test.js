@@ -97,6 +97,7 @@ test("an expired session is renewed, a write is sent once, and leaving ends the 
 test("a write that may have arrived is not sent again", async () => {
   const failures = {
     cut: (res) => stream(res).write(": working\n\n", () => res.destroy()),
+    reset: (res) => res.destroy(),
     gone: (res) => res.writeHead(404).end(),
     broken: (res) => res.writeHead(500).end(),
   };
@@ -110,7 +111,7 @@ test("a write that may have arrived is not sent again", async () => {
   for (const how of Object.keys(failures)) {
     expect((await tab.confirmed("pay", { how })).error.message).toContain("may have been carried out");
   }
-  expect(server.count("tools/call")).toBe(3);
+  expect(server.count("tools/call")).toBe(4);
 });
 
 test("pages are joined, a repeated cursor ends the list, and bad tools spoil nothing", async () => {

@@ -6,16 +6,25 @@ import { readAnswer } from "../../src/packs/mcp-server-client/wire.ts";
 import { startOrigin } from "../support/http.js";
 import { SET_UPS, scripted } from "./servers.js";
 
-async function survey(routes, { base = "/", ...options } = {}) {
+async function survey(routes, { base = "/", files = {}, ...options } = {}) {
   const { url } = await startOrigin(routes);
-  return findServer({ base, fetch: (path, init) => fetch(url + path, { ...init, redirect: "manual" }) }, options);
+  const write = (name, content) => Object.assign(files, { [name]: JSON.parse(content) });
+  return findServer(
+    { base, write, fetch: (path, init) => fetch(url + path, { ...init, redirect: "manual" }) },
+    options,
+  );
 }
 const answering = (status, headers, body) => (_, res) => res.writeHead(status, headers).end(body);
 const HTML = { "content-type": "text/html" };
 
 test.each(Object.keys(SET_UPS))("finds a %s server and its generation, and leaves no session", async (setUp) => {
   const { handler, sessions } = SET_UPS[setUp]();
-  expect(await survey({ "/mcp": handler })).toEqual({ url: "/mcp", handshake: setUp.startsWith("1") || undefined });
+  const files = {};
+  expect(await survey({ "/mcp": handler }, { files })).toEqual({
+    url: "/mcp",
+    handshake: setUp.startsWith("1") || undefined,
+  });
+  expect(files).toEqual({ "tools.json": ["save", "slow", "whoami"] });
   expect(sessions?.size ?? 0).toBe(0);
 });
 
@@ -41,13 +50,13 @@ test("finds a server behind a sign-in, a final slash, a base path or the owner's
   expect(await survey({ "/mcp": handler, "/api": handler }, { url: "/api" })).toEqual({ url: "/api" });
 });
 
-test("finds a server that refuses in its own words, and ends the session that it opened", async () => {
+test("finds a server that refuses in its own words, and ends the sessions that it opened", async () => {
   const server = scripted({
     "server/discover": (_, { res }) => res.writeHead(400).end("No session"),
     initialize: (_, { res }) => res.setHeader("mcp-session-id", "s") && { protocolVersion: "2025-06-18" },
   });
   expect(await survey({ "/mcp": server.handler })).toEqual({ url: "/mcp", handshake: true });
-  expect(server.count("DELETE")).toBe(1);
+  expect([server.count("initialize"), server.count("DELETE")]).toEqual([2, 2]);
 });
 
 test("an answer is read the same however its stream is cut", async () => {

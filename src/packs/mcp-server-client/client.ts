@@ -1,4 +1,4 @@
-// A small MCP client for one same-origin server, acting as the visitor.
+// A small MCP client for one server, of either generation.
 import { ToolError } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { failureOf, isRefusal, nextStep, type Reply, resultOf } from "./reply.ts";
@@ -18,13 +18,19 @@ const METHOD_NOT_FOUND = -32601;
 const pauseBeforeResuming = (askedMs = 0) =>
   new Promise((resolve) => setTimeout(resolve, Math.min(Math.max(askedMs, 250), 5000)));
 
+export interface ServerRequest {
+  method?: string;
+  headers: Record<string, string>;
+  body?: string;
+}
+
 interface ClientOptions {
-  url: URL;
+  /** Reaches the server: as the visitor in a page, as nobody in the survey. */
+  fetch(request: ServerRequest, how: { signal: AbortSignal; keepalive?: boolean }): Promise<Response>;
   handshakeFirst?: boolean;
   timeoutSeconds: number;
-  headers(): Record<string, string>;
   /** The server's tools may no longer be those it listed. */
-  onStale(): void;
+  onStale?(): void;
 }
 
 interface RequestOptions {
@@ -58,12 +64,11 @@ export class Client {
   }
 
   /** Ends the session, if there is one. A later request starts another. */
-  close(): void {
-    this.#connection?.then(
-      (peer) => (peer.session ? this.#tell({ method: "DELETE", headers: peerHeaders(peer) }) : undefined),
-      () => {},
-    );
+  async close(): Promise<void> {
+    const connection = this.#connection;
     this.#connection = undefined;
+    const peer = await connection?.catch(() => undefined);
+    if (peer?.session) await this.#tell({ method: "DELETE", headers: peerHeaders(peer) });
   }
 
   async #inSession(message: Message, options: RequestOptions, mayRepeat = !options.isWrite): Promise<Reply> {
@@ -116,14 +121,15 @@ export class Client {
     const position: StreamPosition = {};
     const read = (response: Response) => readAnswer(response, id, (other) => this.#receive(other, peer), position);
     try {
-      let response = await this.#fetch({ ...postOf({ ...request, id }, peer, options.headers), signal });
+      let response = await this.#options.fetch(postOf({ ...request, id }, peer, options.headers), { signal });
       const first = response;
       let answer = await read(response);
       // A 2025 server may close the stream of a slow call, and have the client come back for the rest.
       while (!answer && response.ok && position.lastEventId && peer.version !== STATELESS_VERSION) {
         await pauseBeforeResuming(position.retryMs);
         const headers = { ...peerHeaders(peer), "last-event-id": position.lastEventId };
-        response = await this.#fetch({ headers, signal });
+        signal.throwIfAborted();
+        response = await this.#options.fetch({ headers }, { signal });
         answer = await read(response);
       }
       return { response: first, answer };
@@ -142,7 +148,7 @@ export class Client {
   }
 
   #receive({ id, method }: Message, peer: Peer): void {
-    if (method === "notifications/tools/list_changed") this.#options.onStale();
+    if (method === "notifications/tools/list_changed") this.#options.onStale?.();
     if (id === undefined) return;
     // The server would wait for ever for an answer.
     const error = { code: METHOD_NOT_FOUND, message: "This client offers no such method." };
@@ -150,20 +156,14 @@ export class Client {
   }
 
   /** Sends what needs no answer, even while the page is closing. */
-  async #tell(init: RequestInit): Promise<void> {
-    await this.#fetch({ ...init, keepalive: true, signal: this.#deadline() })
+  async #tell(request: ServerRequest): Promise<void> {
+    await this.#options
+      .fetch(request, { keepalive: true, signal: this.#deadline() })
       .then((response) => response.arrayBuffer())
       .catch(() => {});
   }
 
   #deadline(): AbortSignal {
     return AbortSignal.timeout(Math.ceil(this.#options.timeoutSeconds * 1000));
-  }
-
-  #fetch(init: RequestInit): Promise<Response> {
-    const headers = { ...this.#options.headers(), ...init.headers };
-    // `mode` holds for redirects too. A page's no-referrer policy would turn Origin into "null".
-    const sameOrigin = { mode: "same-origin", credentials: "same-origin", referrerPolicy: "strict-origin" } as const;
-    return fetch(this.#options.url, { ...init, ...sameOrigin, headers, cache: "no-store" });
   }
 }

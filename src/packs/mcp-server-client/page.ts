@@ -7,6 +7,13 @@ import { listTools } from "./tools.ts";
 
 /** A list this old is read again at the next navigation within the page. */
 const FRESH_MS = 30_000;
+/** `mode` holds for redirects too. A page's no-referrer policy would turn Origin into "null". */
+const AS_VISITOR: RequestInit = {
+  mode: "same-origin",
+  credentials: "same-origin",
+  referrerPolicy: "strict-origin",
+  cache: "no-store",
+};
 
 let currentTools: (() => Promise<DiscoveredTool[]>) | undefined;
 
@@ -37,10 +44,10 @@ function watchServer({ tag, settings, refresh }: DiscoveryContext<ClientSettings
     refresh();
   };
   const client = new Client({
-    url,
+    fetch: (request, how) =>
+      fetch(url, { ...request, ...how, ...AS_VISITOR, headers: { ...csrfHeader(settings), ...request.headers } }),
     handshakeFirst: settings.handshake,
     timeoutSeconds: settings.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS,
-    headers: () => csrfHeader(settings),
     onStale,
   });
   addEventListener("pagehide", () => client.close());

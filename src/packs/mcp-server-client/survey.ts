@@ -1,10 +1,13 @@
 // Learns once for each crawl whether the site has a server, so that no page view has to ask.
 import type { SurveyedSite } from "../../core/pack.ts";
-import type { ClientSettings } from "./settings.ts";
+import { TOOL_NAME } from "../../core/tool.ts";
+import { Client } from "./client.ts";
+import { type ClientSettings, DEFAULT_TIMEOUT_SECONDS } from "./settings.ts";
+import { listAll } from "./tools.ts";
 import { INITIALIZE_PARAMS, peerHeaders, postOf, readAnswer, STATELESS_VERSION, speaksStateless } from "./wire.ts";
 
 export type FoundServer = Pick<ClientSettings, "url" | "handshake">;
-type Site = Pick<SurveyedSite<unknown>, "base" | "fetch">;
+type Site = Pick<SurveyedSite<unknown>, "base" | "fetch" | "write">;
 
 const DISCOVER = postOf({ id: 1, method: "server/discover" }, { version: STATELESS_VERSION });
 const INITIALIZE = postOf({ id: 1, method: "initialize", params: INITIALIZE_PARAMS }, {});
@@ -13,9 +16,23 @@ export async function findServer(site: Site, { url }: ClientSettings): Promise<F
   for (const path of url ? [url] : new Set([`${site.base}mcp`, "/mcp"])) {
     // A server that is down must not fail the crawl.
     const found = await examine(site, path).catch(() => undefined);
-    if (found) return found;
+    if (!found) continue;
+    site.write("tools.json", JSON.stringify(await toolNames(site, found)));
+    return found;
   }
   return {};
+}
+
+/** The tools that anyone may list. Usage is counted by name for these alone. */
+async function toolNames(site: Site, { url = "", handshake }: FoundServer): Promise<string[]> {
+  const client = new Client({
+    fetch: (request) => site.fetch(url, request),
+    handshakeFirst: handshake,
+    timeoutSeconds: DEFAULT_TIMEOUT_SECONDS,
+  });
+  const tools = await listAll(client).catch(() => []);
+  await client.close();
+  return tools.flatMap(({ name }) => (typeof name === "string" && TOOL_NAME.test(name) ? name : [])).sort();
 }
 
 async function examine(site: Site, url: string): Promise<FoundServer | undefined> {

@@ -41,7 +41,7 @@ export async function listTools(
   });
 }
 
-async function listAll(client: Client): Promise<JsonObject[]> {
+export async function listAll(client: Client): Promise<JsonObject[]> {
   let tools: JsonObject[] = [];
   const cursors = new Set<unknown>();
   let cursor: unknown;
