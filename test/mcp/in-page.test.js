@@ -130,7 +130,7 @@ test("pages are joined, a repeated cursor ends the list, and bad tools spoil not
   expect(tab.warnings).toEqual([expect.stringContaining('"no spaces"'), expect.stringContaining('"x"')]);
   await tab.page.evaluate(() => {
     document.body.append("A change");
-    history.pushState(null, "", "/next");
+    history.pushState(null, "", "?sort=new#top");
     return new Promise((resolve) => setTimeout(resolve, 500));
   });
   expect(server.count("tools/list")).toBe(3);

@@ -24,6 +24,9 @@ const QUIET_FLAGS = [
   "--disable-background-networking",
   "--disable-component-update",
   "--disable-sync",
+  // Each window would draw its address bar's popups in renderers of their own, which doubles the cost of a tab.
+  // This flag replaces Playwright's, so it repeats what automation needs.
+  "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,DialMediaRouteProvider,GlobalMediaControls,HttpsUpgrades,LensOverlay,MediaRouter,PaintHolding,Translate,OptimizationHints",
 ];
 
 export function findChromium(): string | undefined {

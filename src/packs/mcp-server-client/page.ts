@@ -1,12 +1,12 @@
 import { isToolError, messageOf } from "../../core/errors.ts";
 import type { DiscoveredTool, DiscoveryContext } from "../../core/page-pack.ts";
+import { cookieNamed, valueIn } from "../page-values.ts";
 import { Client } from "./client.ts";
-import { csrfHeader } from "./csrf.ts";
 import { type ClientSettings, DEFAULT_TIMEOUT_SECONDS } from "./settings.ts";
 import { listTools } from "./tools.ts";
 
-/** A list this old is read again at the next navigation within the page. */
-const FRESH_MS = 30_000;
+/** A server that is down, or is none, is left alone for this long. */
+const RETRY_MS = 30_000;
 /** `mode` holds for redirects too. A page's no-referrer policy would turn Origin into "null". */
 const AS_VISITOR: RequestInit = {
   mode: "same-origin",
@@ -35,7 +35,7 @@ function watchServer({ tag, settings, refresh }: DiscoveryContext<ClientSettings
   let list: Promise<DiscoveredTool[]> | undefined;
   let known: DiscoveredTool[] = [];
   let listedOn = "";
-  let freshUntil = 0;
+  let retryAt = 0;
   let isListing = false;
   const onStale = () => {
     // A server that announces a change with every list must not keep us asking.
@@ -54,25 +54,28 @@ function watchServer({ tag, settings, refresh }: DiscoveryContext<ClientSettings
 
   async function read(): Promise<DiscoveredTool[]> {
     isListing = true;
-    freshUntil = Date.now() + FRESH_MS;
     try {
       known = (await listTools(client, settings, onStale)).map((tool) => ({ ...tool, sendsTo }));
     } catch (error) {
       console.debug(`Toolfront could not list the tools of ${address}: ${messageOf(error)}`);
-      if (isToolError(error) && ["sign_in_required", "not_allowed"].includes(error.code)) {
-        known = [];
-        // A single-page app navigates once the visitor has signed in.
-        freshUntil = 0;
-      }
+      if (isToolError(error) && ["sign_in_required", "not_allowed"].includes(error.code)) known = [];
+      else retryAt = Date.now() + RETRY_MS;
     }
     isListing = false;
     return known;
   }
 
   return () => {
-    if (!list || (location.pathname + location.hash !== listedOn && !isListing && Date.now() > freshUntil))
-      list = read();
-    listedOn = location.pathname + location.hash;
+    // A single-page app navigates once the visitor has signed in or out, which changes their tools.
+    const route = location.pathname + (/^#!?\//.test(location.hash) ? location.hash : "");
+    if (!list || (route !== listedOn && Date.now() > retryAt)) list = list ? list.then(read) : read();
+    listedOn = route;
     return list;
   };
+}
+
+function csrfHeader({ csrf }: ClientSettings): Record<string, string> {
+  if (!csrf) return {};
+  const token = csrf.selector ? valueIn(csrf.selector) : csrf.cookie ? cookieNamed(csrf.cookie) : "1";
+  return token ? { [csrf.header]: token } : {};
 }
