@@ -8,6 +8,9 @@ export function crawlAddress(config: Config, upstream: URL, listening = upstream
   const site = siteOrigin(config);
   const aliases = [upstream.origin, listening, site ?? listening];
   if (site && config.crawl.via === "public") return { connect: site, origin: site, aliases };
-  const origin = rewritesHost(config, upstream, "localhost") ? upstream.origin : (site ?? listening);
+  const visited = site ?? listening;
+  const origin = rewritesHost(config, upstream, site ? new URL(site).hostname : "localhost")
+    ? upstream.origin
+    : visited;
   return { connect: upstream.origin, origin, aliases };
 }

@@ -6,6 +6,8 @@ import { createServer } from "node:https";
 import { join } from "node:path";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { WebSocket, WebSocketServer } from "ws";
+import { parseConfig } from "../../src/config/parse.ts";
+import { visitorReader } from "../../src/node/proxy/visitor.ts";
 import { serve } from "../support/cli.js";
 import { htmlPage, tempFolder } from "../support/files.js";
 import { freePort, raw, rawStream, startOrigin, TAG } from "../support/http.js";
@@ -128,6 +130,16 @@ describe("the proxy passes", () => {
       res.setHeader("content-type", "text/html").write(htmlPage("Half"), () => res.destroy());
     await expect(raw(`${proxy.url}/cut`)).rejects.toThrow(/aborted|hang up/);
   });
+});
+
+test.each([
+  ["https://remote.test", "localhost:8080", true],
+  ["https://remote.test", "127.0.0.1:8080", true],
+  ["https://remote.test", "site.test", false],
+  ["http://127.0.0.1:3000", "localhost:8080", false],
+])("by default, %s visited as %s gets its own Host: %s", (upstream, host, expected) => {
+  const visitor = visitorReader(parseConfig(), new URL(upstream))({ url: "/", headers: { host }, socket: {} });
+  expect(visitor.rewritesHost).toBe(expected);
 });
 
 describe("the origin gets", () => {

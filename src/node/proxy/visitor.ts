@@ -19,9 +19,7 @@ const HOST = /^[\w.~-]+(:\d{1,5})?$|^\[[\da-f:.]+\](:\d{1,5})?$/i;
 
 export function rewritesHost(config: Config, origin: URL, visitedHostname: string): boolean {
   const { host } = config.proxy;
-  return host === "auto"
-    ? !config.site && !isLoopback(origin.hostname) && isLoopback(visitedHostname)
-    : host === "rewrite";
+  return host === "auto" ? !isLoopback(origin.hostname) && isLoopback(visitedHostname) : host === "rewrite";
 }
 
 /** Returns a function that identifies a request's visitor, or gives undefined for a malformed request. */

@@ -1,12 +1,13 @@
 // Where `serve` keeps its snapshots and crawl reports between runs.
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import type { Config } from "../../config/schema.ts";
 import { type CrawlReport, REPORT_VERSION } from "../crawl/report.ts";
 
 export const DEFAULT_DATA_FOLDER = ".toolfront";
+const UNUSED_AFTER_MS = 86_400_000;
 const REPORT_FILE = "report.json";
 
 const digest = (value: unknown) => createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 12);
@@ -39,12 +40,14 @@ export function prepareDataFolder(data: string): void {
   if (mkdirSync(data, { recursive: true })) writeFileSync(join(data, ".gitignore"), "*\n");
 }
 
-/** Removes the same site's folders for other settings. */
+/** Removes the same site's folders for other settings. A recent one may be what another process serves. */
 export function removeOtherScopes(folder: string): void {
   const [site] = basename(folder).split("-");
   for (const name of readdirSync(dirname(folder))) {
-    if (name.startsWith(`${site}-`) && name !== basename(folder))
-      rmSync(join(dirname(folder), name), { recursive: true, force: true });
+    const other = join(dirname(folder), name);
+    if (name.startsWith(`${site}-`) && Date.now() - statSync(other).mtimeMs > UNUSED_AFTER_MS) {
+      rmSync(other, { recursive: true, force: true });
+    }
   }
 }
 
