@@ -10,6 +10,7 @@ import { type Plan, plan } from "../plan.ts";
 import { fileResponse, jsonResponse } from "../responses.ts";
 import { unlessOriginHas } from "../routes/fallback.ts";
 import { callServerTool, serverTools } from "../server-tools.ts";
+import { counted } from "../usage/count.ts";
 import { mcpEndpoint } from "./address.ts";
 import { whyForeign } from "./guards.ts";
 import { admittingFailure, toCallToolResult } from "./results.ts";
@@ -92,7 +93,7 @@ function toolsOf(visit: Visit): ToolSource {
       if (calls++ > 0 && visit.throttle()) {
         return toCallToolResult(toFailure(new ToolError("rate_limited", "Too many calls. Wait a minute."), tools));
       }
-      return toCallToolResult(await callServerTool(visit, tool, input, signal));
+      return toCallToolResult(await counted(visit, tool, input, () => callServerTool(visit, tool, input, signal)));
     },
   };
 }

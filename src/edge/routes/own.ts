@@ -5,11 +5,13 @@ import type { Visit } from "../host.ts";
 import type { Asset } from "../plan.ts";
 import { errorResponse, fileResponse, generated, jsonResponse, notFound } from "../responses.ts";
 import { callServerTool, serverTools } from "../server-tools.ts";
+import { eventsRoute } from "../usage/events.ts";
 
 export function ownRoute(visit: Visit): Response | Promise<Response> {
   const name = visit.url.pathname.slice(visit.plan.prefix.length);
   // The endpoint is switched off, or the router would have chosen it.
   if (name === "mcp") return notFound();
+  if (name === "events") return eventsRoute(visit);
   if (!["GET", "HEAD"].includes(visit.request.method)) {
     return errorResponse(405, "not_allowed", "Use GET here.", { allow: "GET, HEAD" });
   }
