@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import type { Server } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
+import proxyAddr from "proxy-addr";
 import { messageOf } from "../core/errors.ts";
 import { codeOf, JobError } from "./errors.ts";
 
@@ -23,4 +24,11 @@ export async function listen(server: Server, port: number, host: string, portFla
 
 export function isLoopback(hostname: string): boolean {
   return /^((.+\.)?localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/.test(hostname);
+}
+
+const isPrivateAddress = proxyAddr.compile(["loopback", "linklocal", "uniquelocal"]);
+
+/** By the name alone: it is not resolved. */
+export function isPrivateHost(hostname: string): boolean {
+  return isLoopback(hostname) || isPrivateAddress(hostname.replace(/^\[|\]$/g, ""), 0);
 }

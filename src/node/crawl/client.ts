@@ -47,6 +47,7 @@ export class SiteClient {
 
   async fetch(path: string, { method = "GET", headers, body }: RequestOptions = {}): Promise<Response> {
     const { host, protocol } = new URL(this.origin);
+    const isLocal = isLoopback(this.#connect.hostname);
     const options = {
       method,
       path,
@@ -57,8 +58,10 @@ export class SiteClient {
         host,
         "user-agent": `Mozilla/5.0 (compatible; ${USER_AGENT})`,
         accept: "text/html, */*;q=0.8",
-        "accept-encoding": isLoopback(this.#connect.hostname) ? "identity" : "gzip, br",
+        "accept-encoding": isLocal ? "identity" : "gzip, br",
         ...(this.origin !== this.#connect.origin && { "x-forwarded-proto": protocol.slice(0, -1) }),
+        // A site that shows more to its own machine must take us for a stranger. The address is RFC 5737's.
+        ...((this.origin !== this.#connect.origin || isLocal) && { "x-forwarded-for": "192.0.2.1" }),
         ...headers,
       },
     };

@@ -3,6 +3,7 @@ import { templates } from "#browser-assets";
 import type { Access } from "../../core/access.ts";
 import { MAX_HTML_BYTES, parseHtmlText } from "../../text/html.ts";
 import { launchChromium } from "../browser/chromium.ts";
+import { isPrivateHost } from "../listen.ts";
 import type { SiteClient } from "./client.ts";
 import type { FetchedPage, ParsedPage } from "./read-page.ts";
 
@@ -78,7 +79,11 @@ export class Renderer {
     const request = route.request();
     const url = new URL(request.url());
     if (request.method() !== "GET" || UNSEEN_RESOURCES.includes(request.resourceType())) return route.abort();
-    if (!this.#client.isOnSite(url)) return route.continue();
+    if (!this.#client.isOnSite(url)) {
+      // What a public site's visitors cannot reach must not reach its index.
+      const isOutOfReach = isPrivateHost(url.hostname) && !isPrivateHost(new URL(this.#client.origin).hostname);
+      return isOutOfReach ? route.abort() : route.continue();
+    }
     if (this.#access.isExcluded(url) || this.#access.isAction(url)) return route.abort();
     const headers = { accept: request.headers().accept ?? "*/*" };
     const { response, bytes } = await this.#client.fetchFile(url.pathname + url.search, MAX_HTML_BYTES, { headers });
