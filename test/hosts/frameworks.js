@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { startProcess } from "../support/cli.js";
@@ -12,10 +12,9 @@ export const inFolder = (folder, files) =>
   Object.fromEntries(Object.entries(files).map(([path, content]) => [`${folder}/${path}`, content]));
 
 /** A project that has Toolfront and the frameworks installed. Their caches go to its own node_modules. */
-export function project(files, copyOf) {
+export function project(files) {
   const parent = tempFolder(inFolder("app", { "package.json": '{"type":"module"}', ...files }));
   const root = join(parent, "app");
-  if (copyOf) cpSync(copyOf, root, { recursive: true, force: false, filter: (path) => !/\/(dist|node_modules|\.astro)$/.test(path) });
   symlinkSync(projectPath("node_modules"), join(parent, "node_modules"));
   mkdirSync(join(root, "node_modules"));
   symlinkSync(projectPath(), join(root, "node_modules/toolfront"));
@@ -35,7 +34,14 @@ export async function startApp(name, root) {
 
 export async function startDevServer(framework, root) {
   const port = await freePort();
-  const running = start(root, [projectPath(`node_modules/${BINS[framework]}`), "dev", "--host", "127.0.0.1", "--port", port]);
+  const running = start(root, [
+    projectPath(`node_modules/${BINS[framework]}`),
+    "dev",
+    "--host",
+    "127.0.0.1",
+    "--port",
+    port,
+  ]);
   await running.waitFor(/ready in/);
   return { ...running, url: `http://127.0.0.1:${port}` };
 }

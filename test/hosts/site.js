@@ -35,7 +35,10 @@ export const SITE = {
     "Descaling a kettle",
     `<p>Limescale builds up in hard water.</p><h2 id="vinegar">With vinegar</h2><p>Boil one part vinegar with two of water.</p>`,
   ),
-  "guide/tea/index.html": htmlPage("Water for tea", "<p>Il tè verde vuole acqua a 80 gradi, perché è delicato. 緑茶の入れ方。</p>"),
+  "guide/tea/index.html": htmlPage(
+    "Water for tea",
+    "<p>Il tè verde vuole acqua a 80 gradi, perché è delicato. 緑茶の入れ方。</p>",
+  ),
   "admin/index.html": htmlPage("Staff", "<p>CANARY-admin kettle margins</p>"),
   "draft/index.html": htmlPage("Draft", "<p>CANARY-draft kettle</p>", '<meta name="robots" content="noindex">'),
 };
@@ -47,7 +50,10 @@ export function contentsOf(folder) {
     for (const entry of readdirSync(directory, { withFileTypes: true })) {
       const path = join(directory, entry.name);
       if (entry.isDirectory()) walk(path);
-      else contents[relative(folder, path)] = entry.isSymbolicLink() ? `-> ${readlinkSync(path)}` : readFileSync(path, "latin1");
+      else
+        contents[relative(folder, path)] = entry.isSymbolicLink()
+          ? `-> ${readlinkSync(path)}`
+          : readFileSync(path, "latin1");
     }
   };
   walk(folder);

@@ -1,0 +1,315 @@
+import {
+  chmodSync,
+  existsSync,
+  linkSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import fc from "fast-check";
+import iconv from "iconv-lite";
+import { describe, expect, it, vi } from "vitest";
+import { parseConfig } from "../../src/config/parse.ts";
+import { plan } from "../../src/edge/plan.ts";
+import { withoutTag, withTag } from "../../src/node/build/page-tag.ts";
+import { digestOf } from "../../src/node/build/record.ts";
+import { openTab } from "../support/browser.js";
+import { toolfront } from "../support/cli.js";
+import { htmlPage, tempFolder } from "../support/files.js";
+import { startOrigin } from "../support/http.js";
+import { trialToken } from "../support/trial-token.js";
+import { ANY_TAG, contentsOf, SITE } from "./site.js";
+
+// The built modules, as they find the package's binary files.
+const require = createRequire(import.meta.url);
+const { buildSite } = require("../../dist/node/build/build-site.js");
+const { Tree } = require("../../dist/node/build/tree.js");
+
+const RECORD = ".webmcp/toolfront-build.json";
+const utf8 = (text) => Buffer.from(text).toString("latin1");
+
+/** Returns what the build printed. */
+async function build(folder, { config = {}, ...options } = {}) {
+  const lines = [];
+  const log = { info: (line) => lines.push(line), warn: (line) => lines.push(`warning: ${line}`) };
+  await buildSite({
+    folder,
+    config: parseConfig({ ...config, packs: { c2pa: false, ...config.packs } }),
+    log,
+    ...options,
+  });
+  return lines.join("\n");
+}
+
+async function built(files, options) {
+  const folder = tempFolder(files);
+  await build(folder, options);
+  return contentsOf(folder);
+}
+
+describe("building in place", () => {
+  it("adds the tag and nothing else to a page, whatever its charset", async () => {
+    const legacy =
+      '<HTML><HEAD><META http-equiv="Content-Type" content="text/html; charset=EUC-KR">\r\n<TITLE>주전자</TITLE></HEAD><BODY><H1>주전자</H1><P>구리 주전자를 만듭니다.</BODY>';
+    const folder = tempFolder({
+      ...SITE,
+      "ko.HTM": iconv.encode(legacy, "euc-kr"),
+      "bom.html": `\ufeff${htmlPage("Mark", "<p>é</p>")}`,
+      "part.html": "<p>A fragment</p>",
+    });
+    chmodSync(join(folder, "bom.html"), 0o640);
+    const before = contentsOf(folder);
+    expect(await build(folder)).toMatch(/warning: No tag added to part\.html: it is a fragment/);
+    const after = contentsOf(folder);
+    for (const [file, text] of Object.entries(before)) {
+      expect(after[file].replace(ANY_TAG, "")).toBe(text);
+      expect(after[file].match(ANY_TAG)?.length ?? 0, file).toBe(/^(admin|part)/.test(file) ? 0 : 1);
+    }
+    expect(after["ko.HTM.md"]).toContain(utf8("구리 주전자를"));
+    expect(statSync(join(folder, "bom.html")).mode & 0o777).toBe(0o640);
+    const added = Object.entries(after).filter(([file]) => !(file in before));
+    expect(added.join()).not.toMatch(/CANARY|draft\/index/);
+  });
+
+  it("gives equal bytes for equal sites, and changes nothing the second time", async () => {
+    // With a script, this page would count as an app's empty shell.
+    const files = { ...SITE, "short.html": '<!doctype html><title>Hi</title><div id="app"><p>Hello there</p></div>' };
+    const folder = tempFolder(files);
+    await build(folder);
+    const first = contentsOf(folder);
+    expect(await build(folder)).toContain("nothing changed");
+    expect(contentsOf(folder)).toEqual(first);
+    expect(await built(files)).toEqual(first);
+  });
+
+  it("ends where a fresh build would, after pages and the config have changed", async () => {
+    const folder = tempFolder(SITE);
+    await build(folder, { config: { originTrialTokens: [trialToken()] } });
+    expect(contentsOf(folder)["index.html"]).toContain(
+      `<meta http-equiv="origin-trial" content="${trialToken()}"/><script`,
+    );
+    rmSync(join(folder, "guide/tea/index.html"));
+    const options = { base: "docs", config: { exclude: ["/docs/plans"], packs: { forms: false, facts: false } } };
+    await build(folder, options);
+    const { "guide/tea/index.html": _, ...remaining } = SITE;
+    const after = contentsOf(folder);
+    expect(after).toEqual(await built(remaining, options));
+    expect(after["index.html"]).toContain('src="/docs/.webmcp/bridge.js"');
+    expect(Object.keys(after).filter((file) => /\/facts\/|^plans\/.*md$/.test(file))).toEqual([]);
+    expect(existsSync(join(folder, "guide/tea"))).toBe(false);
+  });
+
+  it("undoes itself when switched off", async () => {
+    const folder = tempFolder(SITE);
+    const before = contentsOf(folder);
+    await build(folder);
+    await build(folder, { config: { enabled: false } });
+    const after = Object.entries(contentsOf(folder));
+    expect(Object.fromEntries(after.filter(([file]) => !file.startsWith(".webmcp/")))).toEqual(before);
+    expect(after.filter(([file]) => file.startsWith(".webmcp/data/"))).toEqual([]);
+  });
+
+  it("leaves pasted tags and the owner's own Markdown, also where that replaces ours", async () => {
+    const pasted = '<script type="module" src="/.webmcp/bridge.js" data-packs="search"></script>';
+    const own = {
+      "head.html": htmlPage("In the head", "<p>First</p>", pasted),
+      "body.html": htmlPage("In the body", `<p>Second</p>${pasted}`),
+      "plans/index.html.md": "# Our own plans",
+    };
+    const folder = tempFolder({ ...SITE, ...own });
+    await build(folder);
+    writeFileSync(join(folder, "llms.txt"), "# Written by the owner");
+    expect(await build(folder)).toContain("Kept the site's own llms.txt, plans/index.html.md");
+    await build(folder, { config: { packs: { content: false } } });
+    expect(contentsOf(folder)).toMatchObject({ ...own, "llms.txt": "# Written by the owner" });
+    expect(existsSync(join(folder, "llms-full.txt"))).toBe(false);
+  });
+
+  it("never writes through a link", async () => {
+    const outside = tempFolder({
+      "a.html": htmlPage("A", "<p>Apples</p>"),
+      "sub/b.html": htmlPage("B", "<p>Beans</p>"),
+      "llms.txt": "# Far",
+      "hard.html": htmlPage("H", "<p>Hard</p>"),
+    });
+    const folder = tempFolder(SITE);
+    for (const name of ["a.html", "sub", "llms.txt"]) symlinkSync(join(outside, name), join(folder, name));
+    symlinkSync(join(outside, "missing"), join(folder, "llms-full.txt"));
+    symlinkSync("plans/index.html", join(folder, "prices.html"));
+    linkSync(join(outside, "hard.html"), join(folder, "hard.html"));
+    const before = contentsOf(outside);
+    expect(await build(folder)).toContain("No tag added to a.html, sub/b.html: a symbolic link leads out");
+    expect(contentsOf(outside)).toEqual(before);
+    expect(contentsOf(folder)["prices.html"]).toBe("-> plans/index.html");
+
+    const linked = tempFolder(SITE);
+    symlinkSync(outside, join(linked, ".webmcp"));
+    await expect(build(linked)).rejects.toThrow(/symbolic link.*assetFolder/);
+    expect(contentsOf(outside)).toEqual(before);
+  });
+
+  it("leaves whole pages wherever it is stopped, and the next run finishes", async () => {
+    const finished = await built(SITE);
+    const original = contentsOf(tempFolder(SITE));
+    const writes = Object.keys(finished).filter((file) => finished[file] !== original[file]).length;
+    for (const stopAt of [1, writes - 9, writes - 2]) {
+      const folder = tempFolder(SITE);
+      const { replace } = Tree.prototype;
+      let count = 0;
+      const spy = vi.spyOn(Tree.prototype, "replace").mockImplementation(function (file, create) {
+        if (count++ < stopAt) return replace.call(this, file, create);
+        // As a kill would leave it.
+        mkdirSync(join(this.pathOf(file), ".."), { recursive: true });
+        writeFileSync(join(this.pathOf(file), "../.toolfront-draft"), "<!doctype ht");
+        throw new Error("killed");
+      });
+      await expect(build(folder)).rejects.toThrow("killed");
+      spy.mockRestore();
+      const stopped = contentsOf(folder);
+      for (const file in SITE) expect([original[file], finished[file]]).toContain(stopped[file]);
+      await build(folder);
+      expect(contentsOf(folder)).toEqual(finished);
+    }
+  });
+
+  it("keeps the last version's scripts for open tabs, until the next version", async () => {
+    const folder = tempFolder(SITE);
+    const pretendVersion = (script) => {
+      const record = JSON.parse(readFileSync(join(folder, RECORD)));
+      record.files.push([script, digestOf("old")]);
+      writeFileSync(join(folder, script), "old");
+      writeFileSync(join(folder, RECORD), JSON.stringify(record));
+      return build(folder);
+    };
+    await build(folder);
+    await pretendVersion(".webmcp/call-AAAAAAAA.js");
+    expect(await build(folder)).toContain("nothing changed");
+    expect(existsSync(join(folder, ".webmcp/call-AAAAAAAA.js"))).toBe(true);
+    await pretendVersion(".webmcp/call-BBBBBBBB.js");
+    expect(Object.keys(contentsOf(folder)).filter((file) => /AAAAAAAA|BBBBBBBB/.test(file))).toEqual([
+      ".webmcp/call-BBBBBBBB.js",
+    ]);
+  });
+
+  it.each([[{ version: 2 }], [{ version: 1, files: [["../victim", digestOf("x")]], retired: [], formerFolders: [] }]])(
+    "refuses the record %j",
+    async (record) => {
+      await expect(build(tempFolder({ ...SITE, [RECORD]: JSON.stringify(record) }))).rejects.toThrow(
+        "not a version 1 build record",
+      );
+    },
+  );
+
+  it("warns of what GitHub Pages would hide", async () => {
+    expect(await build(tempFolder(SITE), { config: { site: "https://kettle.github.io/shop/" } })).toMatch(
+      /\.nojekyll[\s\S]*"assetFolder"/,
+    );
+  });
+
+  it("takes out exactly what it put into any page", () => {
+    const planned = plan(parseConfig({ originTrialTokens: [trialToken()] }), undefined, { server: false });
+    const ours = withTag(Buffer.from("<html>"), planned).page.toString().slice("<html>".length);
+    const head = fc.constantFrom(
+      "<!doctype html>",
+      "<HEAD>",
+      "<title>\xe9</title>",
+      "<!-- </head> -->",
+      "\r\n",
+      '<base href="https://other.test/">',
+      `<meta http-equiv="content-security-policy" content="script-src 'nonce-a'">`,
+    );
+    const body = fc.constantFrom("", "</head>", "text\xff", `<body><textarea>${ours}</textarea>`);
+    fc.assert(
+      fc.property(fc.constantFrom("", "\xef\xbb\xbf"), fc.array(head), body, (bom, parts, rest) => {
+        const page = Buffer.from(`${bom}<html>${parts.join("")}${rest}`, "latin1");
+        const tagged = withTag(page, planned).page;
+        expect(tagged.length).toBeGreaterThan(page.length);
+        expect(withoutTag(tagged).toString("latin1")).toBe(page.toString("latin1"));
+      }),
+      { seed: 7 },
+    );
+  });
+});
+
+describe("building to another folder", () => {
+  it("leaves the source, follows it, and keeps what others put there", async () => {
+    const folder = tempFolder({
+      ...SITE,
+      "logo.svg": "<svg/>",
+      ".htaccess": "Options -Indexes",
+      ".env": "SECRET=1",
+      ".toolfront/report.json": "{}",
+    });
+    symlinkSync(join(folder, "plans"), join(folder, "prices"));
+    const before = contentsOf(folder);
+    const out = join(tempFolder(), "new/site");
+    await build(folder, { out });
+    expect(contentsOf(folder)).toEqual(before);
+    const first = contentsOf(out);
+    expect(first).toMatchObject({ "logo.svg": "<svg/>", ".htaccess": "Options -Indexes", prices: "-> plans" });
+    expect(first["index.html"].match(ANY_TAG)).toHaveLength(1);
+    expect(Object.keys(first).filter((file) => /^\.(env|toolfront)/.test(file))).toEqual([]);
+    expect(first[RECORD]).not.toContain("draft");
+    expect(await build(folder, { out })).toContain("nothing changed");
+
+    writeFileSync(join(out, "CNAME"), "kettle.test");
+    rmSync(join(folder, "logo.svg"));
+    rmSync(join(folder, "guide"), { recursive: true });
+    writeFileSync(join(folder, "llms.txt"), "# Own");
+    await build(folder, { out });
+    expect(Object.keys(contentsOf(out)).filter((file) => /^(logo|guide|CNAME)/.test(file))).toEqual(["CNAME"]);
+    expect(contentsOf(out)["llms.txt"]).toBe("# Own");
+  });
+
+  it("refuses a folder that it would damage", async () => {
+    const parent = tempFolder({ "site/index.html": SITE["index.html"], "other/notes.txt": "mine", file: "" });
+    symlinkSync(join(parent, "site"), join(parent, "alias"));
+    const before = contentsOf(parent);
+    const refusals = {
+      ".": "overlaps",
+      "site/out": "overlaps",
+      "alias/out": "overlaps",
+      other: "holds files",
+      file: "is a file",
+    };
+    for (const [out, reason] of Object.entries(refusals))
+      await expect(build(join(parent, "site"), { out: join(parent, out) })).rejects.toThrow(reason);
+    expect(contentsOf(parent)).toEqual(before);
+  });
+});
+
+it.each([
+  [["http://127.0.0.1:9"], 2, "use serve"],
+  [[".", "--base", "https://example.com/"], 2, "is not a path"],
+  [["."], 1, "holds no HTML file"],
+])("explains build %j", async (args, code, message) => {
+  expect(await toolfront(["build", ...args])).toMatchObject({ code, stderr: expect.stringContaining(message) });
+});
+
+it("serves an open tab and a cached page across deploys, on a host that answers unknown paths with index.html", async () => {
+  const folder = tempFolder(SITE);
+  await build(folder);
+  const cached = readFileSync(join(folder, "index.html"));
+  const { url } = await startOrigin((req, res) => {
+    const file = join(folder, req.url);
+    if (!statSync(file, { throwIfNoEntry: false })?.isFile()) res.setHeader("content-type", "text/html").end(cached);
+    else res.setHeader("content-type", file.endsWith(".js") ? "text/javascript" : "text/plain").end(readFileSync(file));
+  });
+  const tab = await openTab(url);
+  expect((await tab.call("list_site_pages")).count).toBe(5);
+
+  writeFileSync(join(folder, "lids.html"), htmlPage("Lids", "<p>Spare porcelain lids.</p>"));
+  await build(folder);
+  const firstHit = async () => (await tab.call("search_site", { query: "porcelain" })).results[0].url;
+  expect(await firstHit()).toBe(`${url}/lids.html`);
+
+  await build(folder, { config: { assetFolder: "webmcp" } });
+  await tab.page.reload();
+  expect(await firstHit()).toBe(`${url}/lids.html`);
+  expect(tab.errors).toEqual([]);
+});
