@@ -11,6 +11,14 @@ const HEADERS = { "content-type": "application/json", accept: "application/json,
 const CARD = "/.well-known/mcp/server-card.json";
 const rpc = (method, params, id = 1) => ({ jsonrpc: "2.0", id, method, params });
 const messagesOf = (text) => [...text.matchAll(/^data: (.+)$/gm)].map(([, json]) => JSON.parse(json));
+const FACTS = [
+  { "@type": "Organization", name: "Harbour Ferries", email: "office@ferries.example" },
+  { "@type": "Service", name: "Island crossing", offers: { "@type": "Offer", price: 12, priceCurrency: "EUR" } },
+  {
+    "@type": "FAQPage",
+    mainEntity: [{ "@type": "Question", name: "Can I bring a dog?", acceptedAnswer: { text: "Yes." } }],
+  },
+];
 
 describe("behind toolfront serve", () => {
   let origin;
@@ -18,7 +26,11 @@ describe("behind toolfront serve", () => {
   beforeAll(async () => {
     origin = await startOrigin({
       "/": htmlPage("Harbour Ferries", '<p>Boats to the islands.</p><a href="/fares">Fares</a>'),
-      "/fares": htmlPage("Fares", "<p>A bicycle travels for three euros.</p>"),
+      "/fares": htmlPage(
+        "Fares",
+        "<p>A bicycle travels for three euros.</p>",
+        `<script type="application/ld+json">${JSON.stringify(FACTS)}</script>`,
+      ),
       "/unlinked": htmlPage("Unlinked", "<p>Not in the snapshot.</p>"),
     });
     site = await serve(origin.url);
@@ -44,6 +56,9 @@ describe("behind toolfront serve", () => {
         ["read_markdown_page", { path: "/fares" }],
         ["list_site_pages", {}],
         ["read_llms_txt", {}],
+        ["answer_question", { question: "Can I bring my dog?" }],
+        ["get_site_profile", {}],
+        ["get_services", {}],
         ["read_markdown_page", { path: "/nope" }, true],
         ["search_site", { q: "misspelt" }, true],
       ]) {
@@ -161,6 +176,17 @@ test("renamed, hidden and path-limited tools follow the config", async () => {
     expect(list).not.toContain(name);
     expect(messagesOf(await (await ask(rpc("tools/call", { name }))).text())[0].error.code).toBe(-32602);
   }
+});
+
+test("of the owner's tools it offers fixed data, and nothing that acts as the visitor", async () => {
+  const tools = {
+    ports: { description: "Our ports.", data: ["North", "South"] },
+    bookings: { description: "The visitor's bookings.", http: { path: "/api/bookings" } },
+  };
+  const { ask } = edge({ packs: { custom: { tools } } });
+  const call = async (name) => messagesOf(await (await ask(rpc("tools/call", { name }))).text())[0];
+  expect((await call("ports")).result.structuredContent).toEqual({ result: ["North", "South"] });
+  expect((await call("bookings")).error.code).toBe(-32602);
 });
 
 test.each([{ mcp: false }, { mcp: { enabled: false } }, { enabled: false }])(

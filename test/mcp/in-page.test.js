@@ -34,6 +34,10 @@ beforeAll(async () => {
     "/rpc": scripted(listing(reader("pasted"))).handler,
     "/pasted": pasted("/rpc"),
     "/foreign": pasted("//localhost:1/mcp"),
+    "/taken": htmlPage(
+      "Taken",
+      '<script>document.modelContext.registerTool({ name: "d", description: "Own", execute() {} })</script>',
+    ),
     "/login": htmlPage("Sign in"),
   });
   server = SET_UPS["1.x stateful"]();
@@ -114,19 +118,22 @@ test("a write that may have arrived is not sent again", async () => {
   expect(server.count("tools/call")).toBe(4);
 });
 
-test("pages are joined, a repeated cursor ends the list, and bad tools spoil nothing", async () => {
+test("pages are joined, a repeated cursor ends the list, and bad tools or a taken name spoil nothing", async () => {
   const pages = {
     first: { tools: [reader("a"), reader("b", { annotations: { destructiveHint: false } })], nextCursor: "" },
     "": { tools: [null, reader("no spaces"), reader("a"), reader("x", { inputSchema: "text" })], nextCursor: "last" },
-    last: { tools: [reader("c", { title: "Sea" })], nextCursor: "last" },
+    last: { tools: [reader("d"), reader("c", { title: "Sea" })], nextCursor: "last" },
   };
-  const tab = await open(scripted({ "tools/list": ({ cursor = "first" }) => pages[cursor] }));
-  await expect.poll(tab.names, WAIT).toEqual(["a", "b", "c"]);
-  expect((await tab.list()).map(({ description, annotations }) => [description, annotations.consequential])).toEqual([
-    ["a", false],
-    ["b", false],
-    ["Sea", false],
-  ]);
+  const tab = await open(scripted({ "tools/list": ({ cursor = "first" }) => pages[cursor] }), `${site.url}/taken`);
+  await expect.poll(tab.names, WAIT).toEqual(["a", "b", "c", "d"]);
+  expect((await tab.list()).map(({ description, annotations }) => [description, !!annotations?.consequential])).toEqual(
+    [
+      ["a", false],
+      ["b", false],
+      ["Sea", false],
+      ["Own", false],
+    ],
+  );
   expect(tab.warnings).toEqual([expect.stringContaining('"no spaces"'), expect.stringContaining('"x"')]);
   await tab.page.evaluate(() => {
     document.body.append("A change");
