@@ -293,6 +293,12 @@ test("a page that submits on change is stopped, however it tries, until the visi
   await expect.poll(() => site.writes("/auto").length).toBe(1);
 });
 
+test("the result arrives although filling makes the page load a frame", async () => {
+  const field = `<input name="text" oninput="after(Object.assign(document.createElement('iframe'), {src: '/'}))">`;
+  const tab = await site.open(form("framing", field));
+  expect(await tab.call("prepare_framing", { text: "x" })).toMatchObject({ filled: ["text"] });
+});
+
 test("web components: a late form in a shadow root, wrapped inputs and custom controls", async () => {
   const tab = await site.open(`<x-card></x-card><script>
     customElements.define("x-card", class extends HTMLElement { root = this.attachShadow({mode: "open"}) });
@@ -300,7 +306,7 @@ test("web components: a late form in a shadow root, wrapped inputs and custom co
     customElements.define("x-stars", class extends HTMLElement { static formAssociated = true; value = "" });
     show = () => document.querySelector("x-card").root.innerHTML = \`<form id="review" method="post" action="/shadow" onchange="requestSubmit()">
       <x-input name="title" label="Title"></x-input><x-stars name="stars" aria-label="Stars">★★★</x-stars><input name="by"></form>\`;</script>`);
-  await expect.poll(() => tab.requests.join(), { timeout: 20_000 }).toContain("forms-page");
+  await expect.poll(() => tab.requests.join()).toContain("forms-page");
   expect(await formTools(tab)).toEqual([]);
   await tab.page.evaluate("show()");
   expect((await tab.tool("prepare_review")).inputSchema.properties).toMatchObject({

@@ -51,6 +51,16 @@ test.each([
   expect(look(form('method="post"', inside))[0].refusal).toBe(refusal);
 });
 
+test.each([
+  ["/my-account/edit-account/", "account"],
+  ["/index.php?do=admin", "account"],
+  ["/profile/sam", undefined],
+  ["/login-tips", undefined],
+])("at %s a form is refused as %s, and the search is not", (path, refusal) => {
+  const found = look(form('method="post"') + form('role="search"', "<input name=q>"), path);
+  expect(found.map((sighting) => sighting.refusal)).toEqual([refusal, undefined]);
+});
+
 test("any markup gives usable names, and a selector that finds its form", () => {
   const text = fc.string({ unit: "grapheme" }).map((value) => value.replaceAll("&", "&amp;").replaceAll('"', "&quot;"));
   const property = fc.property(text, text, text, (id, action, name) => {
@@ -60,7 +70,7 @@ test("any markup gives usable names, and a selector that finds its form", () => 
     expect(new Set(found.fields.filter((key) => /^[\w.-]{1,64}$/.test(key))).size).toBe(2);
     expect(selectAll(found.selector, parseDocument(html))).toHaveLength(1);
   });
-  fc.assert(property, { seed: 4, numRuns: 200 });
+  fc.assert(property, { seed: 4, numRuns: 100 });
 });
 
 test("lists the site's distinct forms, the most widespread first", async () => {

@@ -1,5 +1,5 @@
 import { controlType, type Field, readFields } from "./fields.ts";
-import { isAccountForm, purposeOf, type Secret, secretIn } from "./judge.ts";
+import { isAccountForm, isAccountPage, purposeOf, type Secret, secretIn } from "./judge.ts";
 import { buttonLabel, controlLabel, formLabel, inherited } from "./labels.ts";
 import { ariaLabelOf, type Markup } from "./markup.ts";
 import type { Purpose } from "./naming.ts";
@@ -39,6 +39,9 @@ const PER_COPY = /token|nonce|[cx]srf|sectok|build_id|unit_tag|time|^ak_/i;
 /** A tick or a menu cannot hold a secret, whatever its label says. */
 const NOT_TYPED = /^(hidden|checkbox|radio|select|submit|image|reset|button|file)$/;
 
+const dispatchedBy = (parameters: [string, string][]) =>
+  parameters.flatMap(([name, value]) => (DISPATCHER.test(name) ? value : [])).join(" ");
+
 function secretOf<E>(markup: Markup<E>, form: E, part: E): Secret | undefined {
   const naming = (names: string[]) => names.map((name) => inherited(markup, part, name) ?? "").join(" ");
   // Payment providers put the card's fields in frames of their own.
@@ -67,14 +70,8 @@ export function readForm<E>(markup: Markup<E>, element: E, parts: E[], page: For
   const constants = controls
     .filter((control, i) => (types[i] === "hidden" || control === submitter) && attribute(control, "name"))
     .map((control): [string, string] => [attribute(control, "name"), attribute(control, "value")]);
-  const dispatched = [
-    ...[...constants, ...(action?.searchParams ?? []), ...page.url.searchParams]
-      .filter(([name]) => DISPATCHER.test(name))
-      .map(([, value]) => value),
-    ...fields
-      .filter(({ key }) => DISPATCHER.test(key))
-      .flatMap(({ choices = [] }) => choices.map(({ value }) => value)),
-  ];
+  const menus = fields.flatMap(({ key, choices = [] }) => choices.map(({ value }): [string, string] => [key, value]));
+  const dispatched = dispatchedBy([...constants, ...(target ? (action?.searchParams ?? []) : []), ...menus]);
   // An action that is only this page's address tells about the page, and differs on each.
   const path = action && action.pathname !== page.url.pathname ? action.pathname : "";
   const isLandmark = [element, markup.parent(element)].some(
@@ -84,7 +81,7 @@ export function readForm<E>(markup: Markup<E>, element: E, parts: E[], page: For
   const evidence = {
     identity: [own("id"), own("name"), ariaLabelOf(markup, element), isLandmark ? "search" : ""].join(" "),
     classes: own("class"),
-    route: [path, ...dispatched].join(" "),
+    route: `${path} ${dispatched}`,
     button,
     fields,
     types,
@@ -96,7 +93,10 @@ export function readForm<E>(markup: Markup<E>, element: E, parts: E[], page: For
     const secret = parts.map((part) => secretOf(markup, element, part)).find(Boolean);
     if (secret) return secret;
     if (markup.attribute(element, "toolname") !== undefined) return "declarative";
-    if (isAccountForm(evidence)) return "account";
+    // The site's search box is on account pages too.
+    const isInAccount =
+      purpose === "other" && isAccountPage(page.url.pathname, dispatchedBy([...page.url.searchParams]));
+    if (isInAccount || isAccountForm(evidence)) return "account";
     return fields.length === 0 ? "no-fields" : undefined;
   };
   return {

@@ -20,6 +20,9 @@ const SECRETS: [Secret, RegExp][] = [
 
 const ACCOUNT =
   /\b(log ?(in|on|out)|sign ?(in|out)|(resend|lost|forgot|reset) ?(pwd|password)|profile|admin(?! (ajax|post))|(create|delete|close|edit) ?account|account (settings|details|delete)|accedi|anmelden|connexion)(form)?\b|ログイン|登录|登入/;
+/** Whole segments only: `/profile/sam` is a public page, and `/login-tips` an article. */
+const ACCOUNT_PATH =
+  /\/((my-?)?account|log-?in|sign-?in|(user|me)\/settings|profile)(\/(edit|edit-account|details|settings))?(\.php|\/)?$/i;
 const REGISTRATION = /regist|sign ?up|注册|註冊/;
 const USER_NAME = /^(user ?(name|login|id)?|login)$/;
 
@@ -56,6 +59,9 @@ export function isAccountForm({ identity, route, button, fields }: Evidence): bo
   const words = wordsOf(`${identity} ${route} ${button}`);
   return ACCOUNT.test(words) || (REGISTRATION.test(words) && fields.some(({ key }) => USER_NAME.test(wordsOf(key))));
 }
+
+export const isAccountPage = (pathname: string, dispatched: string): boolean =>
+  ACCOUNT_PATH.test(pathname) || ACCOUNT.test(wordsOf(dispatched));
 
 /** GET alone proves nothing: it is also the method of every form that a script sends by POST. */
 export function purposeOf({ identity, classes, route, button, fields, types, isAddressed, query }: Evidence): Purpose {

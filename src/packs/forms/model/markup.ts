@@ -38,7 +38,9 @@ export function rawTextOf<E>(markup: Markup<E>, element: E): string {
       markup.attribute(child, "role") === "alert" ||
       markup.attribute(child, "aria-live") ||
       FEEDBACK.test(markup.attribute(child, "class") ?? "");
-    if (isFeedback || NOT_LABEL_TAGS.test(markup.tag(child))) return "";
+    const isHidden =
+      markup.attribute(child, "hidden") !== undefined || /display: ?none/.test(markup.attribute(child, "style") ?? "");
+    if (isFeedback || isHidden || NOT_LABEL_TAGS.test(markup.tag(child))) return "";
     return markup.attribute(child, "alt") ?? rawTextOf(markup, child);
   };
   return markup.children(element).map(textOf).join("");

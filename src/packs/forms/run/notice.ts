@@ -43,8 +43,9 @@ const TEXTS = {
 
 const STYLES = `
 [popover]{position:fixed;inset:12px 12px auto;z-index:2147483647;box-sizing:border-box;display:flex;gap:8px;align-items:start;
-width:fit-content;max-width:min(560px,100vw - 24px);margin:0 auto;padding:10px 6px 10px 16px;border:2px solid ${ACCENT};border-radius:12px;
+width:fit-content;max-width:min(640px,100vw - 24px);margin:0 auto;padding:10px 6px 10px 16px;border:2px solid ${ACCENT};border-radius:12px;
 background:#fff;color:#1f1b2e;box-shadow:0 6px 24px #0004;font:15px/1.4 system-ui,sans-serif;pointer-events:none}
+.below{inset:auto 12px 12px}
 strong{display:block}
 button{flex:none;width:40px;height:40px;padding:0;border:0;border-radius:8px;background:none;color:inherit;font:24px/1 system-ui,sans-serif;cursor:pointer;pointer-events:auto}
 button:hover{background:#8882}
@@ -53,12 +54,13 @@ button:focus-visible{outline:2px solid ${ACCENT}}
 @media print{[popover]{display:none}}`;
 
 /** Shows the request to review, outside any tree that a framework draws, until `signal` aborts. */
-export function showNotice(form: Element, signal: AbortSignal): void {
+export function showNotice(form: Element, isBelow: boolean, signal: AbortSignal): void {
   const texts = inPageLanguage(TEXTS);
   const [headline = "", advice = "", closeLabel = ""] = texts;
   const { host, root } = createShadowUi(STYLES);
   const box = root.appendChild(document.createElement("div"));
   box.setAttribute("popover", "manual");
+  box.classList.toggle("below", isBelow);
   if (texts === TEXTS.en) box.lang = "en";
   const status = box.appendChild(Object.assign(document.createElement("div"), { role: "status" }));
   box.append(

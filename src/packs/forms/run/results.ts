@@ -85,22 +85,26 @@ async function drawInFrame(url: URL, before: string, context: Context, main?: st
   }
 }
 
-/** The results at `url`. The visitor's page stays open, since leaving it would lose the answer. */
-export async function fetchResults(url: URL, keys: string[], context: Context, main?: string): Promise<Results> {
+/**
+ * The results at `url`. The visitor's page stays open, since leaving it would lose the answer.
+ * `readInPlace` gives the open page's results, if it has drawn any.
+ */
+export async function fetchResults(
+  url: URL,
+  context: Context,
+  main: string | undefined,
+  readInPlace: () => Promise<Results | undefined>,
+): Promise<Results> {
   const read = async (address: URL) => {
     const fetched = await fetchPage(address, context);
     return { page: await documentOf(fetched, context, main), note: fetched.note };
   };
-  const results = await read(url);
+  const [results, blank] = await Promise.all([read(url), read(new URL("?", url)).catch(() => undefined)]);
   const { markdown } = results.page;
-  const asked = keys.flatMap((key) => url.searchParams.getAll(key)).filter(Boolean);
-  const isEchoed = asked.length > 0 && asked.every((value) => markdown.toLowerCase().includes(value.toLowerCase()));
-  if (isEchoed && markdown.includes("](")) return results;
-
-  // HTML that is the same without the query holds no results: the page's scripts draw them.
-  const blank = await read(new URL("?", url)).catch(() => undefined);
+  // HTML that is the same without the query holds no results: scripts draw them, here or there.
   if (markdown.trim() && blank?.page.markdown !== markdown) return results;
+  const inPlace = url.pathname === location.pathname ? await readInPlace() : undefined;
   const note =
     "If the results are missing, this page draws them by script: open the url in this tab and read it there.";
-  return (await drawInFrame(url, markdown, context, main)) ?? { ...results, note };
+  return inPlace ?? (await drawInFrame(url, markdown, context, main)) ?? { ...results, note };
 }

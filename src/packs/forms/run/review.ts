@@ -92,5 +92,7 @@ export function askForReview(form: LiveForm, filled: string[]): void {
   current = { element, keys, end };
   mark(form);
   bringIntoView(marked, form.submitter);
-  showNotice(element, review.signal);
+  // A form at the very top cannot be scrolled out from under the notice.
+  const isAtTop = !!marked[0] && marked[0].getBoundingClientRect().top < NOTICE_PX;
+  showNotice(element, isAtTop, review.signal);
 }

@@ -22,6 +22,7 @@ interface Search {
 }
 
 const MAX_SHOWN_URL_CHARS = 400;
+const filtersAsTyped = new WeakSet<Element>();
 const latest = new WeakMap<Element, Search>();
 
 /** Where the browser would go on submitting the form. */
@@ -65,6 +66,11 @@ function submit(form: LiveForm, onLeave: (url: URL) => void, signal: AbortSignal
   else builtIn(element, "requestSubmit").call(element);
 }
 
+function held({ fields }: LiveForm, key: string): string {
+  const field = fields.find((candidate) => candidate.key === key);
+  return field ? JSON.stringify(readValue(field)) : "";
+}
+
 async function run(
   offer: Offer,
   found: LiveForm,
@@ -73,14 +79,13 @@ async function run(
 ): Promise<Omit<Search, "question">> {
   const { signal } = context;
   const main = offer.rule?.results;
-  const held = (form: LiveForm, key: string) =>
-    form.fields.filter((field) => field.key === key).map((field) => JSON.stringify(readValue(field)))[0];
   const untouched = latest.get(found.element)?.changes.filter(({ key, to }) => held(found, key) === to) ?? [];
   const restored = new Map(untouched.map(({ key, from }) => [key, from]));
   const readPage = () => readDrawn(document, context, main);
   const before = (await readPage()).markdown;
 
   const watching = new AbortController();
+  const leaving = new AbortController();
   let destination: URL | undefined;
   try {
     const pending = interceptRequests(() => false, watching.signal);
@@ -89,23 +94,28 @@ async function run(
     const changes = report.filled.map((key) => ({
       key,
       from: restored.get(key) ?? filled.before.get(key) ?? "",
-      to: held(form, key) ?? "",
+      to: held(form, key),
     }));
     // Results for another question than the one asked would mislead.
     if (report.invalid.length > 0) return { report, changes };
 
     checked(addressOf(form), context);
-    if (builtIn(form.element, "isConnected")) submit(form, (url) => (destination ??= url), watching.signal);
+    if (builtIn(form.element, "isConnected")) submit(form, (url) => (destination ??= url), leaving.signal);
     const isBusy = () => pending() > 0 || saysBusy(document);
-    const inPlace = destination
-      ? undefined
-      : await settled(readPage, { before, signal, isBusy, isOver: () => !!destination });
-    watching.abort();
-    const results = destination
-      ? await fetchResults(checked(destination, context), [...values.keys()], context, main)
-      : inPlace;
+    const waitInPlace = (isOver?: () => boolean) => settled(readPage, { before, signal, isBusy, isOver });
+    const shown = await waitInPlace(() => !!destination);
+    leaving.abort();
+    if (!destination) return { report, changes, results: shown };
+
+    // A page may filter as the visitor types, and leave submitting to the browser.
+    const results = await fetchResults(checked(destination, context), context, main, async () => {
+      const drawn = await waitInPlace();
+      if (drawn.page.markdown !== before) filtersAsTyped.add(form.element);
+      return filtersAsTyped.has(form.element) ? drawn : undefined;
+    });
     return { report, changes, results };
   } finally {
+    leaving.abort();
     watching.abort();
   }
 }
