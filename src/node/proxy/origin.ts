@@ -70,7 +70,7 @@ export class Origin {
   /** What the visitor gets when the origin gave no answer. The owner gets the cause, now and then. */
   failure(error: unknown): { status: number; text: string } {
     if (codeOf(error) === "UND_ERR_INVALID_ARG") return { status: 400, text: "400 Bad Request\n" };
-    if (Date.now() - this.#warnedAt > WARN_EVERY_MS) {
+    if (!this.pool.destroyed && Date.now() - this.#warnedAt > WARN_EVERY_MS) {
       this.#warnedAt = Date.now();
       this.#log.warn(`The origin ${this.url.origin} gave no answer (${describeNetworkError(error)}).`);
     }

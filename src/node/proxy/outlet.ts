@@ -17,6 +17,7 @@ export class Outlet implements BodySink {
   readonly origin: Dispatcher.DispatchController;
   readonly #status: number;
   readonly #statusMessage: string | undefined;
+  #flush: NodeJS.Immediate | undefined;
 
   constructor(res: ServerResponse, origin: Dispatcher.DispatchController, status: number, statusMessage?: string) {
     this.res = res;
@@ -36,13 +37,26 @@ export class Outlet implements BodySink {
   }
 
   write(chunk: Uint8Array): void {
-    if (this.isClosed || this.res.write(chunk) || this.res.writableLength <= MAX_QUEUED_BYTES || this.origin.paused)
-      return;
-    this.origin.pause();
-    this.res.once("drain", () => this.origin.resume());
+    if (this.isClosed) return;
+    const { res, origin } = this;
+    // What the origin has ready in this turn of the event loop leaves in one system call.
+    this.#flush ??= this.#cork();
+    if (res.write(chunk) || res.writableLength <= MAX_QUEUED_BYTES || origin.paused) return;
+    origin.pause();
+    res.once("drain", () => origin.resume());
   }
 
   end(): void {
+    clearImmediate(this.#flush);
     if (!this.isClosed) this.res.end();
+  }
+
+  #cork(): NodeJS.Immediate {
+    const { socket } = this.res;
+    socket?.cork();
+    return setImmediate(() => {
+      this.#flush = undefined;
+      socket?.uncork();
+    });
   }
 }
