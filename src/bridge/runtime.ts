@@ -26,14 +26,11 @@ export async function start(manifest: Manifest, probes: Record<string, Probe>): 
   const settingOf = (id: string) => ({ settings: manifest.packs[id]?.settings, tag });
   const discovered = new Map<string, OfferedTool[]>();
   const latestDiscovery = new Map<string, object>();
-  let refresh = () => {};
+  let lookAgain = () => {};
+  const refresh = () => lookAgain();
   let reportedCut = "";
 
-  const registry = createRegistry(
-    context,
-    (name, input, signal) => callLazily(session, name, input, signal),
-    () => refresh(),
-  );
+  const registry = createRegistry(context, (name, input, signal) => callLazily(session, name, input, signal), refresh);
 
   function offer(): void {
     const tools = (isExcluded(location) ? [] : packIds)
@@ -58,9 +55,10 @@ export async function start(manifest: Manifest, probes: Record<string, Probe>): 
     const file = manifest.packs[id]?.page;
     const attempt = {};
     latestDiscovery.set(id, attempt);
-    if (!file || isExcluded(location) || !probes[id]?.discovers?.(settingOf(id))) return void discovered.delete(id);
+    if (!file || isExcluded(location) || !probes[id]?.discovers?.(settingOf(id), refresh))
+      return void discovered.delete(id);
     const module: PageModule = await import(ownUrl(file));
-    const tools = (await module.discover?.({ ...settingOf(id), isExcluded, refresh: () => refresh() })) ?? [];
+    const tools = (await module.discover?.({ ...settingOf(id), isExcluded, refresh })) ?? [];
     if (latestDiscovery.get(id) !== attempt) return;
     discovered.set(
       id,
@@ -73,7 +71,7 @@ export async function start(manifest: Manifest, probes: Record<string, Probe>): 
     if (document.readyState !== "complete") await new Promise((resolve) => addEventListener("load", resolve));
     await new Promise((resolve) => setTimeout(resolve, HEAD_START_MS));
   }
-  refresh = watchPage(() => {
+  lookAgain = watchPage(() => {
     // Each pack on its own: a slow or failing one holds up no other.
     for (const id of packIds) discover(id).catch((error) => console.debug(`Toolfront's ${id} pack failed:`, error));
     offer();

@@ -15,8 +15,8 @@ export interface PageSetting<Settings = unknown> {
 export interface Probe<Settings = unknown> {
   /** Whether a planned tool, named by its id, can work on the page as it is now. Default: yes. */
   offers?(id: string, page: PageSetting<Settings>): boolean;
-  /** Whether `page.ts` is worth loading for its `discover`. Default: no. */
-  discovers?(page: PageSetting<Settings>): boolean;
+  /** Whether `page.ts` is worth loading for its `discover`. Default: no. `refresh` asks for another look. */
+  discovers?(page: PageSetting<Settings>, refresh: () => void): boolean;
 }
 
 export interface DiscoveryContext<Settings = unknown> extends PageSetting<Settings> {
