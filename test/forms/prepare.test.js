@@ -1,7 +1,7 @@
 import { build } from "esbuild";
 import { beforeAll, describe, expect, test } from "vitest";
 import { htmlPage, projectPath } from "../support/files.js";
-import { expectFormTools, formTools, HOSTS, startFormSite } from "./site.js";
+import { expectFormTools, HOSTS, startFormSite } from "./site.js";
 
 const CONTACT = `<form id="contact" method="post" action="/sent">
   <label>Email * <input name="email" type="email" required></label>
@@ -306,8 +306,8 @@ test("web components: a late form in a shadow root, wrapped inputs and custom co
     customElements.define("x-stars", class extends HTMLElement { static formAssociated = true; value = "" });
     show = () => document.querySelector("x-card").root.innerHTML = \`<form id="review" method="post" action="/shadow" onchange="requestSubmit()">
       <x-input name="title" label="Title"></x-input><x-stars name="stars" aria-label="Stars">★★★</x-stars><input name="by"></form>\`;</script>`);
-  await expect.poll(() => tab.requests.join()).toContain("forms-page");
-  expect(await formTools(tab)).toEqual([]);
+  await tab.tool("read_markdown_page");
+  expect(tab.requests.join()).not.toContain("forms-page");
   await tab.page.evaluate("show()");
   expect((await tab.tool("prepare_review")).inputSchema.properties).toMatchObject({
     title: { description: "Title" },

@@ -7,10 +7,12 @@ import { expectFormTools } from "./site.js";
 
 const config = { crawl: { maxPages: 8 } };
 
-/** Collects the tab's requests that could write. */
+/** Collects the tab's requests that could write. Toolfront answers its usage beacon itself. */
 function watchWrites({ page }) {
   const writes = [];
-  page.on("request", (request) => request.method() !== "GET" && writes.push(request.url()));
+  page.on("request", (request) => {
+    if (request.method() !== "GET" && !request.url().endsWith("/.webmcp/events")) writes.push(request.url());
+  });
   return writes;
 }
 

@@ -6,7 +6,7 @@ import { startOrigin } from "../support/http.js";
 
 export const HOSTS = ["native", "polyfill", "frozen"];
 
-export const formTools = async (tab) => (await tab.names()).filter((name) => /^(prepare|submit)_/.test(name));
+const formTools = async (tab) => (await tab.names()).filter((name) => /^(prepare|submit)_/.test(name));
 export const expectFormTools = (tab, names) => expect.poll(() => formTools(tab)).toEqual(names);
 
 /** One site behind Toolfront for a whole test file. Each test adds the pages it needs to `routes`. */

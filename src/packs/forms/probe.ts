@@ -1,9 +1,11 @@
 import type { Probe } from "../../core/page-pack.ts";
+import { rootsUnder } from "./live/roots.ts";
 import type { FormsOptions } from "./options.ts";
 
 export const probe: Probe<FormsOptions> = {
-  // A web component may draw a form at any time, where only discovery can watch for it.
-  discovers: ({ settings }) =>
-    !!(settings.list || document.querySelector("form,:not(:defined)")) ||
-    [...document.querySelectorAll("*")].some((element) => element.shadowRoot),
+  discovers({ settings: { list = [] } }, refresh) {
+    // `:is()` skips a selector that the browser does not know.
+    const hasForm = (root: ParentNode) => root.querySelector(`:is(form,${list.map(({ selector }) => selector)})`);
+    return !!hasForm(document) || rootsUnder(document, refresh).some(hasForm);
+  },
 };

@@ -3,7 +3,7 @@ import type { Form } from "./form.ts";
 /** Forms read on one page. */
 export const MAX_FORMS = 100;
 /** A listing has one form for each product, which would crowd out every other tool. */
-export const MAX_LOOKALIKES = 5;
+const MAX_LOOKALIKES = 5;
 
 /** The first of each set of equal forms. */
 export function distinctForms<F extends Form<unknown>>(forms: F[]): F[] {

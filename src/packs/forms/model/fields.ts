@@ -23,7 +23,7 @@ export interface Field<E> {
   multiple?: boolean;
 }
 
-export const MAX_FIELDS = 100;
+const MAX_FIELDS = 100;
 const MAX_KEY_CHARS = 56;
 const NOT_FILLED = /^(hidden|file|password|submit|image|reset|button)$/;
 /** Fields that exist to tell people from programs. */
