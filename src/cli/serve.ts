@@ -77,6 +77,8 @@ function stopOnSignal(server: RunningServer): void {
     server.close().finally(() => process.exit());
   };
   process.on("SIGTERM", stop);
+  // Past a limit on file sizes, a write must only fail. Node ignores this signal, but write-file-atomic undoes that.
+  process.on("SIGXFSZ", () => {});
   // Once: a second Ctrl-C ends the process at once.
   process.once("SIGINT", stop);
 }

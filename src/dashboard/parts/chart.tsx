@@ -45,7 +45,8 @@ export function Chart({ label, summary, series, kind, format = number, height = 
       axes: [
         {
           ...axis,
-          size: 28,
+          size: 30,
+          gap: 8,
           space: 72,
           grid: { show: false },
           incrs: [1, 2, 3, 4, 6, 7, 14, 30, 61, 91, 182],
@@ -54,7 +55,7 @@ export function Chart({ label, summary, series, kind, format = number, height = 
         {
           ...axis,
           size: 58,
-          space: 36,
+          space: 28,
           grid: { stroke: css("--line"), width: 1 },
           incrs: WHOLE_STEPS,
           values: (_, ticks) => ticks.map(format),

@@ -11,11 +11,11 @@ export const useSummary = (days: number) =>
   useApi<UsageSummary>(`usage?days=${days}`, { everyMs: days > 30 ? 30_000 : 3000 });
 
 export function UsageTiles({ summary: { total, sources } }: { summary: UsageSummary }) {
-  const from = (wanted: string) => number(sources.find(({ source }) => source === wanted)?.calls ?? 0);
+  const overMcp = sources.find(({ source }) => source === "mcp")?.calls ?? 0;
   return (
     <Tiles
       tiles={[
-        { label: "Calls", value: number(total.calls), note: `${from("page")} in pages, ${from("mcp")} over MCP` },
+        { label: "Calls", value: number(total.calls), note: `${number(overMcp)} of them over MCP` },
         { label: "Errors", value: percent(total.errors, total.calls), note: counted(total.errors, "call") },
         { label: "Found nothing", value: number(total.empty), note: "searches and questions" },
         { label: "Median time", value: duration(total.medianMs), note: `95% within ${duration(total.p95Ms)}` },

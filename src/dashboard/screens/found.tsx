@@ -25,7 +25,6 @@ const GROUPS: { title: string; noun: string; kinds: ListedFact["kind"][]; advice
     advice: "Add an FAQ page to the site, or list questions in packs.facts.questions.",
   },
 ];
-const DETAILS = ["answer", "role", "label", "price", "currency", "description"];
 
 export function Found(screen: ScreenProps) {
   const { index, config, packs } = screen.state;
@@ -51,7 +50,12 @@ export function Found(screen: ScreenProps) {
             {(forms) => (
               <ul class="rows">
                 {forms.map((form) => (
-                  <FormRow key={`${form.id} ${form.example} ${form.fields}`} screen={screen} form={form} />
+                  <FormRow
+                    key={`${form.id} ${form.example} ${form.fields}`}
+                    screen={screen}
+                    form={form}
+                    all={found.forms}
+                  />
                 ))}
               </ul>
             )}
@@ -82,7 +86,7 @@ export function Found(screen: ScreenProps) {
   );
 }
 
-function FormRow({ screen, form }: { screen: ScreenProps; form: ListedForm }) {
+function FormRow({ screen, form, all }: { screen: ScreenProps; form: ListedForm; all: ListedForm[] }) {
   const { id, label, fields, example, pageCount = 1, refusal } = form;
   const others = pageCount > 1 ? ` and ${counted(pageCount - 1, "other page")}` : "";
   const where = example ? `On ${example}${others}.` : "Named in the config.";
@@ -94,9 +98,16 @@ function FormRow({ screen, form }: { screen: ScreenProps; form: ListedForm }) {
     );
     return <Row title={title} text={`${refusal} ${where}`} />;
   }
+  const namesakes = all.filter((other) => other.id === id && !other.refusal).length;
+  const title = (
+    <>
+      <code>{screen.state.overrides[id]?.name ?? id}</code>
+      {namesakes > 1 && <Badge>One name and switch for {namesakes} forms</Badge>}
+    </>
+  );
   return (
     <Row
-      title={<code>{screen.state.overrides[id]?.name ?? id}</code>}
+      title={title}
       text={[label && `“${label}”.`, where, fields.length > 0 && `Fields: ${fields.join(", ")}.`]
         .filter(Boolean)
         .join(" ")}
@@ -116,7 +127,8 @@ function FactRow({ screen, fact, showsKind }: { screen: ScreenProps; fact: Liste
       {hidden && <Badge>Hidden</Badge>}
     </>
   );
-  const details = DETAILS.flatMap((field) => fields[field] || []).join(" ");
+  const { answer, role, label, price, currency = "", description } = fields;
+  const details = [answer, role, label, price && `${price} ${currency}`, description].filter(Boolean).join(" · ");
   return (
     <Row title={title} text={details && <span class="clamp">{details}</span>}>
       {!hidden && (

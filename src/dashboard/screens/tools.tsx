@@ -96,7 +96,7 @@ function PageTools({ homePath }: { homePath: string }) {
   return (
     <Card
       title="On one page"
-      note="Forms, your MCP server's tools and the site's own tools show only in a page. This opens one in Chromium."
+      note="Forms, module tools, your MCP server's tools and the site's own show only in a page. This opens one in Chromium."
     >
       <PathForm path={homePath} button="List its tools" isBusy={job.isRunning} onPath={list} />
       {job.isRunning && <Loading>Opening the page…</Loading>}

@@ -3,12 +3,14 @@ import { isPackOn, packOptions } from "../../config/derived.ts";
 import { parseJson } from "../../core/snapshot.ts";
 import type { CallReport } from "../../core/usage.ts";
 import { findStoredPage } from "../../packs/content/stored-pages.ts";
+import { custom } from "../../packs/custom/pack.ts";
 import { forms } from "../../packs/forms/pack.ts";
 import { surveyedForms } from "../../packs/forms/survey.ts";
 import type { SiteState, Visit } from "../host.ts";
 
-/** The packs whose tools only the page discovers, and the names that the crawl saw for them. */
+/** The packs whose tools only the page discovers, and the names that the config or the crawl gives them. */
 const DISCOVERERS = new Map<string, (state: SiteState) => Promise<string[] | undefined>>([
+  ["custom", async ({ plan }) => Object.keys(packOptions(plan.config, custom).tools)],
   ["forms", formTools],
   ["mcp-server-client", async ({ snapshot }) => snapshot?.load("mcp-server-client/tools.json", parseJson<string[]>)],
 ]);
@@ -18,7 +20,7 @@ async function formTools({ plan, snapshot }: SiteState): Promise<string[]> {
   return [...surveyed, ...(packOptions(plan.config, forms).list ?? [])].flatMap(({ name }) => name ?? []);
 }
 
-/** The name to count a call under. Tools that only a signed-in visitor sees share one name for their pack. */
+/** The name to count a call under. Tools that the crawl could not see share one name for their pack. */
 export async function knownTool(state: SiteState, { tool, pack }: CallReport): Promise<string | undefined> {
   const { tools, config } = state.plan;
   if (tools.some((planned) => planned.id === tool && planned.pack === pack)) return tool;

@@ -1,4 +1,5 @@
-import Database from "libsql";
+import { createRequire } from "node:module";
+import type Database from "libsql";
 import { LATENCY_BOUNDS_MS } from "./latency.ts";
 
 const SCHEMA_VERSION = 1;
@@ -40,7 +41,9 @@ export class UsageDatabase {
   readonly #statements = new Map<string, Database.Statement>();
 
   constructor(file: string) {
-    this.#db = new Database(file, { timeout: BUSY_TIMEOUT_MS });
+    // Not imported: where there is no binary for the platform, that would take the whole thread down.
+    const Sqlite: typeof Database = createRequire(import.meta.url)("libsql");
+    this.#db = new Sqlite(file, { timeout: BUSY_TIMEOUT_MS });
     try {
       this.#prepareFile();
     } catch (error) {

@@ -1,5 +1,6 @@
 import { EventEmitter } from "node:events";
 import { existsSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Tinypool } from "tinypool";
 import { messageOf } from "../../core/errors.ts";
 import type { CountedCall } from "../../core/usage.ts";
@@ -13,6 +14,8 @@ import type { Tasks } from "./worker.ts";
 const WRITE_EVERY_MS = 200;
 const RETRY_AFTER_MS = 3000;
 const PRUNE_EVERY_MS = 3_600_000;
+/** A disk that hangs must not keep the server from stopping. */
+const CLOSE_WAIT_MS = 10_000;
 const MAX_QUEUED_CALLS = 20_000;
 
 type ArgumentsOf<Task extends keyof Tasks> = Parameters<Tasks[Task]> extends [unknown, ...infer Rest] ? Rest : never;
@@ -84,10 +87,13 @@ export class UsageStore extends EventEmitter<{ call: [CountedCall]; dropped: [] 
 
   async close(): Promise<void> {
     clearInterval(this.#pruning);
-    await this.flush();
-    this.#isClosed = true;
-    clearTimeout(this.#writeTimer);
-    await (await this.#thread)?.destroy();
+    const finish = async () => {
+      await this.flush();
+      this.#isClosed = true;
+      clearTimeout(this.#writeTimer);
+      await (await this.#thread)?.destroy();
+    };
+    await Promise.race([finish(), sleep(CLOSE_WAIT_MS, undefined, { ref: false })]);
   }
 
   #writeSoon(): void {
