@@ -57,14 +57,25 @@ export async function callTool(
     if (tool.data && !tool.run && (handler || !manifest.server)) {
       context.data = (await load<{ default: JsonObject }>(TOOL_DATA_FILE))?.default[tool.id];
     }
-    signal.throwIfAborted();
-    const attempt = async () => (handler ? handler(args, context) : context.callAnywhere(args));
-    return tool.effect === "read" ? retryOnNewSnapshot(attempt) : attempt();
+    const attempt = async () => {
+      signal.throwIfAborted();
+      return handler ? handler(args, context) : context.callAnywhere(args);
+    };
+    const start = tool.runs === "page" ? () => apartFromCall(attempt) : attempt;
+    return tool.effect === "read" ? retryOnNewSnapshot(start) : start();
   }
 
   const result = await invoke({ tool, offered, input, signal, maxChars, run });
   if (manifest.usage) sendBeacon({ ...reportCall({ tool, input, result, startedAt }, manifest.usage.misses), path });
   return result;
+}
+
+/**
+ * Chromium follows a call through promises, timers and messages. If any frame loads in its wake, even a captcha's,
+ * it takes that for the call's navigation and answers the agent with `[]`. It does not follow a signal's time-out.
+ */
+function apartFromCall<T>(work: () => Promise<T>): Promise<T> {
+  return new Promise((resolve) => AbortSignal.timeout(0).addEventListener("abort", () => resolve(work())));
 }
 
 function sendBeacon(report: object): void {

@@ -106,9 +106,10 @@ export function plan(config: Config, snapshot: SnapshotMeta | undefined, hosting
 
 function refuseNameClash(tools: PlannedTool[]): void {
   for (const tool of tools) {
-    // Tools for different pages may share a name.
-    const other = tools.find(({ name, paths }) => name === tool.name && !(paths && tool.paths));
-    if (other && other !== tool) {
+    // Tools for different pages may share a name, but a server finds its own by name alone.
+    const mayShare = (other: PlannedTool) => other.paths && tool.paths && tool.runs === "page";
+    const other = tools.find((other) => other !== tool && other.name === tool.name && !mayShare(other));
+    if (other) {
       const renamed = [tool, other].find(({ id, name }) => id !== name) ?? tool;
       throw new ConfigError(`tools.${renamed.id}: two tools are named "${tool.name}". Rename or hide one of them.`);
     }

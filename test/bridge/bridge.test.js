@@ -42,6 +42,18 @@ beforeAll(async () => {
     serve(origin.url, {
       config: {
         polyfill: true,
+        packs: {
+          custom: {
+            tools: {
+              open_map: {
+                description: "Opens the map.",
+                module: "/frame.js",
+                effect: "page",
+                inputSchema: { type: "object" },
+              },
+            },
+          },
+        },
         tools: { list_site_pages: { name: "list_teas", paths: ["/tea"] }, read_llms_txt: { hidden: true } },
       },
     }),
@@ -144,6 +156,14 @@ describe.each(["native", "polyfill", "frozen"])("on a %s host", (host) => {
 test.each(["perché", "perché… 日本"])("a result that says %s arrives as an object", async (words) => {
   routes["/words"] = htmlPage("Words", `<p>${words}</p>`);
   expect((await (await openTab(site.url)).call("read_markdown_page", { path: "/words" })).markdown).toContain(words);
+});
+
+test("a tool whose work loads a frame still delivers its own result", async () => {
+  routes["/frame.js"] = script(`export default () => new Promise((resolve) => {
+    document.body.append(Object.assign(document.createElement("iframe"), { src: "/admin/", onload: () => setTimeout(resolve, 200, { opened: true }) }));
+  });`);
+  routes["/admin/"] = HOME;
+  expect(await (await openTab(polyfilled.url)).call("open_map")).toEqual({ opened: true });
 });
 
 test("a declarative form that arrives later wins its name", async () => {
