@@ -43,7 +43,7 @@ export async function startDevServer(framework, root) {
     port,
   ]);
   await running.waitFor(/ready in/);
-  return { ...running, url: `http://127.0.0.1:${port}` };
+  return { ...running, root, url: `http://127.0.0.1:${port}` };
 }
 
 /** Returns the output folder. */

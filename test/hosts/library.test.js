@@ -79,6 +79,7 @@ describe("Express", () => {
         res.flush();
         finish = () => res.end();
       })
+      .get("/odd", (_, res) => res.status(999).send(htmlPage("Odd")))
       .get("/json", (_, res) => res.json({ ok: true }))
       .use(express.static(tempFolder({ "large.html": LARGE })));
     const { url } = await startOrigin(app);
@@ -93,6 +94,8 @@ describe("Express", () => {
     expect(Number(home.headers["content-length"])).toBe(home.body.length);
     expect((await raw(url, { headers: { "if-none-match": home.headers.etag } })).status).toBe(304);
     expect((await raw(`${url}/json`)).headers["content-length"]).toBe("11");
+
+    expect((await raw(`${url}/odd`)).status).toBe(999);
 
     // Far more than any buffer on the way holds, so each must say when it has drained.
     expect(`${gunzipSync((await raw(`${url}/large.html`, { headers: gzip })).body)}`.replace(TAG, "") === LARGE).toBe(

@@ -8,7 +8,7 @@ import { beforeAll, describe, expect, it } from "vitest";
 import { WebSocket, WebSocketServer } from "ws";
 import { listenerOf } from "../../src/node/loopback.ts";
 import { toolfront as cli } from "../support/cli.js";
-import { htmlPage, tempFolder } from "../support/files.js";
+import { htmlPage } from "../support/files.js";
 import { raw, rawStream, startOrigin, TAG } from "../support/http.js";
 import { stopLater } from "../support/teardown.js";
 import { inFolder } from "./frameworks.js";

@@ -1,4 +1,5 @@
 // One suite of tool calls, made by Chromium's own WebMCP on every kind of host.
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
 import { serveFolder } from "../../src/node/folder-server.ts";
@@ -9,7 +10,7 @@ import { tempFolder } from "../support/files.js";
 import { raw } from "../support/http.js";
 import { stopLater } from "../support/teardown.js";
 import { astroProject, buildWith, inFolder, project, startApp, startDevServer, viteProject } from "./frameworks.js";
-import { ANY_TAG, healthOf, SITE } from "./site.js";
+import { ANY_TAG, callOverHttp, healthOf, SITE } from "./site.js";
 import { startWorker, workerProject } from "./workerd.js";
 
 async function serveFiles(folder, base = "/") {
@@ -91,7 +92,7 @@ describe("the same tools on every host", () => {
   });
 
   it.each(Object.keys(HOSTS))("%s", async (name) => {
-    const { url, base = "", isStatic } = await HOSTS[name]();
+    const { url, base = "", isStatic, root } = await HOSTS[name]();
     const home = url + base;
     if (!isStatic) await expect.poll(() => healthOf(home)).toMatchObject({ indexed: true, pages: 5 });
     expect(await makeCalls(url, base)).toEqual(reference);
@@ -113,5 +114,9 @@ describe("the same tools on every host", () => {
       });
       expect(JSON.parse(JSON.stringify(structuredContent).replaceAll(home, ""))).toEqual(reference.searches[0]);
     }
+
+    if (name !== "Vite's dev server") return;
+    writeFileSync(join(root, "plans/index.html"), SITE["plans/index.html"].replace("Any repair", "A porcelain lid"));
+    await expect.poll(() => callOverHttp(home, "search_site", { query: "porcelain" })).toMatchObject({ count: 1 });
   });
 });

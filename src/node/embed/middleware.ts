@@ -15,6 +15,9 @@ import { captureResponse } from "./capture.ts";
 import { gzipped } from "./compress.ts";
 import type { EmbeddedSite } from "./embedded-site.ts";
 
+/** Node sends higher ones, which a Response cannot hold. */
+const MAX_FETCH_STATUS = 599;
+
 /** With the fields that Connect and Express add. */
 export interface AppRequest extends IncomingMessage {
   originalUrl?: string;
@@ -69,7 +72,7 @@ function tagPage(site: LiveSite, req: AppRequest, res: ServerResponse, url: URL)
   const revalidation = translateConditions(method, req.headers, isTagged ? plan.tagId : undefined);
   captureResponse(res, {
     wants: (status, headers) =>
-      (isTagged && isHtmlPage(status, headers) && headers["content-length"] !== "0") ||
+      (isTagged && status <= MAX_FETCH_STATUS && isHtmlPage(status, headers) && headers["content-length"] !== "0") ||
       (status === 304 && !!revalidation.etag) ||
       isUnchanged(revalidation, status, headers),
     async replace(page) {
