@@ -7,12 +7,12 @@ import { WORDING } from "./confirm-wording.ts";
 
 const STYLE = `
 *{box-sizing:border-box;margin:0}
-dialog{--ink:#16181d;--soft:#555b66;--paper:#fff;--well:#f3f4f6;--line:#c9cdd4;--accent:#1d4ed8;
+dialog{--ink:#16181d;--soft:#555b66;--paper:#fff;--well:#f3f4f6;--line:#c9cdd4;--accent:#6d28d9;
   margin:auto;padding:0;width:min(480px,100vw - 24px);max-width:none;max-height:min(680px,100dvh - 24px);
   border:1px solid var(--line);border-radius:14px;background:var(--paper);color:var(--ink);color-scheme:light dark;
   font:15px/1.45 system-ui,sans-serif;overflow-wrap:anywhere;box-shadow:0 20px 60px #0005}
 @media(prefers-color-scheme:dark){
-  dialog{--ink:#f1f2f4;--soft:#aeb4bf;--paper:#1b1d22;--well:#282b32;--line:#474c57;--accent:#9dbcff}}
+  dialog{--ink:#f1f2f4;--soft:#aeb4bf;--paper:#1b1d22;--well:#282b32;--line:#474c57;--accent:#c4b5fd}}
 dialog[open]{display:flex;flex-direction:column}
 dialog::backdrop{background:#0009}
 #heading{padding:18px 20px 4px;font-size:14px;font-weight:600;color:var(--accent)}

@@ -39,6 +39,7 @@ const tools = {
     inputSchema: { properties: { zoom: { default: 3 } } },
   },
   quote: { module: "/quote.js", effect: "read" },
+  embed: { module: "/embed.js", effect: "page", inputSchema: {} },
   failing: { module: "/failing.js", effect: "read", inputSchema: {} },
   missing: { module: "/missing.js", effect: "read", inputSchema: {} },
   elsewhere_only: { module: "/other.js", paths: ["/other"] },
@@ -71,6 +72,11 @@ describe("the owner's tools in native WebMCP", () => {
       "/quote.js":
         script(`export const inputSchema = { properties: { seats: { type: "integer" } }, required: ["seats"] };
         export default async ({ seats }, { signal }) => ({ total: seats * 12, aborted: signal.aborted });`),
+      "/embed.js": script(`export default async () => {
+        const frame = document.body.appendChild(Object.assign(document.createElement("iframe"), { src: "/api/page" }));
+        await new Promise((resolve) => frame.addEventListener("load", () => setTimeout(resolve, 300)));
+        return { shown: true };
+      }`),
       "/failing.js": script('export default () => { throw new Error("Out of stock") }'),
       "/api/away": (_, res) => res.writeHead(307, { location: elsewhere.url }).end(),
       "/api/bye": (_, res) => res.writeHead(302, { location: "/logout" }).end(),
@@ -104,6 +110,8 @@ describe("the owner's tools in native WebMCP", () => {
     expect(await call("quote", { seats: 2 })).toEqual({ total: 24, aborted: false });
     expect((await call("quote", { seats: "two" })).error.code).toBe("invalid_input");
     expect(requests.filter((url) => /\/(failing|other)\.js/.test(url))).toEqual([]);
+    // Chromium takes a frame that loads during a call for the call's own navigation.
+    expect(await call("embed")).toEqual({ shown: true });
     expect((await call("failing")).error.message).toContain("Out of stock");
     expect((await call("missing")).error).toMatchObject({
       code: "unavailable",

@@ -21,6 +21,7 @@ function App() {
         Pricing
       </a>
       <h2>{path}</h2>
+      {path === "/app/pricing" && <iframe title="Calculator" srcDoc="Seats" />}
     </>
   );
 }

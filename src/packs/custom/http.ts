@@ -2,23 +2,13 @@ import { MAX_URL_LENGTH } from "../../core/access.ts";
 import { ToolError } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { READ_HEADER } from "../../core/manifest.ts";
-import { decodePath } from "../../core/paths.ts";
 import type { CallContext } from "../../core/tool.ts";
+import { cookieNamed, valueIn } from "../page-values.ts";
 import { fillAddress, parametersOf, placeholdersIn } from "./address.ts";
 import { resultOf } from "./http-result.ts";
 import type { HttpCall } from "./options.ts";
 
 const ANSWER_SECONDS = 30;
-
-function cookieNamed(name: string): string | undefined {
-  const pair = document.cookie.split("; ").find((cookie) => cookie.startsWith(`${name}=`));
-  return pair && decodePath(pair.slice(name.length + 1));
-}
-
-function valueIn(selector: string): string | null | undefined {
-  const element = document.querySelector(selector);
-  return element instanceof HTMLInputElement ? element.value : element?.getAttribute("content");
-}
 
 function headersOf(call: HttpCall): Headers {
   const headers = new Headers({ accept: "application/json, text/plain;q=0.9, */*;q=0.5" });
