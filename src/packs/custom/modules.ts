@@ -4,6 +4,7 @@ import type { DiscoveredTool, PageSetting } from "../../core/page-pack.ts";
 import { pathMatcher } from "../../core/paths.ts";
 import type { CallContext } from "../../core/tool.ts";
 import type { ToolContext } from "../../tool.ts";
+import { apartFromCall } from "../apart-from-call.ts";
 import { closedSchema } from "./input-schema.ts";
 import type { CustomSettings } from "./settings.ts";
 
@@ -25,7 +26,7 @@ async function load(path: unknown) {
 export async function callModule(input: JsonObject, { data, signal }: CallContext): Promise<unknown> {
   const { handler } = await load(data);
   signal.throwIfAborted();
-  return handler(input, { signal } satisfies ToolContext);
+  return apartFromCall(() => handler(input, { signal } satisfies ToolContext));
 }
 
 function schemaIn(path: string): Promise<JsonObject | undefined> {

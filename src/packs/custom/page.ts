@@ -2,6 +2,7 @@ import { ToolError } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
 import type { PageHandler } from "../../core/page-pack.ts";
 import type { CallContext } from "../../core/tool.ts";
+import { apartFromCall } from "../apart-from-call.ts";
 import { callModule } from "./modules.ts";
 
 export { discoverModules as discover } from "./modules.ts";
@@ -26,7 +27,7 @@ function event(input: JsonObject, { data }: CallContext) {
 
 export const handlers: Record<string, PageHandler> = {
   http: async (input, context) => (await import("./http.ts")).callHttp(input, context),
-  click,
-  event,
+  click: (input, context) => apartFromCall(() => click(input, context)),
+  event: (input, context) => apartFromCall(() => event(input, context)),
   module: callModule,
 };

@@ -41,26 +41,24 @@ async function checkDestination(url: URL, context: CallContext): Promise<void> {
   }
 }
 
+async function arrival(url: URL, from: { href: string; title: string }) {
+  if (!(await until(() => location.href !== from.href, ROUTER_WAIT_MS))) {
+    return { ...loading(url), note: "The site took the click, but has not opened the page yet. Check the address." };
+  }
+  await until(() => document.title !== from.title, RENDER_WAIT_MS);
+  return opened();
+}
+
 /** Undefined when no router takes the address. */
 async function throughRouter(url: URL, offer: () => boolean) {
   const from = { href: location.href, title: document.title };
-  let isUnloading = false;
-  const onUnload = () => {
-    isUnloading = true;
-  };
-  // A router may fall back to a full load, and the result must be out before that ends the page.
-  addEventListener("beforeunload", onUnload);
+  const settled = new AbortController();
+  // A router may fall back to a full load. The page can then end before any timer fires, so this answers at once.
+  const unloading = new Promise((resolve) => addEventListener("beforeunload", resolve, { signal: settled.signal }));
   try {
-    if (!offer()) return undefined;
-    const hasMoved = await until(() => isUnloading || location.href !== from.href, ROUTER_WAIT_MS);
-    if (!hasMoved) {
-      const note = "The site took the click, but has not opened the page yet. Check the tab's address.";
-      return { ...loading(url), note };
-    }
-    await until(() => isUnloading || document.title !== from.title, RENDER_WAIT_MS);
-    return isUnloading ? loading(url) : opened();
+    return offer() ? await Promise.race([unloading.then(() => loading(url)), arrival(url, from)]) : undefined;
   } finally {
-    removeEventListener("beforeunload", onUnload);
+    settled.abort();
   }
 }
 
