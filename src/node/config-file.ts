@@ -45,8 +45,10 @@ export function writeConfigText(path: string, text: string): void {
 
 /** Takes JSON, with comments and trailing commas allowed. */
 export function parseConfigText(text: string, path: string): Config {
+  // It may be half saved, and the defaults would publish what it excludes.
+  if (!text.trim()) throw new ConfigError(`${path}: the file is empty. Write {} for the defaults.`);
   const errors: jsonc.ParseError[] = [];
-  const value: unknown = jsonc.parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const value: unknown = jsonc.parse(text, errors, { allowTrailingComma: true });
   const [first] = errors;
   if (first) {
     const lines = text.slice(0, first.offset).split(/\r\n?|\n/);

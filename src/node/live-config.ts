@@ -71,7 +71,7 @@ export class LiveConfig {
     if (revision !== this.revision) {
       throw new ConflictError(`Nothing was saved, because ${this.path} has changed meanwhile. Look again, then retry.`);
     }
-    const text = change(this.#text?.trim() ? this.#text : NEW_FILE);
+    const text = change(this.#text ?? NEW_FILE);
     const config = this.#parse(text);
     try {
       writeConfigText(this.path, text);
@@ -85,10 +85,10 @@ export class LiveConfig {
     try {
       const text = existsSync(this.path) ? readConfigText(this.path) : undefined;
       // Falling back to the defaults would publish what the file excluded.
-      if (this.#text?.trim() && !text?.trim()) {
-        throw new ConfigError(`${this.path} is ${text === undefined ? "gone" : "empty"}. For the defaults, write {}.`);
+      if (text === undefined && this.#text !== undefined) {
+        throw new ConfigError(`${this.path}: the file is gone. Write {} to it for the defaults.`);
       }
-      const hasChanged = text !== this.#text && this.#apply(text, this.#parse(text ?? ""));
+      const hasChanged = text !== undefined && text !== this.#text && this.#apply(text, this.#parse(text));
       if (hasChanged || this.problem) this.#log.info(`Reloaded ${this.path}.`);
       this.problem = undefined;
     } catch (error) {
@@ -106,7 +106,7 @@ export class LiveConfig {
   }
 
   /** Returns whether the text means anything new. */
-  #apply(text: string | undefined, config: Config): boolean {
+  #apply(text: string, config: Config): boolean {
     const before = this.#site.config;
     this.#text = text;
     if (isDeepStrictEqual(before, config)) return false;

@@ -170,6 +170,7 @@ describe("the config file", () => {
     const mistakes = [
       [() => save('{"enabeld": false}'), /Did you mean "enabled"\?\nThe last good config keeps running/],
       [() => save(""), /is empty/],
+      [() => save("// Our shop\n"), /not valid JSON/],
       [() => rmSync(plain.configFile), /is gone/],
     ];
     for (const [make, warning] of mistakes) {

@@ -99,6 +99,10 @@ test.each(["utf-8", "utf-16le", "utf-16be"])("a %s file with a byte order mark s
   expect(readFileSync(file)).toEqual(saved('{"enabled": false} // café'));
 });
 
+test.each(["", " \r\n"])("an empty file is a mistake, not the defaults: %j", (text) => {
+  expect(() => parseConfigText(text, "c.json")).toThrow("c.json: the file is empty. Write {} for the defaults.");
+});
+
 test("a linked file stays linked, with its permissions", () => {
   const folder = tempFolder({ "real.json": "{}" });
   const [real, link] = [join(folder, "real.json"), join(folder, "link.json")];
