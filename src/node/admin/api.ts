@@ -5,12 +5,12 @@ import { ToolError } from "../../core/errors.ts";
 import { parseJson } from "../../core/snapshot.ts";
 import { readLimited } from "../../core/streams.ts";
 import { generated, jsonResponse } from "../../edge/responses.ts";
+import type { CsvPart } from "../usage/csv.ts";
 import { nowInSeconds } from "../usage/store.ts";
 import { type Period, RANGE_DAYS } from "../usage/types.ts";
 import type { Found, IndexReport } from "./api-types.ts";
 import { applyChange, changeSchema } from "./changes.ts";
 import type { AdminContext } from "./context.ts";
-import { callsCsv, missesCsv } from "./csv.ts";
 import { listFacts, listForms } from "./found.ts";
 import { createMetrics } from "./metrics.ts";
 import { readPage } from "./read-page.ts";
@@ -44,13 +44,14 @@ async function bodyOf<Body>(request: Request, schema: z.ZodType<Body>): Promise<
 }
 
 /** The first part is awaited, so that a store which cannot be read gives an error and not an empty file. */
-async function download(name: string, parts: AsyncGenerator<string>): Promise<Response> {
-  const first = await parts.next();
-  const send = (part: IteratorResult<string>, to: ReadableStreamDefaultController<Uint8Array>) =>
-    part.done ? to.close() : to.enqueue(Buffer.from(part.value));
+async function download(name: string, read: (after?: CsvPart["last"]) => Promise<CsvPart>): Promise<Response> {
+  let part = await read();
   const body = new ReadableStream<Uint8Array>({
-    start: (controller) => send(first, controller),
-    pull: async (controller) => send(await parts.next(), controller),
+    async pull(controller) {
+      controller.enqueue(Buffer.from(part.text));
+      if (part.last) part = await read(part.last);
+      else controller.close();
+    },
   });
   return generated(body, "text/csv; charset=utf-8", { "content-disposition": `attachment; filename="${name}"` });
 }
@@ -79,8 +80,12 @@ export function createRoutes(context: AdminContext): Map<string, AdminRoute> {
     },
 
     "GET /api/usage": async (_, query) => usage.ask("summarize", await periodOf(query)),
-    "GET /api/calls.csv": async (_, query) => download("calls.csv", callsCsv(usage, await periodOf(query))),
-    "GET /api/misses.csv": async (_, query) => download("misses.csv", missesCsv(usage, await periodOf(query))),
+    async "GET /api/calls.csv"(_, query) {
+      const period = await periodOf(query);
+      return download("calls.csv", (after) => usage.ask("callsCsv", period, after));
+    },
+    "GET /api/misses.csv": (_, query) =>
+      download("misses.csv", async () => usage.ask("missesCsv", await periodOf(query))),
     async "POST /api/forget-misses"() {
       await usage.flush();
       await usage.ask("forgetMisses");

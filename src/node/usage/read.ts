@@ -7,19 +7,19 @@ const TOP_ROWS = 10;
 const TOP_MISSES = 100;
 const EXPORT_STEP = 5000;
 
-const IN_PERIOD = "FROM totals WHERE span = :span AND start >= :since";
 const IS_ERROR = "outcome NOT IN ('ok', 'empty')";
 const SUMS = `
   total(calls) AS calls, total(calls * (${IS_ERROR})) AS errors, total(calls * (outcome = 'empty')) AS empty,
   total(chars) AS chars, max(slowest) AS slowest,
   json_array(${LATENCY_COLUMNS.map((column) => `sum(${column})`)}) AS histogram`;
 
+const SERIES = `SELECT start, ${SUMS} FROM totals WHERE span = :span AND start >= :since GROUP BY start`;
+
 /** A long period reads whole blocks, and single days only up to the first block. */
-const TOP_PAGES = `
-  SELECT path, sum(calls) AS calls FROM (
-    SELECT path, calls FROM pages WHERE span = :span AND start >= :since AND start < :firstBlock
-    UNION ALL SELECT path, calls FROM pages WHERE span = ${BLOCK} AND start >= :firstBlock
-  ) GROUP BY path ORDER BY calls DESC, path LIMIT ${TOP_ROWS}`;
+const inPeriod = (table: string) => `FROM (
+  SELECT * FROM ${table} WHERE span = :span AND start >= :since AND start < :firstBlock
+  UNION ALL SELECT * FROM ${table} WHERE span = ${BLOCK} AND start >= :firstBlock)`;
+const TOTALS = inPeriod("totals");
 
 interface Sums {
   calls: number;
@@ -46,25 +46,28 @@ function spansOf(period: Period): { span: number; since: number } {
 }
 
 export function summarize(db: UsageDatabase, period: Period): UsageSummary {
-  const range = spansOf(period);
-  const { span, since } = range;
-  const bySpan = db.all<Sums & { start: number }>(`SELECT start, ${SUMS} ${IN_PERIOD} GROUP BY start`, range);
+  const { span, since } = spansOf(period);
+  const range = { span, since, firstBlock: Math.ceil(since / BLOCK) * BLOCK };
+  const bySpan = db.all<Sums & { start: number }>(SERIES, { span, since });
   const sums = new Map(bySpan.map((row) => [row.start, row]));
   const starts = Array.from({ length: Math.floor((period.now - since) / span) + 1 }, (_, i) => since + i * span);
   return {
     step: span,
-    total: figuresOf(db.all<Sums>(`SELECT ${SUMS} ${IN_PERIOD}`, range)[0]),
+    total: figuresOf(db.all<Sums>(`SELECT ${SUMS} ${TOTALS}`, range)[0]),
     series: starts.map((start) => ({ start, ...figuresOf(sums.get(start)) })),
     tools: db
-      .all<Sums & { tool: string }>(`SELECT tool, ${SUMS} ${IN_PERIOD} GROUP BY tool ORDER BY 2 DESC, tool`, range)
+      .all<Sums & { tool: string }>(`SELECT tool, ${SUMS} ${TOTALS} GROUP BY tool ORDER BY 2 DESC, tool`, range)
       .map((row) => ({ tool: row.tool, ...figuresOf(row) })),
-    sources: db.all(`SELECT source, sum(calls) AS calls ${IN_PERIOD} GROUP BY source`, range),
+    sources: db.all(`SELECT source, sum(calls) AS calls ${TOTALS} GROUP BY source`, range),
     errors: db.all(
-      `SELECT tool, outcome, sum(calls) AS calls ${IN_PERIOD} AND ${IS_ERROR}
+      `SELECT tool, outcome, sum(calls) AS calls ${TOTALS} WHERE ${IS_ERROR}
        GROUP BY tool, outcome ORDER BY 3 DESC, tool LIMIT ${TOP_ROWS}`,
       range,
     ),
-    pages: db.all(TOP_PAGES, { ...range, firstBlock: Math.ceil(since / BLOCK) * BLOCK }),
+    pages: db.all(
+      `SELECT path, sum(calls) AS calls ${inPeriod("pages")} GROUP BY path ORDER BY 2 DESC, path LIMIT ${TOP_ROWS}`,
+      range,
+    ),
     misses: listMisses(db, period, TOP_MISSES),
   };
 }

@@ -1,9 +1,11 @@
 // The usage thread: all SQLite work happens here, so that a slow or full disk holds up no page.
+
+import { callsCsv, missesCsv } from "./csv.ts";
 import { UsageDatabase } from "./database.ts";
-import { listCalls, listMisses, summarize } from "./read.ts";
+import { summarize } from "./read.ts";
 import { forgetMisses, prune, writeCalls } from "./write.ts";
 
-const tasks = { writeCalls, prune, forgetMisses, summarize, listCalls, listMisses };
+const tasks = { writeCalls, prune, forgetMisses, summarize, callsCsv, missesCsv };
 export type Tasks = typeof tasks;
 
 let db: UsageDatabase | undefined;

@@ -24,7 +24,7 @@ const sumPages = (span: number) => `
   SELECT ${span}, at - at % ${span}, path, count(*) FROM calls WHERE id > :lastId AND source = 'page' GROUP BY 2, path
   ON CONFLICT DO UPDATE SET calls = calls + excluded.calls`;
 
-const SUMS = [...[HOUR, DAY].map(sumTotals), ...[HOUR, DAY, BLOCK].map(sumPages)];
+const SUMS = [HOUR, DAY, BLOCK].flatMap((span) => [sumTotals(span), sumPages(span)]);
 
 const COUNT_MISS = `
   UPDATE misses SET calls = calls + 1, last_at = :at WHERE start = :start AND tool = :tool AND text = :text`;
