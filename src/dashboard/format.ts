@@ -8,7 +8,7 @@ export function percent(part: number, whole: number): string {
 
 export function duration(ms: number | null): string {
   if (ms === null) return "–";
-  return ms < 1000 ? `${number(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
+  return ms < 1000 ? `${number(ms)}\u00a0ms` : `${(ms / 1000).toFixed(1)}\u00a0s`;
 }
 
 export const dateTime = (time: string | number): string =>

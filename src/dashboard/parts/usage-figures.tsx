@@ -11,6 +11,7 @@ export const useSummary = (days: number) =>
   useApi<UsageSummary>(`usage?days=${days}`, { everyMs: days > 30 ? 30_000 : 3000 });
 
 export function UsageTiles({ summary: { total, sources } }: { summary: UsageSummary }) {
+  if (total.calls === 0) return null;
   const overMcp = sources.find(({ source }) => source === "mcp")?.calls ?? 0;
   return (
     <Tiles
@@ -30,10 +31,18 @@ export function CallsChart({ summary, state }: { summary: UsageSummary; state: C
     const label = `Chart of ${counted(summary.total.calls, "call")} over time`;
     return <Chart label={label} summary={summary} series={series} kind="bars" height={200} />;
   }
+  const example = state.tools.find(({ onServer, paths, inputSchema }) => onServer && !paths && !inputSchema.required);
   return state.usage.enabled ? (
     <Empty title="No calls in this period">
-      They appear here seconds after an agent uses a tool. To make one yourself, run{" "}
-      <code>npx toolfront call {state.home} list_site_pages</code>
+      They appear here seconds after an agent uses a tool.{" "}
+      {example && (
+        <>
+          To make one yourself, run{" "}
+          <code>
+            npx toolfront call {state.home} {example.name}
+          </code>
+        </>
+      )}
     </Empty>
   ) : (
     <Empty title="Counting is off">Switch it on at the foot of the Usage screen.</Empty>

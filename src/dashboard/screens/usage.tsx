@@ -8,7 +8,7 @@ import { Chart } from "../parts/chart.tsx";
 import { Filtered } from "../parts/filtered.tsx";
 import { CallsChart, UsageTiles, useSummary } from "../parts/usage-figures.tsx";
 
-const rangeLabel = (days: number) => (days === 1 ? "24 hours" : days === 365 ? "Year" : `${days} days`);
+const rangeLabel = (days: number) => (days === 1 ? "Day" : days === 365 ? "Year" : `${days} days`);
 
 type Props = Pick<ScreenProps, "state"> & { summary: UsageSummary };
 
