@@ -7,6 +7,8 @@ import { tlsNameOf } from "../proxy/origin.ts";
 import { toFetchResponse } from "../web-streams.ts";
 
 export const USER_AGENT = "Toolfront";
+/** The address that the crawl gives as its own (RFC 5737), for sites that show more to their own machine. */
+export const STRANGER = "192.0.2.1";
 /** For one whole response. */
 const TIMEOUT_MS = 30_000;
 
@@ -60,8 +62,7 @@ export class SiteClient {
         accept: "text/html, */*;q=0.8",
         "accept-encoding": isLocal ? "identity" : "gzip, br",
         ...(this.origin !== this.#connect.origin && { "x-forwarded-proto": protocol.slice(0, -1) }),
-        // A site that shows more to its own machine must take us for a stranger. The address is RFC 5737's.
-        ...((this.origin !== this.#connect.origin || isLocal) && { "x-forwarded-for": "192.0.2.1" }),
+        ...((this.origin !== this.#connect.origin || isLocal) && { "x-forwarded-for": STRANGER }),
         ...headers,
       },
     };

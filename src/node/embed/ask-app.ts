@@ -3,11 +3,10 @@ import { randomUUID } from "node:crypto";
 import type { IncomingMessage, RequestListener } from "node:http";
 import { request as send } from "undici";
 import { headerText, toFetchHeaders, toPlainHeaders } from "../../edge/headers.ts";
+import { STRANGER } from "../crawl/client.ts";
 import { toFetchResponse } from "../web-streams.ts";
 
 const VISITOR_HEADER = "toolfront-visitor";
-/** Reserved for documentation (RFC 5737). An app may trust loopback, and the crawl must see what a stranger sees. */
-const STRANGER = "192.0.2.1";
 const CONNECTION_HEADERS = ["connection", "keep-alive", "transfer-encoding", "upgrade", "expect", "te"];
 
 interface Peer {
