@@ -46,6 +46,18 @@ export interface Visit extends SiteState {
   throttle(): Response | undefined;
 }
 
+const MAX_WARNING_TOPICS = 200;
+
+/** Makes a host's `warnOnce`. */
+export function oncePerTopic(warn: (message: string) => void): EdgeHost["warnOnce"] {
+  const warned = new Set<string>();
+  return (topic, message) => {
+    if (warned.has(topic) || warned.size >= MAX_WARNING_TOPICS) return;
+    warned.add(topic);
+    warn(message);
+  };
+}
+
 export function warnUntagged(host: Pick<EdgeHost, "warnOnce">, path: string, reason: string): void {
   host.warnOnce(reason, `No tag added to ${path} (or to other pages like it): ${reason}.`);
 }

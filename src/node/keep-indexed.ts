@@ -23,7 +23,9 @@ export async function keepIndexed(site: LiveSite, options: IndexingOptions): Pro
   try {
     prepareDataFolder(dataFolder);
   } catch (error) {
-    throw new JobError(`Cannot create the data folder (${messageOf(error)}). Choose another with --data.`);
+    throw new JobError(
+      `Cannot create the data folder (${messageOf(error)}). Choose another with --data, or the \`data\` option.`,
+    );
   }
   const indexer = new Indexer(() => ({
     ...describeSite(),

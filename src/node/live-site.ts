@@ -2,7 +2,7 @@ import { EventEmitter, once } from "node:events";
 import type { Config } from "../config/schema.ts";
 import { messageOf } from "../core/errors.ts";
 import type { Snapshot } from "../core/snapshot.ts";
-import type { EdgeHost, SiteState } from "../edge/host.ts";
+import { type EdgeHost, oncePerTopic, type SiteState } from "../edge/host.ts";
 import type { MarkdownJob, MarkdownResult } from "../edge/markdown/convert.ts";
 import { type Hosting, plan } from "../edge/plan.ts";
 import { readBinary } from "./binaries.ts";
@@ -13,7 +13,6 @@ import type { Indexer } from "./snapshot/indexer.ts";
 
 /** A small site is indexed within this time, so its first call gets an answer instead of "not ready". */
 const FIRST_SNAPSHOT_WAIT_MS = 8000;
-const MAX_WARNING_TOPICS = 200;
 
 /** A site as a Node process serves it: its current config and snapshot, and the edge's view of the platform. */
 export class LiveSite extends EventEmitter<{ change: []; close: [] }> implements EdgeHost {
@@ -21,11 +20,11 @@ export class LiveSite extends EventEmitter<{ change: []; close: [] }> implements
   indexer: Indexer | undefined;
   readonly decode = decodeStream;
   readonly readBinary = readBinary;
+  readonly warnOnce = oncePerTopic((message) => this.#log.warn(message));
   readonly count: Hosting["count"];
   readonly #log: Log;
   readonly #hosting: Hosting;
   readonly #markdown = new MarkdownPool();
-  readonly #warned = new Set<string>();
   #state: SiteState;
 
   constructor(config: Config, log: Log, hosting: Hosting = { server: true }) {
@@ -73,12 +72,6 @@ export class LiveSite extends EventEmitter<{ change: []; close: [] }> implements
 
   convert(job: MarkdownJob): Promise<MarkdownResult> {
     return this.#markdown.convert(job);
-  }
-
-  warnOnce(topic: string, message: string): void {
-    if (this.#warned.has(topic) || this.#warned.size >= MAX_WARNING_TOPICS) return;
-    this.#warned.add(topic);
-    this.#log.warn(message);
   }
 
   health(): Record<string, unknown> {

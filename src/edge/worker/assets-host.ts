@@ -2,7 +2,7 @@ import type { Config } from "../../config/schema.ts";
 import { messageOf } from "../../core/errors.ts";
 import { openSnapshot } from "../../core/snapshot.ts";
 import { isHtmlType } from "../headers.ts";
-import type { EdgeHost, SiteState } from "../host.ts";
+import { type EdgeHost, oncePerTopic, type SiteState } from "../host.ts";
 import { plan } from "../plan.ts";
 import { BINARIES_FOLDER, snapshotMismatch } from "../ready-snapshot.ts";
 import { discard } from "../responses.ts";
@@ -11,7 +11,6 @@ import { discard } from "../responses.ts";
 export const SNAPSHOT_FOLDER = "_toolfront";
 /** The runtime decodes these as a body is read, and only keeps the header. */
 const READABLE_ENCODINGS = ["identity", "gzip", "br"];
-const MAX_WARNING_TOPICS = 200;
 
 export interface AssetsBinding {
   fetch(request: Request): Promise<Response>;
@@ -20,15 +19,9 @@ export interface AssetsBinding {
 /** A Worker's view of its site. Assets change only with a deploy, which starts new isolates. */
 export function createAssetsHost(config: Config, assets: () => AssetsBinding | undefined): EdgeHost {
   const unindexed: SiteState = { plan: plan(config, undefined, { server: true }) };
-  const warned = new Set<string>();
+  const warnOnce = oncePerTopic((message) => console.warn(`Toolfront: ${message}`));
   // A value, not a promise: a request may not wait for another request's I/O.
   let state: SiteState | undefined;
-
-  function warnOnce(topic: string, message: string): void {
-    if (warned.has(topic) || warned.size >= MAX_WARNING_TOPICS) return;
-    warned.add(topic);
-    console.warn(`Toolfront: ${message}`);
-  }
 
   async function fetchAsset(path: string): Promise<Response | undefined> {
     const binding = assets();

@@ -1,13 +1,13 @@
 import type { Document } from "domhandler";
 import { ToolError } from "../../core/errors.ts";
 import type { PageDocument } from "../../core/page-document.ts";
+import { shorten } from "../../core/shorten.ts";
 import { parseJson, TEMPLATE_FILE } from "../../core/snapshot.ts";
 import { readLimited } from "../../core/streams.ts";
 import type { CallContext } from "../../core/tool.ts";
 import { convertPage } from "../../text/page.ts";
 import type { Template } from "../../text/template.ts";
 import type { Fetched } from "./fetch-page.ts";
-import { shorten } from "./shorten.ts";
 import { markdownDocument, textDocument } from "./text-document.ts";
 import { isText, mediaTypeOf, readText } from "./text-files.ts";
 

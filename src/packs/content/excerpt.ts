@@ -2,8 +2,8 @@ import { ToolError } from "../../core/errors.ts";
 import type { PageDocument, Section } from "../../core/page-document.ts";
 import { jsonLength, pageText } from "../../core/paging.ts";
 import { decodePath } from "../../core/paths.ts";
+import { shorten, shortTitle } from "../../core/shorten.ts";
 import type { CallContext } from "../../core/tool.ts";
-import { shorten, shortTitle } from "./shorten.ts";
 
 /** The share of a result that an outline may take. */
 export const OUTLINE_SHARE = 0.3;

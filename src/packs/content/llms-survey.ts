@@ -1,9 +1,9 @@
 import type { SurveyedSite } from "../../core/pack.ts";
 import type { PageDocument } from "../../core/page-document.ts";
 import { decodePath } from "../../core/paths.ts";
+import { shortTitle } from "../../core/shorten.ts";
 import { addressOf, stemOf } from "./addresses.ts";
 import { escapeInline, type LlmsGroup, type LlmsSource, llmsHeader } from "./llms.ts";
-import { shortTitle } from "./shorten.ts";
 import { splitIntoSections } from "./site-map.ts";
 import { isHtml, isText, readText } from "./text-files.ts";
 

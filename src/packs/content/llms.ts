@@ -1,6 +1,6 @@
 import { decodePath } from "../../core/paths.ts";
+import { shorten, shortTitle } from "../../core/shorten.ts";
 import { parseJson, type Snapshot } from "../../core/snapshot.ts";
-import { shorten, shortTitle } from "./shorten.ts";
 import { twinOf } from "./twins.ts";
 
 export const LLMS_FILE = "llms.json";

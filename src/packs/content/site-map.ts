@@ -2,10 +2,10 @@ import { resolveOnSite } from "../../core/access.ts";
 import { ToolError } from "../../core/errors.ts";
 import { jsonLength, pageItems } from "../../core/paging.ts";
 import { decodePath } from "../../core/paths.ts";
+import { shortTitle } from "../../core/shorten.ts";
 import { parseJson } from "../../core/snapshot.ts";
 import type { CallContext } from "../../core/tool.ts";
 import { addressOf, folderOf, stemOf } from "./addresses.ts";
-import { shortTitle } from "./shorten.ts";
 
 export const SITE_MAP_FILE = "site-map.json";
 

@@ -1,7 +1,7 @@
 import { ToolError } from "../../core/errors.ts";
 import { jsonLength, pageText } from "../../core/paging.ts";
+import { shorten } from "../../core/shorten.ts";
 import { readLimited } from "../../core/streams.ts";
-import { shorten } from "../content/shorten.ts";
 import { mediaTypeOf, readText } from "../content/text-files.ts";
 
 const ERROR_EXCERPT_CHARS = 600;

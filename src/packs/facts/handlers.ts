@@ -1,9 +1,9 @@
 import { isToolError } from "../../core/errors.ts";
 import { jsonLength, pageItems } from "../../core/paging.ts";
+import { shorten, shortTitle } from "../../core/shorten.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { CallContext, Handlers } from "../../core/tool.ts";
 import { markdownToPlainText } from "../../text/plain-text.ts";
-import { shorten, shortTitle } from "../content/shorten.ts";
 import { fitAnswer } from "./answer.ts";
 import { type FactOfKind, type Kind, loadFacts, type OwnerFacts, withOwnerFacts } from "./facts.ts";
 import { type Candidate, createMatcher, type Matcher } from "./match.ts";

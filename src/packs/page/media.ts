@@ -1,8 +1,8 @@
 import { ToolError } from "../../core/errors.ts";
 import { isObject } from "../../core/json.ts";
 import { decodePath } from "../../core/paths.ts";
+import { shorten } from "../../core/shorten.ts";
 import type { CallContext } from "../../core/tool.ts";
-import { shorten } from "../content/shorten.ts";
 import { MEDIA } from "./signs.ts";
 import { until } from "./until.ts";
 

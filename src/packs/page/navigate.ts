@@ -1,8 +1,8 @@
 import { refuseAction, resolveOnSite } from "../../core/access.ts";
 import { ToolError } from "../../core/errors.ts";
 import { READ_HEADER } from "../../core/manifest.ts";
+import { shortTitle } from "../../core/shorten.ts";
 import type { CallContext } from "../../core/tool.ts";
-import { shortTitle } from "../content/shorten.ts";
 import { findLink, offerClick, offerNewLink } from "./routers.ts";
 import { until } from "./until.ts";
 

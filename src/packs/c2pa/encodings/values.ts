@@ -1,6 +1,6 @@
 // A manifest may hold a value of any type anywhere. These read one as the type that the specification gives it.
 import { isObject, type JsonObject } from "../../../core/json.ts";
-import { shorten } from "../../content/shorten.ts";
+import { shorten } from "../../../core/shorten.ts";
 
 const MAX_TEXT_CHARS = 200;
 

@@ -1,4 +1,4 @@
-import { shorten } from "../../content/shorten.ts";
+import { shorten } from "../../../core/shorten.ts";
 import { type Contact, type Facts, keyOf, type Organization, type Person, type SocialLink } from "../facts.ts";
 import { groupBy, mergeTellings, type SurveyedPage } from "./surveyed-page.ts";
 import { linkOf } from "./text.ts";

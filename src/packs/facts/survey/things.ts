@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from "../../../core/json.ts";
-import { shorten } from "../../content/shorten.ts";
+import { shorten } from "../../../core/shorten.ts";
 import { linkOf, withoutHtml } from "./text.ts";
 
 const MAX_DEPTH = 24;

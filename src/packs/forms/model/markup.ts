@@ -1,4 +1,4 @@
-import { shorten } from "../../content/shorten.ts";
+import { shorten } from "../../../core/shorten.ts";
 
 /** A tree of elements: the live page or a crawled one. The rules for forms are written against this, once. */
 export interface Markup<E> {

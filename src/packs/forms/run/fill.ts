@@ -1,7 +1,7 @@
 import { ToolError } from "../../../core/errors.ts";
 import type { JsonObject } from "../../../core/json.ts";
 import { jsonLength } from "../../../core/paging.ts";
-import { shorten } from "../../content/shorten.ts";
+import { shorten } from "../../../core/shorten.ts";
 import { builtIn, isNativeControl, rootOf } from "../live/dom.ts";
 import type { Offer } from "../live/offer.ts";
 import { type LiveForm, readLiveForm } from "../live/read.ts";

@@ -2,7 +2,7 @@ import { refuseAction, resolveOnSite } from "../../../core/access.ts";
 import { ToolError } from "../../../core/errors.ts";
 import type { JsonObject } from "../../../core/json.ts";
 import { jsonLength, pageText } from "../../../core/paging.ts";
-import { shorten, shortTitle } from "../../content/shorten.ts";
+import { shorten, shortTitle } from "../../../core/shorten.ts";
 import { builtIn } from "../live/dom.ts";
 import type { Offer } from "../live/offer.ts";
 import type { LiveForm } from "../live/read.ts";

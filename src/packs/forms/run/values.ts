@@ -1,6 +1,6 @@
 // One field's value: from what an agent gave, into the page, and back out.
 import { closest } from "fastest-levenshtein";
-import { shorten } from "../../content/shorten.ts";
+import { shorten } from "../../../core/shorten.ts";
 import { choiceNames, isSwitch, NOTATIONS } from "../live/schema.ts";
 import type { Field } from "../model/fields.ts";
 
