@@ -1,10 +1,7 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
-import { sharedPath, siteFolder } from "../test/support/shared.js";
+import { siteFolder } from "../test/support/shared.js";
+import { startPhpSite } from "./support/php-site.js";
 
 /**
  * The ground truth, by selector: where each site keeps its content, what inside that is not content, and
@@ -64,24 +61,11 @@ async function sitemapPaths(origin, path = "/wp-sitemap.xml") {
 }
 
 async function servedPages(name, listPaths) {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address();
-  await once(probe.close(), "close");
-  const site = spawn("bash", [sharedPath("sites/site.sh"), "serve", name, port], {
-    stdio: ["ignore", "pipe", "inherit"],
-  });
-  const exited = once(site, "exit");
-  try {
-    for await (const line of createInterface(site.stdout)) if (line.startsWith("ready")) break;
-    const origin = `http://127.0.0.1:${port}`;
-    const pages = [];
-    for (const path of await listPaths(origin)) {
-      pages.push({ url: origin + path, bytes: Buffer.from(await (await fetch(origin + path)).arrayBuffer()) });
-    }
-    return pages;
-  } finally {
-    site.kill();
-    await exited;
+  const { url: origin, stop } = await startPhpSite(name);
+  const pages = [];
+  for (const path of await listPaths(origin)) {
+    pages.push({ url: origin + path, bytes: Buffer.from(await (await fetch(origin + path)).arrayBuffer()) });
   }
+  await stop();
+  return pages;
 }

@@ -3,7 +3,7 @@ import { execSync, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
-const BENCHMARKS = ["search", "faq", "markdown", "indexing", "proxy", "download", "latency", "soak"];
+const BENCHMARKS = ["agent", "search", "faq", "markdown", "indexing", "proxy", "download", "latency", "soak"];
 const folder = fileURLToPath(new URL(".", import.meta.url));
 
 const args = process.argv.slice(2);
@@ -15,8 +15,9 @@ if (unknown) {
   process.exit(2);
 }
 
+// Not `npm ci`, which wants mdream's bindings for every platform in the lockfile.
 if (!existsSync(`${folder}node_modules`))
-  execSync("npm ci --ignore-scripts --no-audit --no-fund", { cwd: folder, stdio: "inherit" });
+  execSync("npm install --no-save --ignore-scripts --no-audit --no-fund", { cwd: folder, stdio: "inherit" });
 for (const name of names) {
   console.log(`\n# ${name}\n`);
   // A process each, so that none runs in another's heap.

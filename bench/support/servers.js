@@ -32,9 +32,9 @@ export async function until(condition) {
   }
 }
 
-/** `argsFor` gets a free port. Resolves once that port answers. */
-export async function startServer(command, argsFor) {
-  const port = await freePort();
+/** `argsFor` gets the port, by default a free one. Resolves once that port answers. */
+export async function startServer(command, argsFor, chosenPort) {
+  const port = chosenPort ?? (await freePort());
   const child = spawn(command, argsFor(port), { cwd: scratch, stdio: ["ignore", "ignore", "inherit"] }).on(
     "error",
     (error) => {
@@ -68,11 +68,12 @@ export function startNginx(http, server) {
 }
 
 /** `toolfront serve` with its defaults, or with this config. Resolves once the site is indexed. */
-export async function startToolfront(target, config = {}) {
-  const server = await startServer(process.execPath, (port) => {
+export async function startToolfront(target, config = {}, chosenPort = undefined) {
+  const argsFor = (port) => {
     const file = writeScratch(`toolfront-${port}.json`, JSON.stringify(config));
     return [CLI, "serve", target, "--port", `${port}`, "--config", file, "--data", join(scratch, `data-${port}`)];
-  });
+  };
+  const server = await startServer(process.execPath, argsFor, chosenPort);
   const health = async () => (await fetch(`${server.url}/.webmcp/health`)).json();
   await until(async () => (await health()).indexed);
   return { ...server, health };
