@@ -9,6 +9,8 @@ import { until } from "./until.ts";
 const ROUTER_WAIT_MS = 5000;
 /** Some routers change the address first and the content after. */
 const RENDER_WAIT_MS = 500;
+/** A result that has not left the page when a full load begins is often lost. */
+const HEAD_START_MS = 100;
 
 const withoutHash = (href: string) => href.split("#")[0];
 const opened = () => ({ status: "opened", url: location.href, title: shortTitle(document.title) });
@@ -41,6 +43,23 @@ async function checkDestination(url: URL, context: CallContext): Promise<void> {
   }
 }
 
+function loadAfterAnswering(url: URL) {
+  setTimeout(() => location.assign(url), HEAD_START_MS);
+  return loading(url);
+}
+
+/** A router may fall back to a full load. This holds that back, and resolves to where it was going. */
+function heldFullLoad(signal: AbortSignal): Promise<URL> {
+  return new Promise((resolve) => {
+    function hold(event: NavigateEvent): void {
+      if (event.destination.sameDocument || !event.cancelable || event.userInitiated || event.formData) return;
+      event.preventDefault();
+      resolve(new URL(event.destination.url));
+    }
+    window.navigation?.addEventListener("navigate", hold, { signal });
+  });
+}
+
 async function arrival(url: URL, from: { href: string; title: string }) {
   if (!(await until(() => location.href !== from.href, ROUTER_WAIT_MS))) {
     return { ...loading(url), note: "The site took the click, but has not opened the page yet. Check the address." };
@@ -53,10 +72,9 @@ async function arrival(url: URL, from: { href: string; title: string }) {
 async function throughRouter(url: URL, offer: () => boolean) {
   const from = { href: location.href, title: document.title };
   const settled = new AbortController();
-  // A router may fall back to a full load. The page can then end before any timer fires, so this answers at once.
-  const unloading = new Promise((resolve) => addEventListener("beforeunload", resolve, { signal: settled.signal }));
+  const fullLoad = heldFullLoad(settled.signal).then(loadAfterAnswering);
   try {
-    return offer() ? await Promise.race([unloading.then(() => loading(url)), arrival(url, from)]) : undefined;
+    return offer() ? await Promise.race([fullLoad, arrival(url, from)]) : undefined;
   } finally {
     settled.abort();
   }
@@ -75,8 +93,5 @@ export async function navigate({ path }: { path: string }, context: CallContext)
   await checkDestination(url, context);
   context.signal.throwIfAborted();
   const byNewLink = !link && (await throughRouter(url, () => offerNewLink(url)));
-  if (byNewLink) return byNewLink;
-  // A call that is still open when the page unloads loses its result.
-  setTimeout(() => location.assign(url));
-  return loading(url);
+  return byNewLink || loadAfterAnswering(url);
 }
