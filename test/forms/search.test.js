@@ -102,7 +102,7 @@ test("reads results that a script draws, or says how to", async () => {
     "Drawn for tea with []",
   );
   expect((await tab.call("submit_search_2", { q: "tea" })).note).toContain("open the url");
-  expect(tab.page.frames()).toHaveLength(1);
+  expect(await tab.page.locator("iframe").count()).toBe(0);
 });
 
 test("only listed forms are offered, and only same-origin GET ones are submitted", async () => {

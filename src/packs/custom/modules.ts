@@ -4,7 +4,6 @@ import type { DiscoveredTool, PageSetting } from "../../core/page-pack.ts";
 import { pathMatcher } from "../../core/paths.ts";
 import type { CallContext } from "../../core/tool.ts";
 import type { ToolContext } from "../../tool.ts";
-import { apartFromCall } from "../apart-from-call.ts";
 import { closedSchema } from "./input-schema.ts";
 import type { CustomSettings } from "./settings.ts";
 
@@ -26,7 +25,7 @@ async function load(path: unknown) {
 export async function callModule(input: JsonObject, { data, signal }: CallContext): Promise<unknown> {
   const { handler } = await load(data);
   signal.throwIfAborted();
-  return apartFromCall(() => handler(input, { signal } satisfies ToolContext));
+  return handler(input, { signal } satisfies ToolContext);
 }
 
 function schemaIn(path: string): Promise<JsonObject | undefined> {

@@ -2,7 +2,6 @@ import { ToolError } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
 import type { PageHandler } from "../../core/page-pack.ts";
 import type { CallContext } from "../../core/tool.ts";
-import { apartFromCall } from "../apart-from-call.ts";
 import { callModule } from "./modules.ts";
 
 export { discoverModules as discover } from "./modules.ts";
@@ -27,7 +26,7 @@ function event(input: JsonObject, { data }: CallContext) {
 
 export const handlers: Record<string, PageHandler> = {
   http: async (input, context) => (await import("./http.ts")).callHttp(input, context),
-  click: (input, context) => apartFromCall(() => click(input, context)),
-  event: (input, context) => apartFromCall(() => event(input, context)),
+  click,
+  event,
   module: callModule,
 };

@@ -1,5 +1,4 @@
 import type { PageModule } from "../../core/page-pack.ts";
-import { apartFromCall } from "../apart-from-call.ts";
 import { playMedia } from "./media.ts";
 import { navigate } from "./navigate.ts";
 import type { PageSettings } from "./options.ts";
@@ -8,8 +7,8 @@ import { restoreTheme, setTheme } from "./theme.ts";
 type Module = Required<PageModule<PageSettings>>;
 
 export const handlers: Module["handlers"] = {
-  navigate_to_page: (input: { path: string }, context) => apartFromCall(() => navigate(input, context)),
-  set_site_theme: (input: { theme: string }, context) => apartFromCall(() => setTheme(input, context)),
+  navigate_to_page: navigate,
+  set_site_theme: setTheme,
   play_media: playMedia,
 };
 
