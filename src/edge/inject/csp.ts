@@ -38,6 +38,13 @@ function coversFolder(source: string, folder: URL): boolean {
   );
 }
 
+/** Whether scripts may fetch from our folder. */
+export function admitsFetch(policies: string[], folder: URL): boolean {
+  return parsePolicies(policies)
+    .map((policy) => policy.get("connect-src") ?? policy.get("default-src") ?? ["*"])
+    .every((sources) => sources.some((source) => coversFolder(source, folder)));
+}
+
 export function admitBridge(
   policies: { header: string[]; meta: string[]; reportOnly: string[] },
   folder: URL,

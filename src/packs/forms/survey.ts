@@ -38,7 +38,7 @@ const isUnseen = (element: Element) =>
   isHidden(new Element("div", element.attribs), classMeaning(element.attribs.class ?? ""));
 
 /** Looks for labels and ids within one form, which spares a walk of the whole page. */
-function markupOf(form: Element, top: Element): Markup<Element> {
+export function markupOf(form: Element, top: Element): Markup<Element> {
   const markup: Markup<Element> = {
     tag: ({ name }) => name,
     attribute: ({ attribs }, name) => attribs[name],
@@ -74,7 +74,7 @@ const quoted = (value: string) =>
   `"${value.replace(/["\\\n\r\f]/g, (char) => `\\${char.charCodeAt(0).toString(16)} `)}"`;
 
 /** The plainest selector that fits none of the page's other kinds of form. */
-function selectorOf(form: Form<Element>, all: Form<Element>[]): string {
+export function selectorOf(form: Form<Element>, all: Form<Element>[]): string {
   const candidatesOf = ({ element: { attribs }, fields }: Form<Element>) => {
     const isPlain = (name = "") => /^[a-z][\w-]*$/i.test(name) && meaningfulWords(name);
     const field = fields.map(({ control }) => control.attribs.name).filter((name) => name !== undefined);
@@ -94,19 +94,23 @@ function selectorOf(form: Form<Element>, all: Form<Element>[]): string {
   return candidates.find((candidate) => !ofOthers.has(candidate)) ?? candidates[0] ?? "form";
 }
 
-function lookAtPage(root: Document, url: URL): FormSighting[] | undefined {
+export function readPageForms(root: Document, url: URL): Form<Element>[] {
   const elements = collectForms(root.children, []).slice(0, MAX_FORMS);
-  if (elements.length === 0) return undefined;
+  if (elements.length === 0) return [];
   const head = findElement(root, ({ name }) => name === "head" || name === "body");
   const baseHref = head?.children.filter(isElement).find(({ name }) => name === "base")?.attribs.href ?? "";
   const base = URL.canParse(baseHref, url.href) ? new URL(baseHref, url).href : url.href;
   // HTML may leave out `<html>` and `<body>`.
   const top = new Element("body", {}, root.children);
-  const all = elements.map((element) => {
+  return elements.map((element) => {
     const markup = markupOf(element, top);
     return readForm(markup, element, descendants(markup, element), { url, base });
   });
+}
 
+function lookAtPage(root: Document, url: URL): FormSighting[] | undefined {
+  const all = readPageForms(root, url);
+  if (all.length === 0) return undefined;
   const taken = new Set<string>();
   return distinctForms(all).map((form) => {
     const { action, refusal } = form;

@@ -30,6 +30,8 @@ const NOT_FILLED = /^(hidden|file|password|submit|image|reset|button)$/;
 const TRAP =
   /honey ?pot|gotcha|\bbot (field|check)|\bhp\b|captcha|leave (this |it )?(field )?(blank|empty)|do not fill/;
 
+export const isTrap = (naming: string): boolean => TRAP.test(wordsOf(naming));
+
 export function controlType<E>(markup: Markup<E>, element: E): string | undefined {
   const tag = markup.tag(element);
   if (tag === "select" || tag === "textarea") return tag;
@@ -69,7 +71,7 @@ export function readFields<E>(markup: Markup<E>, form: E, controls: E[]): Field<
     if (NOT_FILLED.test(type) || has("disabled") || has("readonly") || !markup.isShown(control, form)) continue;
     const name = inherited(markup, control, "name") ?? "";
     const label = controlLabel(markup, control, form);
-    if (TRAP.test(wordsOf(`${name} ${label}`))) continue;
+    if (isTrap(`${name} ${label}`)) continue;
 
     const value = inherited(markup, control, "value") ?? "on";
     const choice = { label: label || value, value, element: control };

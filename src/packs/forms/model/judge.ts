@@ -40,6 +40,8 @@ const PERSONAL_TYPES = /^(textarea|email|tel|file)$/;
 export const secretIn = (naming: string): Secret | undefined =>
   SECRETS.find(([, pattern]) => pattern.test(wordsOf(naming)))?.[0];
 
+export const buttonWrites = (label: string): boolean => WRITES.test(wordsOf(label));
+
 export interface Evidence {
   /** How the form's own attributes and accessible name call it. */
   identity: string;
@@ -65,7 +67,7 @@ export const isAccountPage = (pathname: string, dispatched: string): boolean =>
 
 /** GET alone proves nothing: it is also the method of every form that a script sends by POST. */
 export function purposeOf({ identity, classes, route, button, fields, types, isAddressed, query }: Evidence): Purpose {
-  const writes = WRITES.test(wordsOf(button)) || types.some((type) => PERSONAL_TYPES.test(type));
+  const writes = buttonWrites(button) || types.some((type) => PERSONAL_TYPES.test(type));
   if (!query || writes || looksLikeAction(query)) return "other";
   // Utility classes such as `filter` and `backdrop-filter` are about looks.
   const named = classes.split(/\s+/).filter((name) => /search|^filters?[-_]?form|ordering/i.test(name));
