@@ -1,7 +1,6 @@
 import type { Command } from "commander";
 import { siteOrigin } from "../config/derived.ts";
 import { ConfigError } from "../config/parse.ts";
-import { buildSite } from "../node/build/build-site.ts";
 import { loadConfig } from "../node/config-file.ts";
 import { consoleLog as log } from "../node/log.ts";
 import { parseTarget } from "../node/target.ts";
@@ -30,6 +29,7 @@ export function buildCommand(program: Command): void {
       const target = parseTarget(source);
       if ("url" in target) throw new ConfigError("build takes a folder of built files. For a running site, use serve.");
       const { out, base, verbose } = flags;
+      const { buildSite } = await import("../node/build/build-site.ts");
       await buildSite({ folder: target.folder, out, base, config, log, verbose });
       if (config.enabled) announceTokens(config, siteOrigin(config));
     });

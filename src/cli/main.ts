@@ -1,17 +1,35 @@
 #!/usr/bin/env node
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { ConfigError } from "../config/parse.ts";
 import { JobError } from "../node/errors.ts";
 import { printable } from "../node/log.ts";
+import { buildCommand } from "./build.ts";
+import { callCommand } from "./call.ts";
+import { checkCommand } from "./check.ts";
+import { indexCommand } from "./index-site.ts";
+import { initCommand } from "./init.ts";
+import { relayCommand } from "./relay.ts";
+import { serveCommand } from "./serve.ts";
+import { toolsCommand } from "./tools.ts";
+import { whyCommand } from "./why.ts";
+
+/** In the order of --help. Each imports its heavy modules only when it runs. */
+const COMMANDS = [
+  serveCommand,
+  buildCommand,
+  initCommand,
+  checkCommand,
+  toolsCommand,
+  callCommand,
+  relayCommand,
+  indexCommand,
+  whyCommand,
+];
 
 const { version, description } = JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8"));
 const program = new Command("toolfront").description(description).version(version).exitOverride();
-for (const file of readdirSync(new URL(".", import.meta.url))) {
-  if (!file.endsWith(".js") || file === "main.js") continue;
-  const exported: Record<string, (program: Command) => void> = await import(`./${file}`);
-  for (const [name, addCommand] of Object.entries(exported)) if (name.endsWith("Command")) addCommand(program);
-}
+for (const addCommand of COMMANDS) addCommand(program);
 
 // A reader such as `head` may close the pipe, which must not stop a server.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});

@@ -4,7 +4,7 @@ import type { Config } from "../config/schema.ts";
 import { DEFAULT_CONFIG_FILE, loadConfig } from "../node/config-file.ts";
 import { holdsSnapshot } from "../node/follow-snapshot.ts";
 import { consoleLog as log, plural } from "../node/log.ts";
-import { type RunningServer, serve } from "../node/serve.ts";
+import type { RunningServer } from "../node/serve.ts";
 import { parseTarget } from "../node/target.ts";
 import { announceTokens } from "./announce-tokens.ts";
 import {
@@ -52,6 +52,7 @@ export function serveCommand(program: Command): void {
       const { port, host, data: dataFolder, verbose } = flags;
       const snapshotFolder = flags.snapshot ?? (holdsSnapshot(dataFolder) ? dataFolder : undefined);
       const target = parseTarget(source);
+      const { serve } = await import("../node/serve.ts");
       const server = await serve({
         target,
         config,

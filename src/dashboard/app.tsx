@@ -4,6 +4,7 @@ import type { Change, ConsoleState } from "../node/admin/api-types.ts";
 import { api, hasToken } from "./api.ts";
 import { useApi } from "./hooks.ts";
 import { Loading, Notice } from "./parts/basics.tsx";
+import { Check } from "./screens/check.tsx";
 import { Found } from "./screens/found.tsx";
 import { Overview } from "./screens/overview.tsx";
 import { Reader } from "./screens/reader.tsx";
@@ -21,6 +22,7 @@ const SCREENS = [
   { id: "found", title: "Forms and facts", lead: "What the crawl found on your pages.", Screen: Found },
   { id: "index", title: "Index", lead: "The pages that agents can search and list.", Screen: SiteIndex },
   { id: "reader", title: "Agent's view", lead: "Any page as an agent reads it.", Screen: Reader },
+  { id: "check", title: "Check", lead: "Whether agents can find and safely use a page of your site.", Screen: Check },
 ];
 
 export function App() {

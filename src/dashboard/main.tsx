@@ -3,6 +3,7 @@ import "./styles/base.css";
 import "./styles/layout.css";
 import "./styles/controls.css";
 import "./styles/data.css";
+import "./styles/check.css";
 import { render } from "preact";
 import { takeTokenFromLink } from "./api.ts";
 import { App } from "./app.tsx";

@@ -10,6 +10,7 @@ import { nowInSeconds } from "../usage/store.ts";
 import { type Period, RANGE_DAYS } from "../usage/types.ts";
 import type { Found, IndexReport } from "./api-types.ts";
 import { applyChange, changeSchema } from "./changes.ts";
+import { createChecker } from "./check.ts";
 import type { AdminContext } from "./context.ts";
 import { listFacts, listForms } from "./found.ts";
 import { createMetrics } from "./metrics.ts";
@@ -24,6 +25,7 @@ export type AdminRoute = (request: Request, query: URLSearchParams) => unknown;
 
 const editRequest = z.strictObject({ revision: z.string(), change: changeSchema });
 const pageRequest = z.strictObject({ path: z.string() });
+const checkRequest = pageRequest.extend({ call: z.boolean().optional() });
 const trialRequest = z.strictObject({
   tool: z.string(),
   input: z.record(z.string(), z.unknown()),
@@ -60,6 +62,7 @@ async function download(name: string, read: (after?: CsvPart["last"]) => Promise
 export function createRoutes(context: AdminContext): Map<string, AdminRoute> {
   const { site, usage, config } = context;
   const metrics = createMetrics(context);
+  const checker = createChecker(context);
 
   /** Waits for the calls in the queue, so that the answer holds them. */
   async function periodOf(query: URLSearchParams): Promise<Period> {
@@ -104,6 +107,10 @@ export function createRoutes(context: AdminContext): Map<string, AdminRoute> {
     "POST /api/read": async (request) => readPage(context, (await bodyOf(request, pageRequest)).path),
     "POST /api/page-tools": async (request) => listPageTools(context, (await bodyOf(request, pageRequest)).path),
     "POST /api/try": async (request) => tryTool(context, await bodyOf(request, trialRequest)),
+
+    "GET /api/check": checker.last,
+    "GET /api/check.html": checker.html,
+    "POST /api/check": async (request) => checker.run(await bodyOf(request, checkRequest)),
   };
   return new Map(Object.entries(routes));
 }

@@ -13,6 +13,12 @@ export async function openInTab(page: Page, url: URL, quietMs?: number): Promise
   const tools = await PageTools.attach(page).catch(() => {
     throw new JobError("This Chromium has no WebMCP. Install version 149 or later.");
   });
+  await loadPage(tools, url, quietMs);
+  return tools;
+}
+
+export async function loadPage(tools: PageTools, url: URL, quietMs?: number): Promise<void> {
+  const { page } = tools;
   await page.goto(url.href, { waitUntil: "domcontentloaded", timeout: LOAD_TIMEOUT_MS }).catch((error) => {
     const message = messageOf(error);
     throw new JobError(
@@ -21,7 +27,6 @@ export async function openInTab(page: Page, url: URL, quietMs?: number): Promise
   });
   await page.waitForLoadState("load", { timeout: LOAD_EVENT_WAIT_MS }).catch(() => {});
   await tools.settle(quietMs);
-  return tools;
 }
 
 /** Runs `use` on a page's tools in a fresh headless browser, and closes it. */

@@ -92,11 +92,14 @@ export class PageTools extends EventEmitter<{ change: [] }> {
     page.on("requestfinished", finish).on("requestfailed", finish);
   }
 
-  static async attach(page: Page): Promise<PageTools> {
+  /** With `optional`, a Chromium that is too old for WebMCP lists no tools instead of failing. */
+  static async attach(page: Page, { optional = false } = {}): Promise<PageTools> {
     const session = await page.context().newCDPSession(page);
     const tools = new PageTools(page, session);
     await session.send("Page.enable");
-    await tools.#session.send("WebMCP.enable");
+    await tools.#session.send("WebMCP.enable").catch((error) => {
+      if (!optional) throw error;
+    });
     return tools;
   }
 

@@ -1,0 +1,28 @@
+// The Check screen. It takes a path, so it can be aimed at this server's site and no other.
+import { ToolError } from "../../core/errors.ts";
+import { generated } from "../../edge/responses.ts";
+import { renderHtml } from "../check/html.ts";
+import type { CheckReport } from "../check/report.ts";
+import type { AdminContext } from "./context.ts";
+import { pageAddress } from "./read-page.ts";
+import { withBrowser } from "./try-tools.ts";
+
+/** Keeps the last report until the server stops. */
+export function createChecker(context: AdminContext) {
+  let last: CheckReport | undefined;
+  return {
+    last: () => last,
+    async run({ path, call }: { path: string; call?: boolean }): Promise<CheckReport> {
+      const url = pageAddress(context, path);
+      const { checkSite } = await import("../check/check-site.ts");
+      const upstreams = context.crawlAddress().aliases;
+      last = await withBrowser(() => checkSite(url, { call, upstreams, staysOnOrigin: true }));
+      return last;
+    },
+    async html(): Promise<Response> {
+      if (!last) throw new ToolError("not_found", "Nothing has been checked yet.");
+      const headers = { "content-disposition": 'attachment; filename="check.html"' };
+      return generated(await renderHtml(last), "text/html; charset=utf-8", headers);
+    },
+  };
+}

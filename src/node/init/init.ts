@@ -1,0 +1,56 @@
+import { lstatSync, statSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import { ConfigError, parseConfig } from "../../config/parse.ts";
+import { DEFAULT_CONFIG_FILE } from "../config-file.ts";
+import { codeOf, JobError } from "../errors.ts";
+import { explainFileError } from "../file-errors.ts";
+import { isPrivateHost } from "../listen.ts";
+import type { Log } from "../log.ts";
+import { parseTarget } from "../target.ts";
+import { findBuiltFolder, lookAtSite } from "./look.ts";
+import { propose } from "./propose.ts";
+
+export interface InitOptions {
+  /** A URL or a folder. By default, the built pages in the current folder. */
+  source?: string;
+  file: string;
+  site?: string;
+  log: Log;
+}
+
+const alreadyThere = (file: string) =>
+  new JobError(`${file} already exists, and was left as it is. Edit it, or name a new file with --config.`);
+const shellWord = (text: string) => (/^[\w./:@-]+$/.test(text) ? text : JSON.stringify(text));
+
+export async function initConfig({ source = findBuiltFolder(), file, site: given, log }: InitOptions): Promise<void> {
+  if (!statSync(dirname(file), { throwIfNoEntry: false })?.isDirectory()) {
+    throw new ConfigError(`--config: the folder ${dirname(file)} does not exist.`);
+  }
+  if (lstatSync(file, { throwIfNoEntry: false })) throw alreadyThere(file);
+  const target = source === undefined ? undefined : parseTarget(source);
+  const isPublic = target && "url" in target && !isPrivateHost(target.url.hostname);
+  const { site } = parseConfig({ site: given ?? (isPublic ? target.url.origin : undefined) }, "--site");
+
+  log.info(source ? `Looking at ${source}.` : "No built pages are here, so the config holds the defaults.");
+  const sighting =
+    target &&
+    (await lookAtSite(target, site).catch((error) => {
+      throw error instanceof JobError
+        ? new JobError(`Cannot read ${source} (${error.message}). Nothing was written.`)
+        : error;
+    }));
+  const { config, notes } = propose(site, sighting);
+  // `wx`, since the file may have appeared during the crawl.
+  await writeFile(file, `${JSON.stringify(config, null, 2)}\n`, { flag: "wx" }).catch((error) => {
+    if (codeOf(error) === "EEXIST") throw alreadyThere(file);
+    explainFileError(error);
+  });
+
+  for (const note of notes) log.info(note);
+  log.info(
+    `Wrote ${file}. Before going live, add ${site ? "" : '"site" (the public address) and '}"originTrialTokens".`,
+  );
+  const flag = file === DEFAULT_CONFIG_FILE ? "" : ` --config ${shellWord(file)}`;
+  log.info(`Next:\n  npx toolfront serve ${source ? shellWord(source) : "<url-or-folder>"}${flag} --admin-port 8081`);
+}

@@ -1,0 +1,51 @@
+// A short crawl, for what the starting config should say.
+import { existsSync } from "node:fs";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { accessRules, basePath } from "../../config/derived.ts";
+import { parseConfig } from "../../config/parse.ts";
+import { createAccess } from "../../core/access.ts";
+import type { SnapshotMeta } from "../../core/snapshot.ts";
+import { type SurveyedForm, surveyedForms } from "../../packs/forms/survey.ts";
+import type { CrawlReport } from "../crawl/report.ts";
+import { serveFolder } from "../folder-server.ts";
+import { indexSite } from "../snapshot/index-site.ts";
+import { openStoredSnapshot } from "../snapshot/store.ts";
+import { crawlRoot, type Target } from "../target.ts";
+
+const MAX_PAGES = 50;
+/** Where site generators put their output. `public` is also a source folder, so it comes late. */
+const BUILT_FOLDERS = ["dist", "build", "_site", "out", ".output/public", "site", "public", "www", "docs", "."];
+
+export interface Sighting {
+  meta: SnapshotMeta;
+  report: CrawlReport;
+  forms: SurveyedForm[];
+}
+
+/** The folder of built pages in the current one, if there is one. */
+export const findBuiltFolder = (): string | undefined =>
+  BUILT_FOLDERS.find((folder) => existsSync(join(folder, "index.html")));
+
+/** Reads the target itself, whatever its public address is, and leaves no file behind. */
+export async function lookAtSite(target: Target, site: string | undefined): Promise<Sighting> {
+  const config = parseConfig({ site, crawl: { maxPages: MAX_PAGES } }, "--site");
+  const base = basePath(config);
+  const server =
+    "url" in target
+      ? { origin: target.url.origin, close() {} }
+      : await serveFolder(target.folder, () => ({ base, appFallback: false }));
+  const out = await mkdtemp(join(tmpdir(), "toolfront-init-"));
+  try {
+    const address = { connect: server.origin, origin: server.origin, aliases: site ? [site] : [] };
+    const where = "url" in target ? { root: crawlRoot(target.url) } : target;
+    const { meta, report } = await indexSite({ address, base, config, out, ...where });
+    const snapshot = await openStoredSnapshot(out);
+    const forms = snapshot ? await surveyedForms(snapshot, createAccess(accessRules(config, base))) : [];
+    return { meta, report, forms };
+  } finally {
+    server.close();
+    await rm(out, { recursive: true, force: true });
+  }
+}
