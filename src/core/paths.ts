@@ -5,6 +5,7 @@ export interface Address {
 
 /** Decodes what can be decoded, and leaves malformed escapes as they are. */
 export function decodePath(text: string): string {
+  if (!text.includes("%")) return text;
   return text.replace(/(%[0-7][\da-f])|(%[89a-f][\da-f])+/gi, (escapes) => {
     try {
       return decodeURIComponent(escapes);
@@ -16,6 +17,7 @@ export function decodePath(text: string): string {
 
 /** Folds the spellings that servers treat as one path, so that none of them slips past a pattern. */
 export function foldPath(pathname: string): string {
+  if (/^(\/[\w-][\w.-]*)*\/?$/.test(pathname)) return pathname.toLowerCase() || "/";
   const segments: string[] = [];
   for (const segment of decodePath(pathname)
     .toLowerCase()

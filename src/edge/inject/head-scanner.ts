@@ -8,9 +8,9 @@
 export const MAX_TAG_BYTES = 2 ** 20;
 
 const SPACE = /[\t\n\f\r ]*/y;
-const TAG_NAME = /<(\/?)([a-z][^\t\n\f\r />]*)/iy;
-/** A quote opens a value only after `=`. An unclosed one runs to the end of the text. */
-const TAG_STOP = />|=[\t\n\f\r ]*(?:"[^"]*"?|'[^']*'?|[^\t\n\f\r >]*)/g;
+const TAG_NAME = /<\/?[a-z][^\t\n\f\r />]*/iy;
+/** A quote opens a value only after `=`. No character can be read in two ways, so a failure takes linear time. */
+const TAG_REST = /[^=>]*(?:=[\t\n\f\r ]*(?:"[^"]*"|'[^']*'|(?![\t\n\f\r "'])[^\t\n\f\r >]*(?=[\t\n\f\r >]))[^=>]*)*>/y;
 const COMMENT_END = /--!?>/g;
 const DECLARATION_END = />/g;
 const SCRIPT_MARK = /<!(?=--)|-->|<\/?script[\t\n\f\r />]/gi;
@@ -65,13 +65,15 @@ export class HeadScanner {
     if (this.state === "scanning" && (last || this.#text.length > MAX_TAG_BYTES)) this.state = "unfinished";
   }
 
-  #find(expression: RegExp, from = this.#position): RegExpExecArray | null {
+  /** Where a match at `from` ends, or 0. It costs less than the match itself. */
+  #endOf(expression: RegExp, from: number): number {
     expression.lastIndex = from;
-    return expression.exec(this.#text);
+    return expression.test(this.#text) ? expression.lastIndex : 0;
   }
 
   #skipInside(closer: RegExp): boolean {
-    const mark = this.#find(closer);
+    closer.lastIndex = this.#position;
+    const mark = closer.exec(this.#text);
     if (!mark) {
       this.#position = Math.max(this.#position, this.#text.length - LOOKAHEAD);
       return false;
@@ -94,12 +96,11 @@ export class HeadScanner {
 
   /** Returns whether it advanced. */
   #readToken(last: boolean): boolean {
-    this.#find(SPACE);
-    const start = SPACE.lastIndex;
+    const start = this.#endOf(SPACE, this.#position);
     this.#position = start;
+    const nameEnd = this.#endOf(TAG_NAME, start);
+    if (nameEnd) return this.#readTag(start, nameEnd);
     const ahead = this.#text.slice(start, start + 9);
-    const tag = this.#find(TAG_NAME);
-    if (tag) return this.#readTag(tag);
     if (!last && (ahead === "" || (ahead.startsWith("<") && ahead.length < 9))) return false;
 
     if (ahead.startsWith("<!--")) {
@@ -115,22 +116,19 @@ export class HeadScanner {
     return true;
   }
 
-  #readTag(tag: RegExpExecArray): boolean {
-    const isEndTag = tag[1] === "/";
-    const name = (tag[2] ?? "").toLowerCase();
-    const nameEnd = tag.index + tag[0].length;
-    if (nameEnd === this.#text.length && nameEnd - tag.index < LOOKAHEAD) return false;
+  #readTag(start: number, nameEnd: number): boolean {
+    const isEndTag = this.#text[start + 1] === "/";
+    const name = this.#text.slice(start + (isEndTag ? 2 : 1), nameEnd).toLowerCase();
+    if (nameEnd === this.#text.length && nameEnd - start < LOOKAHEAD) return false;
     this.isDocument ||= !isEndTag && (name === "html" || name === "head" || name === "body");
     if (isEndTag ? /^(head|body|html|br)$/.test(name) : !HEAD_TAGS.has(name)) {
       this.state = "found";
       return true;
     }
 
-    let stop = this.#find(TAG_STOP, nameEnd);
-    while (stop && stop[0] !== ">") stop = TAG_STOP.exec(this.#text);
-    if (!stop) return false;
-    const end = stop.index + 1;
-    if (!isEndTag && this.#listener.onTag(name, this.#text.slice(tag.index, end))) {
+    const end = this.#endOf(TAG_REST, nameEnd);
+    if (!end) return false;
+    if (!isEndTag && this.#listener.onTag(name, this.#text.slice(start, end))) {
       this.state = "found";
       return true;
     }

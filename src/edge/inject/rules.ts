@@ -34,7 +34,7 @@ export function injectedHeaders(plan: Plan, url: Address, status: number, origin
   const headers: PlainHeaders = {};
   for (const name in origin) if (!BYTE_HEADERS.includes(name)) headers[name] = origin[name];
   const append = (name: string, values: string[]) => {
-    headers[name] = [origin[name] ?? [], values].flat();
+    headers[name] = origin[name] === undefined ? values : [origin[name], values].flat();
   };
 
   const etag = injectedEtag(origin, plan.tagId);

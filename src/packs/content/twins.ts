@@ -2,7 +2,8 @@ const PAGE_EXTENSION = /\.(x?html?|shtml|php|aspx?|jsp)$/i;
 
 /** The address of a page's Markdown, as llmstxt.org names it. */
 export function twinOf(path: string): string {
-  return path.replace(/^[^?#]*/, (pathname) => `${pathname}${pathname.endsWith("/") ? "index.html" : ""}.md`);
+  const end = path.search(/[?#]|$/);
+  return `${path.slice(0, end)}${path[end - 1] === "/" ? "index.html" : ""}.md${path.slice(end)}`;
 }
 
 /** The page paths that an address ending in `.md` may stand for, best first. None for any other address. */
