@@ -1,5 +1,6 @@
-import { type Document, type Element, isTag } from "domhandler";
-import { findAll, findOne } from "domutils";
+import type { Document, Element, ParentNode } from "domhandler";
+import { findOne } from "domutils";
+import { isElement } from "../../text/tree.ts";
 import { USER_AGENT } from "./client.ts";
 
 /** A refresh that waits longer is a page that people read first. */
@@ -19,8 +20,18 @@ export interface PageSignals {
   absoluteLinks: string[];
 }
 
+/** Not domutils' findAll, which costs twice as much on every element of the site. */
+function signalElements(parent: ParentNode, found: Element[] = []): Element[] {
+  for (const child of parent.children) {
+    if (!isElement(child)) continue;
+    if (SIGNAL_TAGS.has(child.name)) found.push(child);
+    signalElements(child, found);
+  }
+  return found;
+}
+
 export function readSignals(root: Document, url: URL, robotsHeader: string | null): PageSignals {
-  const elements = findAll(({ name }) => SIGNAL_TAGS.has(name), root.children);
+  const elements = signalElements(root);
   const baseHref = elements.find(({ name, attribs }) => name === "base" && attribs.href)?.attribs.href;
   const base = (URL.parse(baseHref ?? "", url.href) ?? url).href;
   const resolve = (href = "") => (href ? (URL.parse(href, base) ?? undefined) : undefined);
@@ -78,7 +89,7 @@ function headerSaysNoindex(header: string): boolean {
 
 /** Whether the page has an empty element for an app to draw itself in. */
 export function hasMountPoint(root: Document): boolean {
-  const isEmpty = (element: Element) => !element.children.some(isTag);
+  const isEmpty = (element: Element) => !element.children.some(isElement);
   const isNamed = ({ name, attribs }: Element) =>
     name.includes("-") || (["div", "main", "body"].includes(name) && !!attribs.id);
   return !!findOne((element) => isNamed(element) && isEmpty(element), root.children);

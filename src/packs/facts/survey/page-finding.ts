@@ -1,8 +1,9 @@
-import { type ChildNode, type Document, type Element, isTag } from "domhandler";
+import type { ChildNode, Document, Element } from "domhandler";
 import { existsOne, nextElementSibling } from "domutils";
 import type { JsonObject } from "../../../core/json.ts";
 import { decodePath } from "../../../core/paths.ts";
 import { markdownToPlainText } from "../../../text/plain-text.ts";
+import { isElement, isPlain, remembering } from "../../../text/tree.ts";
 import { readItem } from "./microdata.ts";
 import { linkOf, markdownOf, oneLine } from "./text.ts";
 import { isQuestion, MAX_QUESTION_CHARS, namesFaq } from "./wording.ts";
@@ -71,7 +72,7 @@ function labelOf(element: Element): string {
   const pending: ChildNode[] = [element];
   for (let node = pending.pop(); node && text.length <= MAX_QUESTION_CHARS; node = pending.pop()) {
     if (node.type === "text") text += node.data.replace(/\s+/g, " ");
-    else if (isTag(node) && !/^(svg|script|style)$/.test(node.name) && node.attribs["aria-hidden"] !== "true") {
+    else if (isElement(node) && !/^(svg|script|style)$/.test(node.name) && node.attribs["aria-hidden"] !== "true") {
       for (const child of node.children.toReversed()) pending.push(child);
     }
   }
@@ -106,20 +107,25 @@ export function lookAtPage(root: Document, url: URL): PageFinding {
   const labels: { label: Element; question: string }[] = [];
   const add = <T>(list: T[], item: T | undefined) => item && list.length < MAX_PER_PAGE && list.push(item);
 
-  const hints = new Map<string, number>();
-  const hintsOf = ({ name, attribs: { id = "", class: classes = "" } }: Element) => {
+  const hintsOfClasses = remembering((classes) =>
+    HINTS.reduce((all, [hint, words]) => (words.test(classes) ? all | hint : all), 0),
+  );
+  const hintsOf = ({ name, attribs: { id, class: classes } }: Element) => {
     // A theme describes the whole page in the classes of `<body>`.
     if (name === "body" || name === "html") return 0;
-    const byClass =
-      hints.get(classes) ?? HINTS.reduce((all, [hint, words]) => (words.test(classes) ? all | hint : all), 0);
-    hints.set(classes, byClass);
-    return byClass | (ID_HINTS.get(id) ?? 0) | (TAG_HINTS.get(name) ?? 0);
+    return (classes ? hintsOfClasses(classes) : 0) | ((id && ID_HINTS.get(id)) || 0) | (TAG_HINTS.get(name) ?? 0);
   };
 
   const visit = (element: Element, outer: number) => {
-    const { name, attribs } = element;
     const own = hintsOf(element);
     if (own & OTHERS) return;
+    const place = own === 0 && element.name === "span" && isPlain(element) ? outer : note(element, outer, own);
+    for (const child of element.children) if (isElement(child)) visit(child, place);
+  };
+
+  /** Returns what the element's content is part of. */
+  const note = (element: Element, outer: number, own: number) => {
+    const { name, attribs } = element;
     const place = outer | own | (attribs.itemscope === undefined ? 0 : ITEM);
     if (attribs.id) byId.set(attribs.id, element);
     if (attribs.itemscope !== undefined && !(outer & ITEM && attribs.itemprop)) add(finding.items, readItem(element));
@@ -134,14 +140,14 @@ export function lookAtPage(root: Document, url: URL): PageFinding {
       const isListed = question && !attribs["aria-controls"] && place & FAQ;
       if (isListed || isQuestion(question)) add(labels, { label: element, question });
     }
-    for (const child of element.children) if (isTag(child)) visit(child, place);
+    return place;
   };
   const isFaqAddress = namesFaq(decodePath(url.pathname + url.search));
-  for (const child of root.children) if (isTag(child)) visit(child, isFaqAddress ? FAQ : 0);
+  for (const child of root.children) if (isElement(child)) visit(child, isFaqAddress ? FAQ : 0);
 
   for (const { label, question } of labels) {
     const answer = markdownOf(answerNodes(label, byId), url).slice(0, MAX_FOUND_ANSWER_CHARS);
-    const id = label.attribs.id ?? (label.parent && isTag(label.parent) ? label.parent.attribs.id : undefined);
+    const id = label.attribs.id ?? (label.parent && isElement(label.parent) ? label.parent.attribs.id : undefined);
     // In a table of contents, a link is followed by nothing but links.
     const isLink = existsOne(({ attribs }) => attribs.href !== undefined, label.children);
     const said = markdownToPlainText(isLink ? answer.replace(LINK_LINES, "") : answer);
