@@ -5,22 +5,15 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { gzipSync } from "node:zlib";
-import { parseConfig } from "../dist/config/parse.js";
 import { hash32 } from "../dist/core/hash.js";
-import { openSnapshot } from "../dist/core/snapshot.js";
-import { plan } from "../dist/edge/plan.js";
-import { callServerTool } from "../dist/edge/server-tools.js";
 import { listFolderPages } from "../dist/node/crawl/folder-pages.js";
 import { siteFolder } from "../test/support/shared.js";
+import { judgeQueries } from "./indexing-queries.js";
 import { CLI, judge, median, scratch, startNginx } from "./support/servers.js";
 
 const ROUNDS = 3;
 const COPIES = 10;
 const PAGEFIND = fileURLToPath(new URL("node_modules/pagefind/lib/runner/bin.cjs", import.meta.url));
-const QUESTIONS = JSON.parse(readFileSync(new URL("search-questions.json", import.meta.url))).python.map(
-  ([query]) => query,
-);
 
 /** Needs GNU time, which counts the process's children too. */
 async function measure(...args) {
@@ -31,7 +24,7 @@ async function measure(...args) {
   );
   const [user, system, seconds, kilobytes] = stderr.trim().split("\n").at(-1).split(" ").map(Number);
   return {
-    cpu: user + system,
+    cpu: Number((user + system).toFixed(1)),
     seconds,
     megabytes: Math.round(kilobytes / 1024),
     pages: Number(/Indexed (\d+) pages/.exec(stdout)[1]),
@@ -50,32 +43,6 @@ function respell(html, copy) {
   return html.replace(/<script.*?<\/script>|<[^>]*>|&\w+;|[a-z]{5,}/gs, (part) =>
     /^[a-z]/.test(part) && hash32(copy + part) % 3 === 0 ? shifted(part) : part,
   );
-}
-
-async function searcher(folder) {
-  let bytes = 0;
-  const snapshot = await openSnapshot(async (name) => {
-    const content = readFileSync(join(folder, name));
-    bytes += name.endsWith(".json") ? gzipSync(content).length : content.length;
-    return content;
-  });
-  const site = {
-    plan: plan(parseConfig(), snapshot.meta, { server: true }),
-    snapshot,
-    origin: "https://example.com",
-    host: {},
-  };
-  const tool = site.plan.tools.find(({ id }) => id === "search_site");
-  const search = async (query) =>
-    assert.equal((await callServerTool(site, tool, { query }, new AbortController().signal)).count, 5);
-  return { search, kilobytes: () => Math.round(bytes / 1000) };
-}
-
-async function millisecondsPerQuery({ search }) {
-  const before = process.cpuUsage();
-  for (const query of QUESTIONS) await search(query);
-  const { user, system } = process.cpuUsage(before);
-  return (user + system) / 1000 / QUESTIONS.length;
 }
 
 const docs = siteFolder("python");
@@ -108,38 +75,7 @@ judge(
 );
 judge("ten times the site under 1.5 GB", `${tenfold.megabytes} MB`, tenfold.megabytes < 1500);
 
-const searchers = await Promise.all(["once-0", "tenfold"].map((name) => searcher(join(scratch, name))));
-const times = [[], []];
-for (let round = 0; round < 9; round++) for (const i of [0, 1]) times[i].push(await millisecondsPerQuery(searchers[i]));
-const [small, large] = times.map(median);
-judge(
-  "queries at most 3x slower",
-  `${small.toFixed(1)} ms and ${large.toFixed(1)} ms, ${(large / small).toFixed(1)}x`,
-  large <= 3 * small,
-);
-
-const downloads = [];
-for (const query of QUESTIONS) {
-  const cold = await searcher(join(scratch, "tenfold"));
-  await cold.search(query);
-  downloads.push(cold.kilobytes());
-}
-// The scripts that a search loads on a static site, with their imports.
-const { assets } = plan(parseConfig(), undefined, { server: false });
-const reached = new Set([
-  "bridge.js",
-  "runtime.js",
-  ...[...assets.keys()].filter((name) => /^(call|search-handlers)-/.test(name)),
-]);
-for (const name of reached)
-  for (const [, file] of assets.get(name).source.matchAll(/(?:from|import)"\.\/([^"]+)"/g)) reached.add(file);
-const code = Math.round([...reached].reduce((sum, name) => sum + gzipSync(assets.get(name).source).length, 0) / 1000);
-const most = Math.max(...downloads) + code;
-judge(
-  "a cold static query at most 300 kB",
-  `median ${median(downloads) + code} kB, at most ${most} kB, ${code} kB of it code`,
-  most <= 300,
-);
+await judgeQueries(join(scratch, "once-0"), join(scratch, "tenfold"));
 
 const ordinary = files
   .map(({ realPath }) => readFileSync(realPath, "utf8"))

@@ -8,7 +8,7 @@ export const META_FILE = "snapshot.json";
 /** What repeats across the site's pages, as `learnTemplate` found it. */
 export const TEMPLATE_FILE = "template.json";
 export const NOT_INDEXED = "The site is still being indexed. Try again in a few seconds.";
-/** Bytes of snapshot files whose parsed form stays in memory. */
+/** Bytes of snapshot files whose parsed form stays in memory. A Worker has 128 MB in all. */
 const CACHE_BYTES = 24 * 2 ** 20;
 
 export interface SnapshotMeta {
@@ -44,6 +44,7 @@ export function parseJson<T>(bytes: Uint8Array): T {
 /** Opens the current snapshot of a snapshot folder, given a way to read the folder's files. */
 export async function openSnapshot(
   readFile: (path: string) => Promise<Uint8Array | undefined>,
+  cacheBytes = CACHE_BYTES,
 ): Promise<Snapshot | undefined> {
   const metaBytes = await readFile(META_FILE);
   if (!metaBytes) return undefined;
@@ -53,7 +54,7 @@ export async function openSnapshot(
   }
 
   // Values, not promises: on Workers a request may not wait for another request's I/O.
-  const cache = new LRUCache<string, { value: unknown }>({ maxSize: CACHE_BYTES });
+  const cache = new LRUCache<string, { value: unknown }>({ maxSize: cacheBytes });
   const read = (name: string) => readFile(`${meta.id}/${name}`);
   return {
     meta,

@@ -19,6 +19,8 @@ import { codeOf } from "../errors.ts";
 
 const ID_LENGTH = 16;
 const DRAFT_PREFIX = "draft-";
+/** One query on a site of 5,000 long pages reads about 1 MiB, once parsed. */
+const CACHE_BYTES = 128 * 2 ** 20;
 /** An older draft was left by a process that died; a newer one may be another process's. */
 const ABANDONED_AFTER_MS = 3_600_000;
 
@@ -30,7 +32,7 @@ export function openStoredSnapshot(folder: string): Promise<Snapshot | undefined
       if (codeOf(error) === "ENOENT") return undefined;
       throw error;
     }
-  });
+  }, CACHE_BYTES);
 }
 
 /** Collects a snapshot's files out of sight. Only `publish` changes what readers see, in one rename. */

@@ -5,14 +5,13 @@ import { lookUp } from "./lookup.ts";
 import { matcherFor } from "./matches.ts";
 import type { IndexReader } from "./reader.ts";
 import { closeness } from "./rerank.ts";
-import { type Candidate, scorePassages } from "./score.ts";
+import { scorePassages } from "./score.ts";
 import { readDistinct } from "./shortlist.ts";
 import { snippetOf } from "./snippet.ts";
 
 export const MAX_RESULTS = 20;
 /** How many passages are read and ranked again, however few results are wanted. */
 const SHORTLIST = 10;
-const MAX_CANDIDATES = 400;
 
 export interface SearchRequest extends Filters {
   query?: string;
@@ -29,7 +28,7 @@ export async function searchIndex(index: IndexReader, request: SearchRequest): P
 
   const isFiltered = request.year || request.prefix || request.lang;
   const [catalog, terms] = await Promise.all([isFiltered ? index.catalog() : undefined, lookUp(index, query)]);
-  const candidates = best(await scorePassages(index, terms, catalog && filterPages(catalog, request)));
+  const candidates = await scorePassages(index, terms, catalog && filterPages(catalog, request));
   const shortlist = await readDistinct(index, candidates, request.isOpen, Math.max(SHORTLIST, request.limit));
 
   const match = matcherFor(terms, index.passageCount);
@@ -55,15 +54,9 @@ async function newestPages(index: IndexReader, request: SearchRequest): Promise<
   });
   const newest = await readDistinct(
     index,
-    best(pages.filter(({ page }) => wanted[page])),
+    pages.filter(({ page }) => wanted[page]).sort((a, b) => b.score - a.score),
     request.isOpen,
     request.limit,
   );
   return newest.map(({ stored: { path, title, date, text } }) => ({ path, title, date, snippet: snippetOf(text, []) }));
-}
-
-function best(candidates: Candidate[]): Candidate[] {
-  const scores = new Float64Array(candidates.map(({ score }) => score)).sort();
-  const least = scores.at(-MAX_CANDIDATES) ?? 0;
-  return candidates.filter(({ score }) => score >= least).sort((a, b) => b.score - a.score);
 }

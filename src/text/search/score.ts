@@ -5,6 +5,7 @@ import type { IndexReader } from "./reader.ts";
 /** What one query may read of the long posting lists, rarest first. The rarest is read whatever its length. */
 const MAX_LISTS = 8;
 const MAX_LISTED_POSTINGS = 50_000;
+const MAX_CANDIDATES = 400;
 /** BM25's k1: how soon more occurrences stop counting. */
 const SATURATION = 0.7;
 /** The share of a term's score that only the form as asked can earn. */
@@ -53,7 +54,7 @@ function affordableLists(terms: QueryTerm[]): Set<number> {
 
 /**
  * BM25 over the passages that hold any term, with a word's forms counted together. Gives those worth showing, on the
- * pages that `wanted` marks, in passage order.
+ * pages that `wanted` marks, best first.
  */
 export async function scorePassages(index: IndexReader, terms: QueryTerm[], wanted?: boolean[]): Promise<Candidate[]> {
   const lists = affordableLists(terms);
@@ -78,13 +79,21 @@ export async function scorePassages(index: IndexReader, terms: QueryTerm[], want
     if (score > top) top = score;
   }
 
+  return bestOf(scores, top, index);
+}
+
+function bestOf(scores: Float32Array, top: number, { standings, pageOf }: IndexReader): Candidate[] {
   const candidates: Candidate[] = [];
-  for (let passage = 0; passage < passageCount; passage++) {
+  const keepBest = () => candidates.sort((a, b) => b.score - a.score).splice(MAX_CANDIDATES);
+  let least = top * LEAST_SHARE;
+  for (let passage = 0; passage < scores.length; passage++) {
     const score = scores[passage] ?? 0;
-    if (score > top * LEAST_SHARE && (standings[passage] !== LISTING || score > top * LEAST_LISTING_SHARE)) {
-      candidates.push({ passage, page: pageOf[passage] ?? 0, score });
-    }
+    if (score <= least || (standings[passage] === LISTING && score <= top * LEAST_LISTING_SHARE)) continue;
+    // The bar rises as better ones are found, so that a large site's many weak matches cost no object each.
+    if (candidates.push({ passage, page: pageOf[passage] ?? 0, score }) < 2 * MAX_CANDIDATES) continue;
+    least = keepBest()[0]?.score ?? least;
   }
+  keepBest();
   return candidates;
 }
 
