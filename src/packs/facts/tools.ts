@@ -15,7 +15,10 @@ export const answerQuestion: ToolSpec = {
   description:
     "Look up a question in this site's FAQ, in the site's language. Returns up to 3 of its answers, or none. " +
     "If none fits, try {tool:search_site}.",
-  inputSchema: inputOf({ question: { type: "string", minLength: 1, maxLength: MAX_QUERY_CHARS } }, ["question"]),
+  inputSchema: inputOf(
+    { question: { type: "string", minLength: 1, maxLength: MAX_QUERY_CHARS, description: "One question" } },
+    ["question"],
+  ),
   outputSchema: recordOf({
     count: COUNT,
     answers: listOf(

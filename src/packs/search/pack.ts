@@ -20,7 +20,7 @@ const searchSite: ToolSpec = {
     year: { type: "integer", minimum: 1, description: "Year published" },
     prefix: { type: "string", maxLength: MAX_URL_LENGTH, description: "Start of the path" },
     lang: { type: "string", description: "Language code" },
-    limit: { type: "integer", minimum: 1, maximum: MAX_RESULTS, default: DEFAULT_LIMIT },
+    limit: { type: "integer", minimum: 1, maximum: MAX_RESULTS, default: DEFAULT_LIMIT, description: "Most results" },
   }),
   outputSchema: {
     type: "object",

@@ -2,7 +2,7 @@
 export const inputSchema = /** @type {const} */ ({
   type: "object",
   properties: {
-    kilometres: { type: "number", minimum: 0, maximum: 100 },
+    kilometres: { type: "number", minimum: 0, maximum: 100, description: "Length of the walk" },
     climb: { type: "number", minimum: 0, maximum: 9000, default: 0, description: "In metres" },
   },
   required: ["kilometres"],
