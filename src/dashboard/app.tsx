@@ -19,10 +19,10 @@ const SCREENS = [
   OVERVIEW,
   { id: "usage", title: "Usage", lead: "Which tools agents call, and what they fail to find.", Screen: Usage },
   { id: "tools", title: "Tools", lead: "Each tool as agents see it. Your own tries are not counted.", Screen: Tools },
+  { id: "check", title: "Check", lead: "Whether agents can find and safely use a page of your site.", Screen: Check },
   { id: "found", title: "Forms and facts", lead: "What the crawl found on your pages.", Screen: Found },
   { id: "index", title: "Index", lead: "The pages that agents can search and list.", Screen: SiteIndex },
   { id: "reader", title: "Agent's view", lead: "Any page as an agent reads it.", Screen: Reader },
-  { id: "check", title: "Check", lead: "Whether agents can find and safely use a page of your site.", Screen: Check },
 ];
 
 export function App() {

@@ -177,6 +177,8 @@ test("every screen passes axe in light, in dark and on a phone, and shows markup
     [() => owner.press("Rename Wedding cakes"), "What agents are told"],
     [() => page.keyboard.press("Escape").then(() => owner.open("Index")), /\/admin\/\s+excluded by the config/],
     [() => page.getByRole("link", { name: "/faq.html" }).click(), /Tokens saved\s+\d+[\s\S]*<img src=x/],
+    [() => owner.open("Check"), "No check yet"],
+    [() => owner.press("Check"), /token-missing[\s\S]*search_site[\s\S]*From Toolfront/],
   ];
   for (const [step, text] of steps) {
     await step();
@@ -184,6 +186,8 @@ test("every screen passes axe in light, in dark and on a phone, and shows markup
     await audit(text);
     expect(await page.locator("main img").count()).toBe(0);
   }
+  const [download] = await Promise.all([page.waitForEvent("download"), owner.press("Save as HTML")]);
+  expect(readFileSync(await download.path(), "utf8")).toContain("token-missing");
   expect([...problems, ...owner.errors]).toEqual([]);
 });
 

@@ -5,6 +5,7 @@ import { number } from "../format.ts";
 import { Badge, Card, Code, Empty, Notice, Tiles } from "./basics.tsx";
 
 const TONES = { error: "bad", warning: "warn", note: undefined } as const;
+const CALL_TONES = { ok: "good", refused: "warn", failed: "bad", timeout: "bad" } as const;
 
 /** Only for our own words, which mark code with backticks. */
 const withCode = (text: string) => text.split("`").map((part, i) => (i % 2 ? <code key={i}>{part}</code> : part));
@@ -40,7 +41,7 @@ function ToolRow({ report, tool, index }: { report: CheckReport; tool: CheckedTo
           <code>{name}</code>
           {annotations.readOnlyHint && <Badge>read-only</Badge>}
           {annotations.consequentialHint && <Badge tone="warn">consequential</Badge>}
-          {call && <Badge tone={call.outcome === "ok" ? "good" : "bad"}>{callLabel(call)}</Badge>}
+          {call && <Badge tone={CALL_TONES[call.outcome]}>{callLabel(call)}</Badge>}
         </p>
         <p class="clamp">{description}</p>
         <details>
@@ -84,20 +85,20 @@ export function CheckResult({ report }: { report: CheckReport }) {
           </ul>
         )}
       </Card>
-      {tools.length > 0 && (
-        <Card title="Tools" note="Each with the script or form that it came from.">
-          <ul class="rows">
-            {tools.map((tool, index) => (
-              <ToolRow key={index} report={report} tool={tool} index={index} />
-            ))}
-          </ul>
-        </Card>
-      )}
       {passed.length > 0 && (
         <Card title="Passed">
           <ul class="ticks">
             {passed.map((text, i) => (
               <li key={i}>{text}</li>
+            ))}
+          </ul>
+        </Card>
+      )}
+      {tools.length > 0 && (
+        <Card title="Tools" note="Each with the script or form that it came from.">
+          <ul class="rows">
+            {tools.map((tool, index) => (
+              <ToolRow key={index} report={report} tool={tool} index={index} />
             ))}
           </ul>
         </Card>

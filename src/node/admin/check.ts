@@ -3,6 +3,7 @@ import { ToolError } from "../../core/errors.ts";
 import { generated } from "../../edge/responses.ts";
 import { renderHtml } from "../check/html.ts";
 import type { CheckReport } from "../check/report.ts";
+import { checkOnThread } from "../check/thread.ts";
 import type { AdminContext } from "./context.ts";
 import { pageAddress } from "./read-page.ts";
 import { withBrowser } from "./try-tools.ts";
@@ -14,9 +15,8 @@ export function createChecker(context: AdminContext) {
     last: () => last,
     async run({ path, call }: { path: string; call?: boolean }): Promise<CheckReport> {
       const url = pageAddress(context, path);
-      const { checkSite } = await import("../check/check-site.ts");
       const upstreams = context.crawlAddress().aliases;
-      last = await withBrowser(() => checkSite(url, { call, upstreams, staysOnOrigin: true }));
+      last = await withBrowser(() => checkOnThread({ url: url.href, call, upstreams, staysOnOrigin: true }));
       return last;
     },
     async html(): Promise<Response> {

@@ -13,7 +13,7 @@ export const CATALOG = {
   "api-outdated": error("Call registerTool on `document.modelContext ?? navigator.modelContext`."),
   "registration-failed": error("Correct what is passed to registerTool, and catch each call's rejection."),
 
-  "name-invalid": error("Use 1 to 128 letters, digits, `_`, `-` and `.`."),
+  "name-invalid": error("Use 1 to 128 ASCII letters, digits, underscores, hyphens and dots."),
   "name-duplicate": error("Give each tool its own name, or abort the first registration before the second."),
   "name-long": warning("Shorten it to a verb and a noun."),
   "description-missing": error("Say what the tool does and when to use it."),

@@ -27,7 +27,6 @@ import type { SeenTool } from "./seen.ts";
 import { within } from "./within.ts";
 
 const PROBE_SECONDS = 30;
-const MAX_TOOLS = 500;
 const MAX_TEXT_CHARS = 2000;
 const POLYFILL = /POLYFILL_FILE="|webmcp-polyfill|WebMCPPolyfill|@mcp-b\//;
 
@@ -82,7 +81,6 @@ export async function checkSite(start: URL, options: CheckOptions = {}): Promise
       serverHealth(clients, page.url, bridge),
     ]);
     const seen = running ?? readTools(page, scripts, bridge);
-    seen.tools = seen.tools.sort((a, b) => (a.name < b.name ? -1 : 1)).slice(0, MAX_TOOLS);
     const declares = elementsOf(root, "form").some(({ attribs }) => "toolname" in attribs);
     const evidence: Evidence = {
       ...{ start, page, root, scripts, seen, bridge, health, clients },

@@ -26,6 +26,12 @@ export interface Seen {
   tokenStatus: Map<string, string>;
 }
 
+const MAX_TOOLS = 500;
+
+/** By name, whatever order the host keeps. */
+export const inOrder = (tools: SeenTool[]): SeenTool[] =>
+  tools.toSorted((a, b) => (a.name < b.name ? -1 : 1)).slice(0, MAX_TOOLS);
+
 export function hintsOf(given: Record<string, unknown> = {}): CheckedTool["annotations"] {
   return {
     readOnlyHint: !!given.readOnlyHint,

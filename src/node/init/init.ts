@@ -5,7 +5,6 @@ import { ConfigError, parseConfig } from "../../config/parse.ts";
 import { DEFAULT_CONFIG_FILE } from "../config-file.ts";
 import { codeOf, JobError } from "../errors.ts";
 import { explainFileError } from "../file-errors.ts";
-import { isPrivateHost } from "../listen.ts";
 import type { Log } from "../log.ts";
 import { parseTarget } from "../target.ts";
 import { findBuiltFolder, lookAtSite } from "./look.ts";
@@ -23,14 +22,13 @@ const alreadyThere = (file: string) =>
   new JobError(`${file} already exists, and was left as it is. Edit it, or name a new file with --config.`);
 const shellWord = (text: string) => (/^[\w./:@-]+$/.test(text) ? text : JSON.stringify(text));
 
-export async function initConfig({ source = findBuiltFolder(), file, site: given, log }: InitOptions): Promise<void> {
+export async function initConfig({ source = findBuiltFolder(), file, site, log }: InitOptions): Promise<void> {
   if (!statSync(dirname(file), { throwIfNoEntry: false })?.isDirectory()) {
     throw new ConfigError(`--config: the folder ${dirname(file)} does not exist.`);
   }
   if (lstatSync(file, { throwIfNoEntry: false })) throw alreadyThere(file);
+  parseConfig({ site }, "--site");
   const target = source === undefined ? undefined : parseTarget(source);
-  const isPublic = target && "url" in target && !isPrivateHost(target.url.hostname);
-  const { site } = parseConfig({ site: given ?? (isPublic ? target.url.origin : undefined) }, "--site");
 
   log.info(source ? `Looking at ${source}.` : "No built pages are here, so the config holds the defaults.");
   const sighting =

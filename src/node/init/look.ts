@@ -30,7 +30,7 @@ export const findBuiltFolder = (): string | undefined =>
 
 /** Reads the target itself, whatever its public address is, and leaves no file behind. */
 export async function lookAtSite(target: Target, site: string | undefined): Promise<Sighting> {
-  const config = parseConfig({ site, crawl: { maxPages: MAX_PAGES } }, "--site");
+  const config = parseConfig({ site, crawl: { maxPages: MAX_PAGES } });
   const base = basePath(config);
   const server =
     "url" in target

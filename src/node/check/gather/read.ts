@@ -1,7 +1,7 @@
 // The tools that a page's text shows, for a check without a browser.
 import { pathMatcher } from "../../../core/paths.ts";
 import { TOOL_NAME } from "../../../core/tool.ts";
-import { hintsOf, type Seen, type SeenTool } from "../seen.ts";
+import { hintsOf, inOrder, type Seen, type SeenTool } from "../seen.ts";
 import type { Bridge } from "./bridge.ts";
 import { formsOf } from "./forms.ts";
 import type { FetchedPage } from "./page.ts";
@@ -55,5 +55,5 @@ export function readTools(page: FetchedPage, scripts: Script[], bridge: Bridge |
   const fromToolfront = bridge ? scripts.filter(isOurs).flatMap((own) => manifestTools(own, bridge, page.url)) : [];
   // One name twice may be two branches, of which one runs.
   const tools = new Map([...fromForms, ...fromScripts, ...fromToolfront].reverse().map((tool) => [tool.name, tool]));
-  return { tools: [...tools.values()], refusals: [], documents, blockedScripts: [], tokenStatus: new Map() };
+  return { tools: inOrder([...tools.values()]), refusals: [], documents, blockedScripts: [], tokenStatus: new Map() };
 }

@@ -5,7 +5,7 @@ import { parseHtmlText } from "../../../text/html.ts";
 import { loadPage } from "../../browser/open-page.ts";
 import { type PageTool, PageTools } from "../../browser/page-tools.ts";
 import { type HostedResult, type HostedTool, INSPECTOR, type Inspection } from "../in-page/types.ts";
-import { hintsOf, type Seen, type SeenTool } from "../seen.ts";
+import { hintsOf, inOrder, type Seen, type SeenTool } from "../seen.ts";
 import { within } from "../within.ts";
 import { type Bridge, findBridge } from "./bridge.ts";
 import { formSelector, formsOf } from "./forms.ts";
@@ -96,7 +96,7 @@ async function inspect(native: PageTools): Promise<Omit<RunningPage, "url">> {
       return error && kind !== "toolfront" ? { name, description, where, error } : [];
     });
   return {
-    tools: [...natives.keys(), ...hosted],
+    tools: inOrder([...natives.keys(), ...hosted]),
     refusals,
     documents,
     blockedScripts: main.blockedScripts,

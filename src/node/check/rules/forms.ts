@@ -8,6 +8,7 @@ import { type FormControl, formsOf, type PageForm } from "../gather/forms.ts";
 import { objectOr } from "../gather/script-reader.ts";
 import type { SeenTool } from "../seen.ts";
 import type { Evidence } from "./evidence.ts";
+import { asksForSecret } from "./schema.ts";
 
 /** A tick or a menu cannot hold a secret, whatever its label says. */
 function secretOf({ type, key, description, attributes }: FormControl) {
@@ -46,8 +47,8 @@ function checkDeclared(form: PageForm, earlier: PageForm[], { seen }: Evidence, 
     if (count > 0) found.add("form-field-unnamed", name, message, isRequired ? "error" : "warning");
   }
   for (const parameter of parameters) {
-    const secret = secretOf(parameter)?.replace(/-(?=c)/, " ");
-    if (secret) found.add("secret-parameter", name, `${parameter.key} has the agent handle a ${secret}.`);
+    const secret = secretOf(parameter);
+    if (secret) found.add("secret-parameter", name, asksForSecret(parameter.key, secret));
   }
   const traps = parameters.filter(({ key, description }) => isTrap(`${key} ${description}`)).map(({ key }) => key);
   if (traps.length > 0) found.add("form-honeypot", name, `Agents are offered the spam trap ${some(traps)}.`);

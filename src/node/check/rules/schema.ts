@@ -69,7 +69,7 @@ function faultsOf(schema: unknown): string[] {
     ...(lacking.length > 0 ? [`It requires ${some(lacking)}, which its properties lack.`] : []),
     ...partsOf(schema)
       .filter(([, { pattern }]) => typeof pattern === "string" && !compiles(pattern))
-      .map(([path]) => `The pattern of ${path} is no regular expression.`),
+      .map(([path]) => `The pattern of "${path}" is no regular expression.`),
   ];
 }
 
@@ -78,6 +78,9 @@ function secretOf(path: string, { type, format }: JsonObject): string | undefine
   if (type === "boolean" || ABOUT_A_SECRET.test(words)) return undefined;
   return secretIn(`${words} ${format ?? ""}`) ?? (KEY_NAME.test(words) ? "credential" : undefined);
 }
+
+export const asksForSecret = (parameter: string, secret: string): string =>
+  `The parameter "${parameter}" asks the agent for a ${secret.replace(/-(?=c)/, " ")}.`;
 
 const presetsOf = (part: JsonObject) =>
   [part.default, part.const].filter((value) => typeof value === "string" && value !== "");
@@ -96,16 +99,16 @@ export function checkSchema({ name, inputSchema: schema, source }: SeenTool, fou
   for (const [path, part] of isWritten ? partsOf(objectOr(schema)) : []) {
     const secret = secretOf(path, part);
     if (!secret) continue;
-    found.add("secret-parameter", name, `${path} has the agent handle a ${secret.replace(/-(?=c)/, " ")}.`);
+    found.add("secret-parameter", name, asksForSecret(path, secret));
     if (presetsOf(part).length > 0 && !holdsCredential(json)) {
-      found.add("secret-exposed", name, `${path} comes with a value that anyone can read.`);
+      found.add("secret-exposed", name, `The parameter "${path}" comes with a value that anyone can read.`);
     }
   }
   const parameters = Object.entries(objectOr(objectOr(schema).properties));
   const where = (test: (part: JsonObject) => boolean) =>
     some(parameters.filter(([, part]) => test(objectOr(part))).map(([key]) => key));
   const bare = where((part) => !(part.description || part.title || part.$ref || (isWritten && part.enum)));
-  if (bare) found.add("parameter-undescribed", name, `Nothing says what to give as ${bare}.`);
+  if (bare) found.add("parameter-undescribed", name, `These parameters have no description: ${bare}.`);
   const wordy = where(({ description }) => `${description}`.length > MAX_PARAMETER_DESCRIPTION);
   if (wordy) {
     found.add("parameter-description-long", name, `Over ${MAX_PARAMETER_DESCRIPTION} characters describe ${wordy}.`);
