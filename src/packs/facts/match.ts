@@ -1,6 +1,6 @@
 import { fold } from "../../text/search/fold.ts";
+import { contentWordsFor } from "../../text/search/function-words.ts";
 import { isUnspaced, type Term, termsOf, tokensOf } from "../../text/search/tokens.ts";
-import { contentWordsFor } from "./function-words.ts";
 import { likeness } from "./likeness.ts";
 import { topicsOf } from "./topics.ts";
 

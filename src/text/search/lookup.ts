@@ -1,29 +1,24 @@
 import { fold } from "./fold.ts";
 import { isMirrored, mirror, unmirror } from "./format.ts";
+import { functionWordsOf } from "./function-words.ts";
+import { ASKING_WORDS, termsOfQuery } from "./question.ts";
 import type { Entry, IndexReader } from "./reader.ts";
 import { correct, isCorrectable } from "./spelling.ts";
-import { isUnspaced, type Term, termsOf, tokensOf } from "./tokens.ts";
+import { synonymsIn } from "./synonyms.ts";
+import { isUnspaced, type Term, tokensOf } from "./tokens.ts";
 import { kinship } from "./word-forms.ts";
 
 /** Shards that one query may read. Terms that would need more are left out, the last first. */
 const MAX_SHARDS = 18;
-const MAX_TERMS = 128;
 const MAX_FORMS = 24;
 /** A word with a form this close on the site is not misspelt. */
 const SURE_KINSHIP = 0.7;
 const CORRECTED_WEIGHT = 0.8;
 const JOINED_WEIGHT = 0.6;
-/** A site's text seldom asks, so these would pass for rare, telling words. */
-const ASKING_WORDS = new Set(
-  fold(
-    "how what why when where which who whom whose do does did can could should would i my me we you your there " +
-      "wie was warum wann wo wer welche welcher welches ich kann quoi pourquoi quel quelle quels quelles je " +
-      "qué cómo cuál cuándo dónde quién puedo cosa quale quali quando dove chi posso qual onde quem hoe wat waarom " +
-      "как что почему когда где кто какой какие nasıl neden nedir nerede hangi كيف ماذا لماذا متى أين هل " +
-      "क्या कैसे क्यों कब कहाँ कौन 什么 什麼 怎么 怎麼 如何 哪 谁 誰 吗 嗎 何",
-  ).split(" "),
-);
-const ASKING_WEIGHT = 0.3;
+const SYNONYM_KINSHIP = 0.5;
+/** For each word, and the shards that the synonyms of a whole query may add. */
+const MAX_SYNONYMS = 2;
+const MAX_SYNONYM_SHARDS = 5;
 
 export interface Form {
   entry: Entry;
@@ -37,7 +32,9 @@ export interface QueryTerm extends Term {
 }
 
 export async function lookUp(index: IndexReader, query: string): Promise<QueryTerm[]> {
-  const terms = parseQuery(query);
+  const terms = termsOfQuery(query).map((term): QueryTerm => ({ ...term, forms: [] }));
+  const words = tokensOf(query).map(fold);
+  const synonyms = synonymsIn(words);
   const shards = new Set<number>();
   const neighboursOf = async (term: string) => {
     const shard = index.shardOf(term);
@@ -62,7 +59,8 @@ export async function lookUp(index: IndexReader, query: string): Promise<QueryTe
   await findForms(telling);
   // One after another, so that which of them gets the last shard never depends on timing.
   for (const term of telling) {
-    if (term.weight < 1 || !isCorrectable(term.text) || (term.forms[0]?.kinship ?? 0) >= SURE_KINSHIP) continue;
+    const isKnown = synonyms.has(term.text) || (term.forms[0]?.kinship ?? 0) >= SURE_KINSHIP;
+    if (term.weight < 1 || !isCorrectable(term.text) || isKnown) continue;
     const [sameStart, sameEnd] = await Promise.all([neighboursOf(term.text), neighboursOf(mirror(term.text))]);
     const known = [...sameStart, ...sameEnd].map(({ term, count }) => ({
       term: isMirrored(term) ? unmirror(term) : term,
@@ -78,23 +76,29 @@ export async function lookUp(index: IndexReader, query: string): Promise<QueryTe
   }
 
   // Two words that the site writes as one: "log in", "HTTP/2". It would lie in the shard of the first.
-  const words = tokensOf(query).map(fold);
-  for (const [i, word] of words.slice(1).entries()) {
-    const text = words[i] + word;
+  const functionWords = functionWordsOf(query);
+  for (const [i, first] of words.slice(0, -1).entries()) {
+    // "How do I get all of them?" does not ask for `get_all`.
+    if (functionWords?.has(first)) continue;
+    const text = first + words[i + 1];
     if (isUnspaced(text) || !shards.has(index.shardOf(text)) || terms.some((term) => term.text === text)) continue;
     const forms = (await formsOf(text)).filter((form) => form.kinship === 1);
     if (forms.length > 0) terms.push({ text, weight: JOINED_WEIGHT, forms });
   }
-  return terms;
-}
 
-function parseQuery(query: string): QueryTerm[] {
-  const terms = new Map<string, QueryTerm>();
-  for (const token of tokensOf(query)) {
-    for (const { text, weight } of termsOf(token)) {
-      const scaled = ASKING_WORDS.has(text) ? weight * ASKING_WEIGHT : weight;
-      if (scaled > (terms.get(text)?.weight ?? 0)) terms.set(text, { text, weight: scaled, forms: [] });
+  // The rarer a word is here, the likelier that the site has another for it. One word alone is meant as it stands.
+  const replaceable = telling
+    .filter(({ weight, forms }) => weight === 1 && (words.length > 1 || forms.length === 0))
+    .sort((a, b) => (a.forms[0]?.entry.count ?? 0) - (b.forms[0]?.entry.count ?? 0));
+  const shardLimit = shards.size + MAX_SYNONYM_SHARDS;
+  for (let place = 0; place < MAX_SYNONYMS; place++) {
+    for (const { text, forms } of replaceable) {
+      const other = synonyms.get(text)?.[place];
+      if (!other || (shards.size >= shardLimit && !shards.has(index.shardOf(other)))) continue;
+      for (const { entry, kinship } of await formsOf(other)) {
+        if (kinship >= SURE_KINSHIP) forms.push({ entry, kinship: kinship * SYNONYM_KINSHIP });
+      }
     }
   }
-  return [...terms.values()].slice(0, MAX_TERMS);
+  return terms;
 }

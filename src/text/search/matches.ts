@@ -27,8 +27,10 @@ const UNREAD_TERM_RARITY = 0.5;
 const PART_WORTH = 0.8;
 
 export function matcherFor(terms: QueryTerm[], passageCount: number): (text: string) => Matches {
+  // Rarity has decided the shortlist already, so here it counts for less.
   const worths = terms.map(
-    ({ weight, forms: [form] }) => weight * (form ? rarity(form.entry.count, passageCount) : UNREAD_TERM_RARITY),
+    ({ weight, forms: [form] }) =>
+      weight * Math.sqrt(form ? rarity(form.entry.count, passageCount) : UNREAD_TERM_RARITY),
   );
   const total = worths.reduce((sum, worth) => sum + worth, 0);
   const wanted = new Map<string, { term: number; worth: number }>();

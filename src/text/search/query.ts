@@ -1,10 +1,10 @@
 import { type Filters, filterPages } from "./filters.ts";
 import { LISTING, type StoredPassage } from "./format.ts";
-import { nameIn } from "./heading.ts";
 import { lookUp } from "./lookup.ts";
 import { matcherFor } from "./matches.ts";
+import { mentionFactor } from "./mentions.ts";
 import type { IndexReader } from "./reader.ts";
-import { closeness } from "./rerank.ts";
+import { closeness, newsFactor } from "./rerank.ts";
 import { scorePassages } from "./score.ts";
 import { readDistinct } from "./shortlist.ts";
 import { snippetOf } from "./snippet.ts";
@@ -33,9 +33,11 @@ export async function searchIndex(index: IndexReader, request: SearchRequest): P
 
   const match = matcherFor(terms, index.passageCount);
   return shortlist
-    .map(({ stored, score }) => {
+    .map((hit) => {
+      const { stored, score } = hit;
       const inText = match(stored.text);
-      const factor = closeness(stored, query, inText, match(nameIn(stored.section ?? stored.title)));
+      const factor =
+        closeness(stored, query, inText, match) * mentionFactor(hit, shortlist) * newsFactor(stored, query);
       return { stored, found: inText.found, score: score * factor };
     })
     .sort((a, b) => b.score - a.score)

@@ -1,7 +1,7 @@
 import { fold } from "./fold.ts";
 import type { StoredPassage } from "./format.ts";
 import { nameIn } from "./heading.ts";
-import { densest, type Matches } from "./matches.ts";
+import { densest, type Match, type Matches } from "./matches.ts";
 
 /** About a sentence. */
 const NEAR_WORDS = 20;
@@ -9,19 +9,45 @@ const NEARNESS_BONUS = 0.8;
 const PHRASE_BONUS = 0.6;
 const HEADING_BONUS = 0.4;
 const NAME_BONUS = 1;
+/** The title, the heading and the first sentence say what a section is about. */
+const OPENING_WORDS = 20;
+const OPENING_BONUS = 1;
+const RELEASE_NOTES = /[/_.=-](?:change-?logs?|release[-_]?notes?|what-?s[-_]?new|new[-_]features)(?:$|[/_.-])/i;
+const ASKS_FOR_NEWS = /\d|\b(?:what.{1,3} new|new (?:in|features?)|change(?:s|d|logs?)|added|removed|release|since)\b/i;
+const RELEASE_NOTES_FACTOR = 0.7;
 
 const sum = (values: Iterable<number>) => [...values].reduce((a, b) => a + b, 0);
 
 /** What a passage's score is multiplied by, for what only its text shows: nearness, word order, a fitting heading. */
-export function closeness(passage: StoredPassage, query: string, inText: Matches, inHeading: Matches): number {
-  const headingWorth = densest(inHeading.found, Infinity, "position").worth;
+export function closeness(
+  passage: StoredPassage,
+  query: string,
+  inText: Matches,
+  match: (text: string) => Matches,
+): number {
+  const inHeading = match(nameIn(passage.section ?? passage.title));
+  const headingWorth = worthOf(inHeading.found);
+  const opening = inText.found.filter(({ position }) => position < OPENING_WORDS);
   return (
     1 +
     NEARNESS_BONUS * Math.max(headingWorth, densest(inText.found, NEAR_WORDS, "position").worth) +
     PHRASE_BONUS * Math.max(phraseWorth(inText), phraseWorth(inHeading)) +
     HEADING_BONUS * headingWorth * coveredShare(inHeading) +
+    OPENING_BONUS * worthOf([...match(passage.title).found, ...inHeading.found, ...opening]) +
     NAME_BONUS * nameFit(passage, query)
   );
+}
+
+/** Release notes speak of every feature, and are seldom where it is explained. */
+export function newsFactor({ path }: StoredPassage, query: string): number {
+  return RELEASE_NOTES.test(path) && !ASKS_FOR_NEWS.test(query) ? RELEASE_NOTES_FACTOR : 1;
+}
+
+/** Each term counts once. */
+function worthOf(found: Match[]): number {
+  const worths = new Map<number, number>();
+  for (const { term, worth } of found) worths.set(term, Math.max(worth, worths.get(term) ?? 0));
+  return sum(worths.values());
 }
 
 function coveredShare({ found, length }: Matches): number {

@@ -1,5 +1,5 @@
-import { fold } from "../../text/search/fold.ts";
-import { tokensOf } from "../../text/search/tokens.ts";
+import { fold } from "./fold.ts";
+import { tokensOf } from "./tokens.ts";
 
 /**
  * Words that frame a question without saying what it is about. A FAQ of ten entries is too small to show by
@@ -45,18 +45,20 @@ const UNSPACED = RegExp(
   "g",
 );
 
+/** The function words of the language that a text is in, if it shows one. */
+export function functionWordsOf(text: string): ReadonlySet<string> | undefined {
+  const tokens = tokensOf(fold(text));
+  const hits = LANGUAGES.map((list) => tokens.filter((token) => list.has(token)).length);
+  const most = Math.max(...hits);
+  // Related languages share their shortest words, so only a clear winner counts.
+  return most < 2 || hits.indexOf(most) !== hits.lastIndexOf(most) ? undefined : LANGUAGES[hits.indexOf(most)];
+}
+
 /**
  * Makes a function that gives a text's other words. It drops only the function words of the languages that `texts`
  * are in, since "die", "war" and "come" mean something in English.
  */
 export function contentWordsFor(texts: string[]): (text: string) => string[] {
-  const words = new Set<string>();
-  for (const tokens of texts.map((text) => tokensOf(fold(text)))) {
-    const hits = LANGUAGES.map((list) => tokens.filter((token) => list.has(token)).length);
-    const most = Math.max(...hits);
-    // Related languages share their shortest words, so only a clear winner counts.
-    if (most < 2 || hits.indexOf(most) !== hits.lastIndexOf(most)) continue;
-    for (const word of LANGUAGES[hits.indexOf(most)] ?? []) words.add(word);
-  }
+  const words = new Set([...new Set(texts.map(functionWordsOf))].flatMap((list) => [...(list ?? [])]));
   return (text) => tokensOf(text.replace(UNSPACED, " ")).filter((token) => !words.has(fold(token)));
 }
