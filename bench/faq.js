@@ -9,7 +9,7 @@ import { parseHtml } from "../dist/text/html.js";
 import { convertPage } from "../dist/text/page.js";
 import { sharedPath, siteFolder } from "../test/support/shared.js";
 
-const TARGETS = { "right in top 3, %": 85, "declined, %": 90 };
+const TARGETS = { "right in top 3, %": 85, "fresh set, %": 85, "declined, %": 90 };
 const ORIGIN = "https://example.com";
 
 function surveyFaq() {
@@ -51,7 +51,7 @@ async function percentOf(cases, passes) {
   return Number(((100 * outcomes.filter(Boolean).length) / cases.length).toFixed(1));
 }
 
-const { test } = JSON.parse(readFileSync(new URL("faq-questions.json", import.meta.url), "utf8"));
+const { test, fresh } = JSON.parse(readFileSync(new URL("faq-questions.json", import.meta.url), "utf8"));
 const unrelated = readFileSync(sharedPath("retrieval/en/queries.jsonl"), "utf8")
   .trim()
   .split("\n")
@@ -75,13 +75,14 @@ for (const [name, ask] of Object.entries(engines)) {
   table[name] = {
     "right first, %": await percentOf(test, isRightIn(1)),
     "right in top 3, %": await percentOf(test, isRightIn(3)),
+    "fresh set, %": await percentOf(fresh, isRightIn(3)),
     "declined, %": await percentOf(unrelated, isDeclined),
     "declined, unseen half, %": await percentOf(unseen, isDeclined),
   };
 }
 const entries = files.get("facts/question.json").length;
 console.log(
-  `\nPython FAQ: ${entries} entries, ${test.length} reworded questions, ${unrelated.length} on other subjects`,
+  `\nPython FAQ: ${entries} entries, ${test.length} + ${fresh.length} reworded questions, ${unrelated.length} on other subjects`,
 );
 console.table({ ...table, target: TARGETS });
 if (Object.entries(TARGETS).some(([column, target]) => table.Toolfront[column] < target)) process.exitCode = 1;

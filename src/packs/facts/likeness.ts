@@ -1,4 +1,4 @@
-const SAME_WORD = 0.85;
+export const SAME_WORD = 0.85;
 const RELATED_WORD = 0.5;
 
 /**

@@ -1,24 +1,25 @@
 import { fold } from "../../text/search/fold.ts";
 import { contentWordsFor } from "../../text/search/function-words.ts";
+import { synonymsIn } from "../../text/search/synonyms.ts";
 import { isUnspaced, type Term, termsOf, tokensOf } from "../../text/search/tokens.ts";
-import { likeness } from "./likeness.ts";
+import { likeness, SAME_WORD } from "./likeness.ts";
 import { topicsOf } from "./topics.ts";
 
 // These were chosen on the tuning questions of bench/faq-questions.json, on test/facts/small-faqs.js and on
 // every second one of the benchmark's unrelated questions.
 /** Below this, nothing fits. A score is about the share of the query that an entry accounts for. */
-const MIN_SCORE = 0.23;
+const MIN_SCORE = 0.21;
 /** An entry that scores less than this share of the best one would only cost the agent tokens. */
 const MIN_SHARE_OF_BEST = 0.4;
 /** How much of a query's word one use in a title accounts for. */
 const IN_TITLE = 0.85;
 /** In a body it is n / (n + SATURATION) for n uses, less in a body longer than most (as in BM25). */
-const SATURATION = 0.75;
+const SATURATION = 1.2;
 const LENGTH_WEIGHT = 0.9;
 /** A word among a body's first ones counts one use more. */
 const OPENING_WORDS = 20;
 /** For two words of the query that also stand together in the entry. */
-const PHRASE_BONUS = 0.8;
+const PHRASE_BONUS = 0.5;
 /** How much it counts that the query accounts for the entry's title too, less for a title of a word or two. */
 const ECHO_WEIGHT = 0.2;
 const ECHO_SMOOTHING = 4;
@@ -27,6 +28,8 @@ const RARITY_SMOOTHING = 2;
 /** Half of the character pairs in unspaced text straddle two words, so an unknown pair says little. */
 const UNKNOWN_PAIR_WEIGHT = 0.3;
 const TOPIC_WEIGHT = 1.5;
+/** In titles only: a long answer has a synonym for nearly any word. */
+const SYNONYM_LIKENESS = 0.6;
 /** Each is compared with every word that the candidates use. */
 const MAX_QUERY_TERMS = 64;
 
@@ -91,33 +94,36 @@ export function createMatcher(candidates: Candidate[]): Matcher {
   const hasForms = (term: string) => !isUnspaced(term) && !term.startsWith("@");
   const words = [...uses.keys()].filter(hasForms);
 
-  /** Also notes in `echoes` each known word that the term is a form of. */
-  function hitsOf(term: string, echoes: Map<string, number>): Map<number, Hit> {
+  /** Also notes in `echoes` each known word that the term stands for. */
+  function hitsOf(term: string, synonyms: string[], echoes: Map<string, number>) {
     const hits = new Map<number, Hit>();
+    let known = 0;
     for (const word of hasForms(term) ? words : [term]) {
-      const alike = likeness(term, word);
+      const asForm = likeness(term, word);
+      const alike = asForm || (synonyms.some((other) => likeness(other, word) >= SAME_WORD) ? SYNONYM_LIKENESS : 0);
       if (alike === 0) continue;
+      known = Math.max(known, asForm);
       echoes.set(word, Math.max(alike, echoes.get(word) ?? 0));
       for (const [index, { inTitle, positions }] of uses.get(word) ?? []) {
         const hit = hits.get(index) ?? { inTitle: 0, inBody: 0, closest: 0, positions: [] };
         hits.set(index, {
           inTitle: Math.max(hit.inTitle, inTitle ? alike : 0),
-          inBody: hit.inBody + alike * (positions.length + Number(positions.some((at) => at < OPENING_WORDS))),
+          inBody: hit.inBody + asForm * (positions.length + Number(positions.some((at) => at < OPENING_WORDS))),
           closest: Math.max(hit.closest, alike),
           positions: hit.positions.concat(positions),
         });
       }
     }
-    return hits;
+    return { hits, known };
   }
 
   return (query) => {
     const echoes = new Map<string, number>();
+    const synonyms = synonymsIn(tokensOf(query).map(fold));
     const asked = [...distinctTerms(query)].slice(0, MAX_QUERY_TERMS).map(([term, weight]) => {
-      const hits = hitsOf(term, echoes);
+      const { hits, known } = hitsOf(term, synonyms.get(term) ?? [], echoes);
       const users = [...hits.values()].reduce((sum, { closest }) => sum + closest, 0);
       const isUnknownPair = users === 0 && term.length > 1 && isUnspaced(term);
-      const known = [...hits.values()].reduce((most, { closest }) => Math.max(most, closest), 0);
       return { hits, known, weight: weight * rarity(users) * (isUnknownPair ? UNKNOWN_PAIR_WEIGHT : 1) };
     });
     const queryWeight = asked.reduce((sum, { weight }) => sum + weight, 0);
