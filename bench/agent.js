@@ -76,6 +76,10 @@ const rowOf = (some) => ({
   "snapshot calls": medianOf(some, ({ snapshots }) => snapshots.calls),
   "snapshot tokens": Math.round(medianOf(some, ({ snapshots }) => snapshots.tokens)),
   "x fewer": Number(medianOf(some, ({ saving }) => saving).toFixed(1)),
+  // A conversation pays for the definitions once, however many tasks follow.
+  "x fewer, definitions paid": Number(
+    medianOf(some, ({ saving, tools }) => (saving * tools.tokens) / (tools.tokens - tools.definitions)).toFixed(1),
+  ),
 });
 console.log("Medians over model-labelled tasks. An unsolved task counts as a saving of 0.");
 console.table(Object.fromEntries(groups.map(([name, some]) => [name, rowOf(some)])));

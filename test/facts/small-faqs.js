@@ -30,6 +30,7 @@ export const SMALL_FAQS = {
         "delivery time",
         "When will my order be delivered?",
       ],
+      ["Can I delete my account?", "Yes, under Settings.", "How do I remove my profile?"],
       ["Where are you?", "At 4 Mill Lane, Leeds.", "where are you"],
     ],
     unrelated: [

@@ -102,9 +102,9 @@ export function createMatcher(candidates: Candidate[]): Matcher {
       const asForm = likeness(term, word);
       const alike = asForm || (synonyms.some((other) => likeness(other, word) >= SAME_WORD) ? SYNONYM_LIKENESS : 0);
       if (alike === 0) continue;
-      known = Math.max(known, asForm);
       echoes.set(word, Math.max(alike, echoes.get(word) ?? 0));
       for (const [index, { inTitle, positions }] of uses.get(word) ?? []) {
+        known = Math.max(known, inTitle ? alike : asForm);
         const hit = hits.get(index) ?? { inTitle: 0, inBody: 0, closest: 0, positions: [] };
         hits.set(index, {
           inTitle: Math.max(hit.inTitle, inTitle ? alike : 0),

@@ -60,6 +60,7 @@ export function buildIndex({ pages, aliases, write, deflate }: IndexedSite): voi
         date: page.date,
         anchor: section?.anchor,
         section: section && clip(section.title),
+        isTable: passage.isTable || undefined,
         text: text || clip(page.description ?? ""),
       });
       chars += text.length + passage.heading.length;

@@ -42,6 +42,7 @@ export interface StoredPassage {
   date?: string;
   anchor?: string;
   section?: string;
+  isTable?: true;
   text: string;
 }
 

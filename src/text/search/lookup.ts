@@ -1,7 +1,7 @@
 import { fold } from "./fold.ts";
 import { isMirrored, mirror, unmirror } from "./format.ts";
 import { functionWordsOf } from "./function-words.ts";
-import { ASKING_WORDS, termsOfQuery } from "./question.ts";
+import { ASKING_WORDS, type AskedTerm, termsOfQuery } from "./question.ts";
 import type { Entry, IndexReader } from "./reader.ts";
 import { correct, isCorrectable } from "./spelling.ts";
 import { synonymsIn } from "./synonyms.ts";
@@ -27,7 +27,7 @@ export interface Form {
 }
 
 /** One term of the query, with the forms that the site has of it. */
-export interface QueryTerm extends Term {
+export interface QueryTerm extends AskedTerm {
   forms: Form[];
 }
 
@@ -83,7 +83,7 @@ export async function lookUp(index: IndexReader, query: string): Promise<QueryTe
     const text = first + words[i + 1];
     if (isUnspaced(text) || !shards.has(index.shardOf(text)) || terms.some((term) => term.text === text)) continue;
     const forms = (await formsOf(text)).filter((form) => form.kinship === 1);
-    if (forms.length > 0) terms.push({ text, weight: JOINED_WEIGHT, forms });
+    if (forms.length > 0) terms.push({ text, weight: JOINED_WEIGHT, isSubject: true, forms });
   }
 
   // The rarer a word is here, the likelier that the site has another for it. One word alone is meant as it stands.
@@ -100,5 +100,8 @@ export async function lookUp(index: IndexReader, query: string): Promise<QueryTe
       }
     }
   }
-  return terms;
+
+  // Where the site has none of the subject, "what is the" would still find something.
+  const subject = terms.filter(({ isSubject }) => isSubject);
+  return subject.length > 0 && subject.every((term) => isTelling(term) && term.forms.length === 0) ? [] : terms;
 }

@@ -24,6 +24,7 @@ export interface Passage {
   opensSection: boolean;
   /** It only points at other text: contents, an index, or a post repeated in an archive. */
   isListing: boolean;
+  isTable: boolean;
 }
 
 export function passagesOf(page: PageDocument, pageAt: (path: string) => PageDocument | undefined): Passage[] {
@@ -54,6 +55,7 @@ export function passagesOf(page: PageDocument, pageAt: (path: string) => PageDoc
         isPreview: !body,
         opensSection: opensSection && n === 0,
         isListing: !!teaser && (start < teaser.end || teaser.of.markdown.includes(part.slice(0, 100))),
+        isTable: isMostlyTable(part),
         linked: linkTextLength(part),
       });
     }
@@ -68,6 +70,10 @@ export function passagesOf(page: PageDocument, pageAt: (path: string) => PageDoc
       linked > LISTING_LINKS * passage.text.length ||
       (passage.isPreview && !!passages[i + 1]?.isListing),
   }));
+}
+
+function isMostlyTable(markdown: string): boolean {
+  return markdown.includes("|\n|") && 2 * markdown.replace(/^\|.*/gm, "").length < markdown.length;
 }
 
 function namesPage(section: Section, page: PageDocument): boolean {

@@ -4,7 +4,7 @@ import { lookUp } from "./lookup.ts";
 import { matcherFor } from "./matches.ts";
 import { mentionFactor } from "./mentions.ts";
 import type { IndexReader } from "./reader.ts";
-import { closeness, newsFactor } from "./rerank.ts";
+import { closeness, kindFactor } from "./rerank.ts";
 import { scorePassages } from "./score.ts";
 import { readDistinct } from "./shortlist.ts";
 import { snippetOf } from "./snippet.ts";
@@ -37,7 +37,7 @@ export async function searchIndex(index: IndexReader, request: SearchRequest): P
       const { stored, score } = hit;
       const inText = match(stored.text);
       const factor =
-        closeness(stored, query, inText, match) * mentionFactor(hit, shortlist) * newsFactor(stored, query);
+        closeness(stored, query, inText, match) * mentionFactor(hit, shortlist) * kindFactor(stored, query);
       return { stored, found: inText.found, score: score * factor };
     })
     .sort((a, b) => b.score - a.score)

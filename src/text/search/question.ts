@@ -19,21 +19,33 @@ const VAGUE_WORDS = new Set(
   another other different something everything one two often whether`.split(/\s+/),
 );
 const VAGUE_UNSPACED = /方法|やり方|教えて|したい|する|から|ください|ですか|ますか|[办辦]法|怎[样樣]|请问/g;
+/** An answer names the measure that a question asks for: "how many" is answered by "the number of". */
+const MEASURES = new Map(
+  Object.entries({ many: "number", long: "time", big: "size", large: "size", often: "interval", fast: "speed" }),
+);
 const ASKING_WEIGHT = 0.3;
 const FRAMING_WEIGHT = 0.4;
+const MEASURE_WEIGHT = 0.6;
 
-/** A query's distinct terms. The words that only make it a sentence weigh less. */
-export function termsOfQuery(query: string): Term[] {
+export interface AskedTerm extends Term {
+  /** It says what the query is about. The other words only make it a sentence, and weigh less. */
+  isSubject: boolean;
+}
+
+export function termsOfQuery(query: string): AskedTerm[] {
   const termsIn = (text: string) => tokensOf(text).flatMap(termsOf);
   const functionWords = functionWordsOf(query);
   const unframed = termsIn(query.replace(VAGUE_UNSPACED, " ")).map(({ text }) => text);
   const isFraming = (text: string) =>
     !unframed.includes(text) || (!!functionWords && (functionWords.has(text) || VAGUE_WORDS.has(text)));
 
-  const terms = new Map<string, Term>();
+  const terms = new Map<string, AskedTerm>();
+  const measure = MEASURES.get(/\bhow (\w+)/.exec(fold(query))?.[1] ?? "");
   for (const { text, weight } of termsIn(query)) {
-    const scaled = weight * (ASKING_WORDS.has(text) ? ASKING_WEIGHT : isFraming(text) ? FRAMING_WEIGHT : 1);
-    if (scaled > (terms.get(text)?.weight ?? 0)) terms.set(text, { text, weight: scaled });
+    const share = ASKING_WORDS.has(text) ? ASKING_WEIGHT : isFraming(text) ? FRAMING_WEIGHT : 1;
+    if (weight * share > (terms.get(text)?.weight ?? 0))
+      terms.set(text, { text, weight: weight * share, isSubject: share === 1 });
   }
+  if (measure && !terms.has(measure)) terms.set(measure, { text: measure, weight: MEASURE_WEIGHT, isSubject: false });
   return [...terms.values()].slice(0, MAX_TERMS);
 }

@@ -7,14 +7,15 @@ import { densest, type Match, type Matches } from "./matches.ts";
 const NEAR_WORDS = 20;
 const NEARNESS_BONUS = 0.8;
 const PHRASE_BONUS = 0.6;
-const HEADING_BONUS = 0.4;
+const HEADING_BONUS = 0.8;
 const NAME_BONUS = 1;
-/** The title, the heading and the first sentence say what a section is about. */
-const OPENING_WORDS = 20;
+/** The title, the heading and the first sentence say what a section is about. In characters, as not all scripts have words. */
+const OPENING_CHARS = 110;
 const OPENING_BONUS = 1;
 const RELEASE_NOTES = /[/_.=-](?:change-?logs?|release[-_]?notes?|what-?s[-_]?new|new[-_]features)(?:$|[/_.-])/i;
 const ASKS_FOR_NEWS = /\d|\b(?:what.{1,3} new|new (?:in|features?)|change(?:s|d|logs?)|added|removed|release|since)\b/i;
 const RELEASE_NOTES_FACTOR = 0.7;
+const TABLE_FACTOR = 0.85;
 
 const sum = (values: Iterable<number>) => [...values].reduce((a, b) => a + b, 0);
 
@@ -27,7 +28,7 @@ export function closeness(
 ): number {
   const inHeading = match(nameIn(passage.section ?? passage.title));
   const headingWorth = worthOf(inHeading.found);
-  const opening = inText.found.filter(({ position }) => position < OPENING_WORDS);
+  const opening = inText.found.filter(({ offset }) => offset < OPENING_CHARS);
   return (
     1 +
     NEARNESS_BONUS * Math.max(headingWorth, densest(inText.found, NEAR_WORDS, "position").worth) +
@@ -38,9 +39,10 @@ export function closeness(
   );
 }
 
-/** Release notes speak of every feature, and are seldom where it is explained. */
-export function newsFactor({ path }: StoredPassage, query: string): number {
-  return RELEASE_NOTES.test(path) && !ASKS_FOR_NEWS.test(query) ? RELEASE_NOTES_FACTOR : 1;
+/** Release notes and tables speak of many things, and so gather a query's words by chance. */
+export function kindFactor({ path, isTable }: StoredPassage, query: string): number {
+  if (RELEASE_NOTES.test(path) && !ASKS_FOR_NEWS.test(query)) return RELEASE_NOTES_FACTOR;
+  return isTable ? TABLE_FACTOR : 1;
 }
 
 /** Each term counts once. */
