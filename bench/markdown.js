@@ -11,9 +11,10 @@ import TurndownService from "turndown";
 import { gfm } from "turndown-plugin-gfm";
 import { faultsOf, groundTruth } from "./markdown-score.js";
 import { SITES } from "./markdown-sites.js";
+import { judge } from "./support/servers.js";
 
 const PAGES_PER_SITE = { python: 20, apache: 30, reference: 4, dokuwiki: 5, wordpress: 18 };
-const ROUNDS = 3;
+const ROUNDS = 5;
 const KINDS = ["headings", "code", "cells", "paragraphs"];
 const TARGETS = { Turndown: 5, "Readability + Turndown": 15, Defuddle: 40 };
 
@@ -119,12 +120,9 @@ console.log(
   KINDS.map((kind) => `${expected(kind)} ${kind}`).join(", "),
 );
 console.table(rows);
-const verdicts = [
-  ...["headings", "code", "cells"].map((kind) => [`at least 99% of ${kind} kept`, rows.Toolfront[`${kind} %`] >= 99]),
-  ["at most 2% of pages leak", rows.Toolfront["pages leaking %"] <= 2],
-  ...Object.entries(TARGETS).map(([peer, ratio]) => [
-    `${ratio}x less CPU than ${peer}`,
-    rows[peer]["x Toolfront"] >= ratio,
-  ]),
-];
-for (const [target, isMet] of verdicts) console.log(`${isMet ? "met   " : "MISSED"} ${target}`);
+const ourRow = rows.Toolfront;
+for (const kind of ["headings", "code", "cells"])
+  judge(`at least 99% of ${kind} kept`, `${ourRow[`${kind} %`]}%`, ourRow[`${kind} %`] >= 99);
+judge("at most 2% of pages leak", `${ourRow["pages leaking %"]}%`, ourRow["pages leaking %"] <= 2);
+for (const [peer, target] of Object.entries(TARGETS))
+  judge(`${target}x less CPU than ${peer}`, `${rows[peer]["x Toolfront"]}x`, rows[peer]["x Toolfront"] >= target);

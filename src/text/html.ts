@@ -2,6 +2,7 @@ import { TextDecoder } from "@exodus/bytes/encoding.js";
 import type { Document } from "domhandler";
 import sniffEncoding from "html-encoding-sniffer";
 import { Parser } from "htmlparser2";
+import { keepShape } from "./keep-shape.ts";
 import { checkTreeSize, tooLarge } from "./limits.ts";
 import { isElement } from "./tree.ts";
 import { TreeBuilder } from "./tree-builder.ts";
@@ -87,3 +88,5 @@ class ForgivingParser extends Parser {
     }
   }
 }
+
+keepShape(new ForgivingParser("", new TreeBuilder()));

@@ -21,6 +21,11 @@ function initText(this: Text, data: string): void {
 }
 initText.prototype = Text.prototype;
 
+function hasOnlyClass(attribs: Record<string, string>): boolean {
+  for (const name in attribs) if (name !== "class") return false;
+  return attribs.class !== "";
+}
+
 /** Builds a tree of elements and text from opening tags, closing tags and text. Comments have no place in it. */
 export class TreeBuilder {
   readonly root = new Document([]);
@@ -30,8 +35,11 @@ export class TreeBuilder {
   #last: ChildNode | undefined;
   /** V8 compares a string that has been a property's key by address, and a slice of the HTML by its letters. */
   readonly #shared = remembering((name) => Object.keys({ [name]: true })[0] ?? name);
+  /** Half the cost of a large page is the collector moving its tree, so elements with only a class share theirs. */
+  readonly #classOnly = remembering((classes) => Object.freeze(classes ? { class: classes } : {}));
 
-  onopentag(name: string, attribs: Record<string, string>): void {
+  onopentag(name: string, given: Record<string, string>): void {
+    const attribs = hasOnlyClass(given) ? this.#classOnly(given.class ?? "") : given;
     const element: Element = Reflect.construct(initElement, [this.#shared(name), attribs]);
     this.#append(element);
     this.open.push(element);
@@ -40,6 +48,9 @@ export class TreeBuilder {
   }
 
   onclosetag(): void {
+    const { children } = this.#parent;
+    // A copy has no spare room.
+    if (children.length > 1) this.#parent.children = children.slice();
     this.#last = this.open.pop();
     this.#parent = this.#parent.parent ?? this.root;
   }
@@ -55,9 +66,12 @@ export class TreeBuilder {
     if (last) {
       last.next = node;
       node.prev = last;
+      this.#parent.children.push(node);
+    } else {
+      // A push would reserve room for 17, and most elements have one child.
+      this.#parent.children = [node];
     }
     node.parent = this.#parent;
-    this.#parent.children.push(node);
     this.#last = node;
   }
 }

@@ -149,8 +149,8 @@ export function surveyPage(root: Document, url: URL, removed: Element[]): Survey
       walk(node, children, link);
       boxes.push({
         element: node,
-        // The spans of highlighted code have names that mean nothing about the page's layout.
-        children: node.name === "pre" ? [] : children,
+        // The spans of highlighted code have names that mean nothing about the page's layout. A copy has no spare room.
+        children: node.name === "pre" ? [] : children.slice(),
         start: text,
         text: total.text - text,
         linked: total.linked - linked,

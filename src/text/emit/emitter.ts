@@ -1,4 +1,5 @@
 import type { ChildNode, Element, ParentNode } from "domhandler";
+import { keepShape } from "../keep-shape.ts";
 import { findElement, headingLevel, isBlock, isElement, isPlain, isText, remembering } from "../tree.ts";
 import { type Block, regionOf, slotOf } from "./blocks.ts";
 import { codeLanguage, codeText, isBoxOfLines, isGutter } from "./code.ts";
@@ -210,6 +211,8 @@ class Emitter {
     out.href = outer;
   }
 }
+
+keepShape(new Emitter(new Output(), { skipped: new Set(), resolve: () => undefined, typesetsTex: false }));
 
 /** Some sites show code in a `<code>` that a style sheet makes a block. */
 const isStyledAsBlock = ({ attribs }: Element) =>

@@ -19,6 +19,7 @@ export function parseUrl(address: string | undefined, base: URL): URL | undefine
   }
 }
 
+const PLAIN_FRAGMENT = /^[^#]{0,1000}#[\w.:-]{1,200}$/;
 const ESCAPED_LETTERS = /(?:%[89a-f][\da-f])+/gi;
 
 /** `/wiki/東京` leads where its escapes do, at a sixth of the tokens. */
@@ -41,9 +42,16 @@ export function linkResolver(page: URL, base: URL, absolute: boolean): LinkResol
       ?.replace(ESCAPED_LETTERS, readableLetters)
       .replace(/[ ()<>\\`|]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
   };
-  return (address) => {
+  const resolveOnce = (address: string | undefined) => {
     if (!known.has(address)) known.set(address, resolve(address));
     return known.get(address);
+  };
+  return (address) => {
+    // Many links differ only in their fragment, and a plain one needs no parser.
+    const fragmentAt = address && PLAIN_FRAGMENT.test(address) ? address.indexOf("#") + 1 : 0;
+    if (!address || fragmentAt === 0) return resolveOnce(address);
+    const target = resolveOnce(address.slice(0, fragmentAt));
+    return target && target + address.slice(fragmentAt);
   };
 }
 
