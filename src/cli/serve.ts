@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { type Command, Option } from "commander";
 import { basePath, siteOrigin } from "../config/derived.ts";
 import type { Config } from "../config/schema.ts";
@@ -52,6 +53,8 @@ export function serveCommand(program: Command): void {
       const { port, host, data: dataFolder, verbose } = flags;
       const snapshotFolder = flags.snapshot ?? (holdsSnapshot(dataFolder) ? dataFolder : undefined);
       const target = parseTarget(source);
+      // Passing buffers count against a small heap's limit. Without room, V8 stops for a full collection every 60 pages.
+      setFlagsFromString("--heap-growing-percent=200");
       const { serve } = await import("../node/serve.ts");
       const server = await serve({
         target,

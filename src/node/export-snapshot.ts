@@ -17,7 +17,7 @@ export async function exportSnapshot(target: Target, indexing: Indexing): Promis
   const meta = await indexTarget(target, indexing);
   const planned = plan(config, meta, { server: true });
   // Replicas read the previous one until they notice this one.
-  pruneSnapshots(out, [meta.id, previous && !snapshotMismatch(previous, planned) ? previous.id : undefined]);
+  await pruneSnapshots(out, [meta.id, previous && !snapshotMismatch(previous, planned) ? previous.id : undefined]);
 
   const binaries = join(out, BINARIES_FOLDER);
   rmSync(binaries, { recursive: true, force: true });

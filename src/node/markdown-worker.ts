@@ -1,5 +1,9 @@
+import { constants, getPriority, setPriority } from "node:os";
 import { isToolError } from "../core/errors.ts";
 import { convertToMarkdown, type MarkdownJob, type MarkdownResult } from "../edge/markdown/convert.ts";
+
+// Visitors' pages come first. Only Linux gives each thread its own priority.
+if (process.platform === "linux") setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
 
 /** A thrown error loses its class between threads, so a refusal is returned. */
 export type WorkerAnswer = MarkdownResult | { refusal: { code: string; message: string } };

@@ -13,7 +13,7 @@ import type { CrawlProgress, CrawlReport } from "../crawl/report.ts";
 import { siteTitle } from "./site-title.ts";
 import { SnapshotWriter } from "./store.ts";
 
-/** Plain data, so that it can cross to a worker thread. */
+/** Plain data, so that it can cross to another process. */
 export interface IndexJob extends CrawlOptions {
   address: SiteAddress;
   /** The snapshot folder to write to. */

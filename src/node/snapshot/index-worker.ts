@@ -1,6 +1,8 @@
-// Indexing runs on its own thread, so that pages are served at full speed meanwhile.
-import { setPriority } from "node:os";
-import { parentPort, workerData } from "node:worker_threads";
+// Indexing has a process of its own: a thread would share the server's collector and compiler threads, and its fate.
+import { once } from "node:events";
+import { readdirSync } from "node:fs";
+import { constants, setPriority } from "node:os";
+import { messageOf } from "../../core/errors.ts";
 import type { CrawlProgress } from "../crawl/report.ts";
 import { type IndexJob, type IndexResult, indexSite } from "./index-site.ts";
 
@@ -10,19 +12,28 @@ export interface IndexWorkerData {
   inBackground: boolean;
 }
 
-export type IndexMessage = { progress: CrawlProgress } | { result: IndexResult };
+export type IndexMessage = { progress: CrawlProgress } | { result: IndexResult } | { failure: string };
 
 const PROGRESS_EVERY_MS = 200;
-const { job, inBackground }: IndexWorkerData = workerData;
-const send = (message: IndexMessage) => parentPort?.postMessage(message);
+const send = (message: IndexMessage) => process.send?.(message, () => {});
 
-// Only Linux gives each thread its own priority.
-if (inBackground && process.platform === "linux") setPriority(19);
+// A terminal or systemd signals the whole group, and the server ends this process when it stops.
+for (const signal of ["SIGINT", "SIGTERM", "SIGXFSZ"]) process.on(signal, () => {});
+process.on("disconnect", () => process.exit());
+
+const [{ job, inBackground }] = (await once(process, "message")) as [IndexWorkerData];
+if (inBackground) {
+  // Linux gives each thread its own priority, and V8's helpers are running already.
+  const threads = process.platform === "linux" ? readdirSync("/proc/self/task").map(Number) : [0];
+  for (const thread of threads) setPriority(thread, constants.priority.PRIORITY_LOW);
+}
 
 let sentAt = 0;
-const result = await indexSite(job, (progress) => {
+await indexSite(job, (progress) => {
   if (Date.now() - sentAt < PROGRESS_EVERY_MS) return;
   sentAt = Date.now();
   send({ progress });
-});
-send({ result });
+}).then(
+  (result) => send({ result }),
+  (error) => send({ failure: messageOf(error) }),
+);

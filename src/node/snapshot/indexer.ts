@@ -6,8 +6,8 @@ import type { Snapshot } from "../../core/snapshot.ts";
 import type { CrawlProgress, CrawlReport } from "../crawl/report.ts";
 import { isHiddenName } from "../folder-server.ts";
 import { readReport, removeOtherScopes, saveReport } from "./data-folder.ts";
+import { indexInProcess } from "./index-process.ts";
 import type { IndexJob } from "./index-site.ts";
-import { indexOnThread } from "./index-thread.ts";
 import { openStoredSnapshot, pruneSnapshots } from "./store.ts";
 
 const FIRST_RETRY_MS = 1000;
@@ -96,7 +96,7 @@ export class Indexer extends EventEmitter<IndexerEvents> {
     const previous = this.#served?.snapshot;
     this.status.progress = { fetched: 0, queued: 0, indexed: 0 };
     try {
-      const { meta, report } = await indexOnThread({ job, inBackground: !!previous }, signal, (progress) => {
+      const { meta, report } = await indexInProcess({ job, inBackground: !!previous }, signal, (progress) => {
         this.status.progress = progress;
         this.emit("progress", progress);
       });
@@ -107,7 +107,7 @@ export class Indexer extends EventEmitter<IndexerEvents> {
       this.#serve(job.out, snapshot);
       this.emit("done", report);
       // Calls in flight still read the previous one.
-      pruneSnapshots(job.out, [meta.id, previous?.meta.id]);
+      await pruneSnapshots(job.out, [meta.id, previous?.meta.id]);
       removeOtherScopes(job.out);
       this.#retryMs = FIRST_RETRY_MS;
       return job.config.crawl.refreshMinutes * 60_000;

@@ -11,7 +11,7 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { readFile, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { META_FILE, openSnapshot, type Snapshot, type SnapshotMeta } from "../../core/snapshot.ts";
@@ -72,7 +72,7 @@ export class SnapshotWriter {
 }
 
 /** Removes the snapshots that are not in `keep`, and abandoned drafts. Nothing else in the folder is touched. */
-export function pruneSnapshots(folder: string, keep: (string | undefined)[]): void {
+export async function pruneSnapshots(folder: string, keep: (string | undefined)[]): Promise<void> {
   for (const name of readdirSync(folder)) {
     const path = join(folder, name);
     const isOld = name.length === ID_LENGTH && /^[\da-f]+$/.test(name) && !keep.includes(name);
@@ -81,7 +81,7 @@ export function pruneSnapshots(folder: string, keep: (string | undefined)[]): vo
       // Renamed first: a half-removed folder must never be taken for a whole snapshot.
       const doomed = isOld ? join(folder, DRAFT_PREFIX + name) : path;
       if (isOld) renameSync(path, doomed);
-      rmSync(doomed, { recursive: true, force: true });
+      await rm(doomed, { recursive: true, force: true });
     }
   }
 }
