@@ -59,9 +59,13 @@ describe("on a manual", async () => {
   });
 });
 
-test("a post comes before the archives that repeat it", async () => {
+test.each([
+  ["plainly", ""],
+  ["in a list", "<ul><li>"],
+  ["in a numbered list", "<ol><li>"],
+])("a post comes before the archives that repeat it %s", async (_, opening) => {
   const text = "<p>Feed the sourdough starter daily.</p>";
-  const teaser = `<h2><a href="/post/">Baking bread</a></h2>${text}`;
+  const teaser = `${opening}<h2><a href="/post/">Baking bread</a></h2>${text}`;
   const site = await siteOf([
     page("/2024/", "2024", teaser),
     page("/category/sourdough/", "Sourdough", teaser),

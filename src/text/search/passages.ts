@@ -96,10 +96,10 @@ function* stretchesOf({ markdown, sections }: PageDocument) {
   } while (start < markdown.length);
 }
 
-/** A section that starts at a named anchor has no heading line: its first line is text. */
+/** A section that starts at a named anchor has no heading line: its first line is text. A card's may be in a list. */
 function headingLineOf(own: string): string {
   const [line = ""] = /^\s*.*/.exec(own) ?? [];
-  return /^\s*#{1,6} |\{#\S+\}$/.test(line) ? line : "";
+  return /^\s*(?:(?:[-:>]|\d+\.) +)*#{1,6} |\{#\S+\}$/.test(line) ? line : "";
 }
 
 function preview(markdown: string): string {
