@@ -19,6 +19,7 @@ const MAX_BLOCKS = 400;
 const MAX_OTHER_KEYS = 40;
 /** Two pages can share text by chance. */
 const MIN_PAGES = 3;
+const MIN_PART_PAGES = 8;
 /** "Nearly all" of the pages that could have had it. */
 const USUAL = 0.8;
 /** A template may serve one part of a site, such as its blog, but not a handful of its pages. */
@@ -132,7 +133,15 @@ function chromeRegions(pages: PageDraft[]): Found[] {
 }
 
 function siteNames(pages: PageDraft[]): Found[] {
-  const parts = new Counts<string>();
-  for (const { metadata } of pages) parts.addPage(titleKeys(metadata));
-  return [...parts].filter(([, count]) => count >= Math.max(MIN_PAGES, pages.length * 0.6));
+  const titles = pages.map(({ metadata }) => titleKeys(metadata));
+  const sharedBy = (least: number, some: string[][]) => {
+    const parts = new Counts<string>();
+    for (const keys of some) parts.addPage(keys);
+    return [...parts].filter(([, count]) => count >= least);
+  };
+  const names = sharedBy(Math.max(MIN_PAGES, pages.length * 0.6), titles);
+  if (names.length > 0) return names;
+  // Each manual or language of a site may have its own name, which then stands beside many different titles.
+  const distinct = new Map(titles.filter((keys) => keys.length > 1).map((keys) => [keys.join(), keys]));
+  return sharedBy(Math.max(MIN_PART_PAGES, pages.length * MIN_SITE_SHARE), [...distinct.values()]);
 }

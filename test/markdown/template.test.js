@@ -96,3 +96,16 @@ test("an app's empty shell has no text", () => {
   ).toBe(0);
   expect(draftTextLength(draftOf("<p><b>four</b></p>", "/"))).toBe(4);
 });
+
+test("each manual of a site may have its own name in front of its titles", () => {
+  const drafts = ["Potter's Reference", "Potter's Guide"].flatMap((name, manual) =>
+    Array.from({ length: 8 }, (_, n) =>
+      draftOf(
+        `<title>${name} (2.1) - Pot ${manual}${n}</title><h1>${name}</h1><p>${n} ${PROSE}</p>`,
+        `/${manual}/${n}`,
+      ),
+    ),
+  );
+  const template = learnTemplate(drafts);
+  expect([drafts[1], drafts[10]].map((draft) => finishPage(draft, template).title)).toEqual(["Pot 01", "Pot 12"]);
+});

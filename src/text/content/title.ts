@@ -41,7 +41,7 @@ export function chooseTitle({ titles, siteNames }: Metadata, sections: Section[]
   const agreeing = [heading, ...headings.slice(0, 3)].find((candidate) => {
     const words = fold(candidate?.title ?? "");
     return (
-      words.length >= fold(own).length &&
+      words.includes(fold(own)) &&
       !!words &&
       (words === fold(own) || titles.some((title) => fold(title).startsWith(words) && split(title).length > 1))
     );
