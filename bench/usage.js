@@ -1,7 +1,7 @@
 // The dashboard with a year of a busy site's calls stored: a million, from 20 tools on 10,000 pages.
 // Exits with 1 when a target is missed.
 import { randomUUID } from "node:crypto";
-import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { launchChromium } from "../dist/node/browser/chromium.js";
 import { privateFolder } from "../dist/node/private-folder.js";
@@ -9,6 +9,7 @@ import { DAY, UsageDatabase } from "../dist/node/usage/database.js";
 import { summarize } from "../dist/node/usage/read.js";
 import { nowInSeconds } from "../dist/node/usage/store.js";
 import { writeCalls } from "../dist/node/usage/write.js";
+import { peakResidentMb } from "../test/support/process-stats.js";
 import { CLI, freePort, judge, median, scratch, startServer, until } from "./support/servers.js";
 
 const CALLS = 1_000_000;
@@ -121,7 +122,7 @@ async function measureDashboard(data) {
     });
     for await (const text of csv.body.pipeThrough(new TextDecoderStream())) lines += text.split("\n").length - 1;
   });
-  const peakMb = Math.round(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, "utf8"))[1] / 1024);
+  const peakMb = peakResidentMb(server.pid);
   judge(
     "the export holds every call",
     `${lines - 1} in ${exporting} ms, server's peak ${peakMb} MB`,

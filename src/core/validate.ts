@@ -2,7 +2,7 @@ import { type Schema, Validator } from "@cfworker/json-schema";
 import { ToolError } from "./errors.ts";
 import { isObject, type JsonObject, type JsonSchema } from "./json.ts";
 
-export const MAX_INPUT_CHARS = 1_000_000;
+const MAX_INPUT_CHARS = 1_000_000;
 /** These only say that a failure lies deeper. */
 const WRAPPING_KEYWORDS = ["properties", "items", "additionalProperties", "$ref", "allOf"];
 

@@ -4,7 +4,7 @@ import { matchesEtag } from "./inject/validators.ts";
 /** Node's types have no global BodyInit. */
 export type Body = NonNullable<ConstructorParameters<typeof Response>[0]>;
 
-export const IMMUTABLE = "public, max-age=31536000, immutable";
+const IMMUTABLE = "public, max-age=31536000, immutable";
 
 /** A response of our own. It is not stored unless `headers` say so. */
 export function generated(

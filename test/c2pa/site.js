@@ -1,6 +1,7 @@
 import { serve } from "../support/cli.js";
 import { htmlPage } from "../support/files.js";
 import { startOrigin } from "../support/http.js";
+import { ROOT_PEM, sample } from "./files.js";
 
 /** A route that serves `bytes` with Range support, under a wrong type. `sent` counts what scripts were given. */
 export function file(bytes, headers = {}) {
@@ -37,4 +38,13 @@ export async function startSite(config) {
   }
   const readsOf = (path) => origin.requests.filter(({ url, headers }) => url === path && headers.range);
   return { url, routes, page, readsOf };
+}
+
+/** With the project's own signed images, their anchor, an excluded path and one that gets cookies. */
+export async function startSampleSite() {
+  const c2pa = { trustAnchors: [ROOT_PEM], timeStampAnchors: [ROOT_PEM], withCookies: ["/members"] };
+  const site = await startSite({ exclude: ["/private"], packs: { c2pa } });
+  for (const name of ["hills.jpg", "hills-at-dusk.jpg", "aurora-ai-sample.webp"])
+    site.routes[`/${name}`] = file(sample(name));
+  return site;
 }

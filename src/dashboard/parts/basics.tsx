@@ -92,7 +92,7 @@ export function Tiles({ tiles }: { tiles: { label: string; value: string; note?:
 }
 
 /** What scrolls must be reachable by keyboard. */
-export function Scroller({ label, children }: { label: string; children: ComponentChildren }) {
+function Scroller({ label, children }: { label: string; children: ComponentChildren }) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: WCAG 2.1.1 asks for it on scrolling regions.
     <section class="scroller" aria-label={label} tabIndex={0}>

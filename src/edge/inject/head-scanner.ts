@@ -5,7 +5,7 @@
  */
 
 /** The longest single tag. A data URI in a `<link>` can be large. */
-export const MAX_TAG_BYTES = 2 ** 20;
+const MAX_TAG_BYTES = 2 ** 20;
 
 const SPACE = /[\t\n\f\r ]*/y;
 const TAG_NAME = /<\/?[a-z][^\t\n\f\r />]*/iy;

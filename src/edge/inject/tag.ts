@@ -1,5 +1,5 @@
 /** Escapes all but printable ASCII too, so that the tag is the same bytes in any ASCII-compatible page. */
-export function escapeAttribute(value: string): string {
+function escapeAttribute(value: string): string {
   return value.replace(/["&<>]|[^ -~]/gu, (character) => `&#${character.codePointAt(0)};`);
 }
 
