@@ -149,6 +149,17 @@ test("300 tools are cut to the cap, and the cut is reported", async () => {
   await expect.poll(() => tab.warnings.join(), WAIT).toContain("Left out (270)");
 });
 
+test.each([
+  [1, 200],
+  [501, 1002],
+])("an endless list with %d tools a page is read up to %d", async (length, read) => {
+  let page = 0;
+  const tools = () => Array.from({ length }, (_, i) => reader(`tool_${page}_${i}`));
+  const tab = await open(scripted({ "tools/list": () => ({ tools: tools(), nextCursor: `${++page}` }) }));
+  await expect.poll(() => tab.warnings.join(), WAIT).toContain(`list after ${read} tools`);
+  await expect.poll(tab.names, WAIT).toHaveLength(30);
+});
+
 test("answers come back unchanged, or as an error that says what to do", async () => {
   const large = { content: [{ type: "image", mimeType: "image/png", data: "A".repeat(200_000) }], isError: true };
   const elsewhere = await startOrigin({});

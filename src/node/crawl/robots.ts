@@ -1,5 +1,6 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import robotsParser from "robots-parser";
+import { isToolError } from "../../core/errors.ts";
 import { JobError } from "../errors.ts";
 import { type SiteClient, USER_AGENT } from "./client.ts";
 
@@ -19,7 +20,11 @@ export interface Robots {
 }
 
 export async function fetchRobots(client: SiteClient, obey: boolean): Promise<Robots> {
-  const { response, bytes } = await client.fetchFile("/robots.txt", MAX_ROBOTS_BYTES);
+  const { response, bytes } = await client.fetchFile("/robots.txt", MAX_ROBOTS_BYTES).catch((error) => {
+    throw isToolError(error) && error.code === "too_large"
+      ? new JobError(`robots.txt is larger than the limit of ${MAX_ROBOTS_BYTES / 2 ** 20} MiB`)
+      : error;
+  });
   // RFC 9309, 2.3.1.4: while the rules cannot be read, nothing may be crawled.
   if (response.status >= 500 && obey) throw new JobError(`robots.txt answered with status ${response.status}`);
   const rules = parseRobots(`${ANY_ORIGIN}/robots.txt`, response.status === 200 ? legacyHookDecode(bytes) : "");
