@@ -62,11 +62,12 @@ test("finds a server that refuses in its own words, and ends the sessions that i
 test("an answer is read the same however its stream is cut", async () => {
   const property = fc.asyncProperty(
     fc.string({ unit: "grapheme" }),
-    fc.constantFrom("\n", "\r\n"),
+    fc.constantFrom("\n", "\r\n", "\r"),
     fc.integer({ min: 1, max: 40 }),
     async (text, newline, size) => {
       const answer = { jsonrpc: "2.0", id: 2, result: { text } };
-      const lines = [": hi", "", 'data: {"jsonrpc":"2.0","id":1,"result":{}}', "", `data: ${JSON.stringify(answer)}`];
+      const inTwoLines = ["data: {", `data: ${JSON.stringify(answer).slice(1)}`];
+      const lines = [": hi", "", 'data: {"jsonrpc":"2.0","id":1,"result":{}}', "", ...inTwoLines];
       const bytes = Buffer.from(`\ufeff${[...lines, "", ""].join(newline)}`);
       const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_, i) =>
         bytes.subarray(i * size, (i + 1) * size),

@@ -78,6 +78,17 @@ export async function readAnswer(
   return undefined;
 }
 
+/** The parser holds a last CR back in case an LF follows, and so would never deliver an event that ends in one. */
+function toLineFeeds(): TransformStream<string, string> {
+  let followsCr = false;
+  return new TransformStream({
+    transform(text, controller) {
+      controller.enqueue((followsCr ? text.replace(/^\n/, "") : text).replace(/\r\n?/g, "\n"));
+      followsCr = text.endsWith("\r");
+    },
+  });
+}
+
 async function* textsOf({ headers, body }: Response, position: StreamPosition): AsyncGenerator<string> {
   if (!body || !/^text\/event-stream/i.test(headers.get("content-type") ?? "")) {
     return yield new TextDecoder().decode(await readLimited(body, MAX_ANSWER_BYTES));
@@ -88,7 +99,7 @@ async function* textsOf({ headers, body }: Response, position: StreamPosition): 
     onRetry: (ms) => (position.retryMs = ms),
     onError: (error) => (isTooLarge ||= error instanceof ParseError && error.type === "max-buffer-size-exceeded"),
   });
-  const events = body.pipeThrough(new TextDecoderStream()).pipeThrough(parser).getReader();
+  const events = body.pipeThrough(new TextDecoderStream()).pipeThrough(toLineFeeds()).pipeThrough(parser).getReader();
   try {
     for (let next = await events.read(); !next.done; next = await events.read()) {
       position.lastEventId = next.value.id ?? position.lastEventId;
