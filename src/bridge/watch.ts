@@ -1,6 +1,7 @@
+import { createPace } from "../core/pace.ts";
+
 const MIN_PAUSE_MS = 150;
-/** Looking at the page may take one part in this many of the main thread's time. */
-const PAUSE_PER_WORK = 50;
+const MAX_PAUSE_MS = 2000;
 
 /**
  * Calls `look` now, after each navigation, and soon after the DOM changes. The observer is off
@@ -10,6 +11,7 @@ const PAUSE_PER_WORK = 50;
 export function watchPage(look: () => void): () => void {
   let timer: ReturnType<typeof setTimeout> | undefined;
   let pause = MIN_PAUSE_MS;
+  const restAfter = createPace(MAX_PAUSE_MS);
   const observer = new MutationObserver(lookSoon);
 
   function lookSoon(): void {
@@ -23,7 +25,7 @@ export function watchPage(look: () => void): () => void {
     const started = performance.now();
     observer.observe(document, { subtree: true, childList: true, attributes: true });
     look();
-    pause = Math.min(2000, Math.max(MIN_PAUSE_MS, (performance.now() - started) * PAUSE_PER_WORK));
+    pause = Math.max(MIN_PAUSE_MS, restAfter(started, performance.now()));
   }
 
   (window as { navigation?: EventTarget }).navigation?.addEventListener("currententrychange", lookSoon);

@@ -111,15 +111,20 @@ export class PageTools extends EventEmitter<{ change: [] }> {
   async settle(quietMs = QUIET_MS): Promise<void> {
     this.#stirredAt = Date.now();
     const deadline = Date.now() + MAX_SETTLE_MS + quietMs;
-    while (Date.now() < deadline && (this.#loading.size > 0 || Date.now() - this.#stirredAt < quietMs)) await sleep(50);
+    while (Date.now() < deadline && (this.#loading.size > 0 || Date.now() - this.#stirredAt < quietMs)) {
+      await sleep(50);
+      // A page that is too busy to answer could not have registered anything, so that time is no quiet.
+      const asked = Date.now();
+      await this.#waitForPage("0", deadline - asked);
+      this.#stirredAt = Math.min(Date.now(), this.#stirredAt + Date.now() - asked);
+    }
     // What is still open is a long poll or a stream, which need not hold up the next wait.
     this.#loading.clear();
   }
 
   /** Waits until a navigation or a registration that the last call set off has been reported. */
-  async catchUp(): Promise<void> {
-    const ran = this.#session.send("Runtime.evaluate", { expression: AFTERMATH, awaitPromise: true });
-    await Promise.race([ran.catch(() => {}), sleep(HUNG_MS, undefined, { ref: false })]);
+  catchUp(): Promise<void> {
+    return this.#waitForPage(AFTERMATH, HUNG_MS);
   }
 
   async call(tool: PageTool, input: JsonObject, signal?: AbortSignal): Promise<ToolResponse> {
@@ -147,6 +152,11 @@ export class PageTools extends EventEmitter<{ change: [] }> {
       this.page.off("close", onGone).off("crash", onGone);
       signal?.removeEventListener("abort", cancel);
     });
+  }
+
+  async #waitForPage(expression: string, limitMs: number): Promise<void> {
+    const ran = this.#session.send("Runtime.evaluate", { expression, awaitPromise: true });
+    await Promise.race([ran.catch(() => {}), sleep(Math.max(0, limitMs), undefined, { ref: false })]);
   }
 
   /** Drops one frame's tools, or all of them. */

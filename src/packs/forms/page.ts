@@ -1,3 +1,4 @@
+import { createPace } from "../../core/pace.ts";
 import type { DiscoveredTool, DiscoveryContext } from "../../core/page-pack.ts";
 import { pathMatcher } from "../../core/paths.ts";
 import { builtIn } from "./live/dom.ts";
@@ -11,9 +12,8 @@ import type { FormRule, FormsOptions } from "./options.ts";
 type Context = DiscoveryContext<FormsOptions>;
 type Candidate = LiveForm & { rule?: FormRule };
 
-/** Reading forms may take one part in this many of the main thread's time, with a pause of a second at most. */
-const PAUSE_PER_WORK = 50;
-const MAX_PAUSE_MS = 1000;
+const MAX_REST_MS = 1000;
+const restAfter = createPace(MAX_REST_MS);
 
 let last = { path: "", restsUntil: 0, offers: [] as Offer[], tools: [] as DiscoveredTool<FormsOptions>[] };
 
@@ -77,7 +77,7 @@ export function discover(context: Context): DiscoveredTool<FormsOptions>[] {
   }
   const offers = offersOn(context, isSamePage ? last.offers : []);
   const tools = offers.filter((offer) => !stamp(offer)).map(toolOf);
-  const restsUntil = started + Math.min(MAX_PAUSE_MS, (performance.now() - started) * PAUSE_PER_WORK);
-  last = { path: location.pathname, restsUntil, offers, tools };
+  const ended = performance.now();
+  last = { path: location.pathname, restsUntil: ended + restAfter(started, ended), offers, tools };
   return tools;
 }
