@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { CDPSession, Page, Request } from "playwright-core";
 import { messageOf } from "../../core/errors.ts";
 import type { JsonObject, JsonSchema } from "../../core/json.ts";
+import { within } from "../within.ts";
 
 /** Registrations have settled when neither they nor the network have stirred for this long. */
 const QUIET_MS = 750;
@@ -156,7 +157,7 @@ export class PageTools extends EventEmitter<{ change: [] }> {
 
   async #waitForPage(expression: string, limitMs: number): Promise<void> {
     const ran = this.#session.send("Runtime.evaluate", { expression, awaitPromise: true });
-    await Promise.race([ran.catch(() => {}), sleep(Math.max(0, limitMs), undefined, { ref: false })]);
+    await within(Math.max(0, limitMs) / 1000, ran).catch(() => {});
   }
 
   /** Drops one frame's tools, or all of them. */

@@ -4,6 +4,7 @@ import { shorten } from "../../core/shorten.ts";
 import { DEFAULT_MAX_CHARS, MAX_TOOLS_PER_PAGE } from "../../core/tool.ts";
 import { JobError } from "../errors.ts";
 import { plural } from "../log.ts";
+import { within } from "../within.ts";
 import type { Findings } from "./findings.ts";
 import { jsonOrText, type RunningPage } from "./gather/run.ts";
 import { objectOr } from "./gather/script-reader.ts";
@@ -11,7 +12,6 @@ import type { ToolCall } from "./report.ts";
 import { isSafeToCall } from "./rules/annotations.ts";
 import { shownSchema } from "./rules/schema.ts";
 import type { SeenTool } from "./seen.ts";
-import { within } from "./within.ts";
 
 const CALL_SECONDS = 10;
 /** After these the page itself is probably stuck. */

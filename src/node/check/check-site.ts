@@ -4,6 +4,7 @@ import { looksLikeAction } from "../../core/action-urls.ts";
 import { messageOf } from "../../core/errors.ts";
 import { launchChromium } from "../browser/chromium.ts";
 import { describeNetworkError, JobError } from "../errors.ts";
+import { within } from "../within.ts";
 import { callTools } from "./call-tools.ts";
 import type { FindingId } from "./catalog.ts";
 import { redact } from "./credentials.ts";
@@ -24,7 +25,6 @@ import { shownSchema } from "./rules/schema.ts";
 import { checkTokens } from "./rules/tokens.ts";
 import { checkTools } from "./rules/tools.ts";
 import type { SeenTool } from "./seen.ts";
-import { within } from "./within.ts";
 
 const PROBE_SECONDS = 30;
 const MAX_TEXT_CHARS = 2000;

@@ -4,7 +4,7 @@ import { looksLikeAction } from "../../../core/action-urls.ts";
 import { isHtmlType } from "../../../edge/headers.ts";
 import { rawText } from "../../../text/tree.ts";
 import { describeNetworkError } from "../../errors.ts";
-import { within } from "../within.ts";
+import { within } from "../../within.ts";
 import { type Clients, elementsOf, type FetchedPage } from "./page.ts";
 import { readScript, type ScriptReading } from "./script-reader.ts";
 

@@ -1,4 +1,4 @@
-import { JobError } from "../errors.ts";
+import { JobError } from "./errors.ts";
 
 /** Gives up waiting after `seconds`. The caller ends the work, by closing what it runs on. */
 export async function within<T>(seconds: number, work: Promise<T>): Promise<T> {
