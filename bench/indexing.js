@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { hash32 } from "../dist/core/hash.js";
-import { listFolderPages } from "../dist/node/crawl/folder-pages.js";
+import { listFolderPages } from "../dist/node/indexing/crawl/folder-pages.js";
 import { siteFolder } from "../test/support/shared.js";
 import { judgeQueries } from "./indexing-queries.js";
 import { CLI, judge, median, scratch, startNginx } from "./support/servers.js";

@@ -4,7 +4,7 @@ import { randomUUID } from "node:crypto";
 import { mkdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { launchChromium } from "../dist/node/browser/chromium.js";
-import { privateFolder } from "../dist/node/private-folder.js";
+import { privateFolder } from "../dist/node/live/private-folder.js";
 import { DAY, UsageDatabase } from "../dist/node/usage/database.js";
 import { summarize } from "../dist/node/usage/read.js";
 import { nowInSeconds } from "../dist/node/usage/store.js";

@@ -1,9 +1,9 @@
 import { fileURLToPath } from "node:url";
 import type { AstroIntegration } from "astro";
 import { buildSite } from "../node/build/build-site.ts";
-import { listFolderPages } from "../node/crawl/folder-pages.ts";
 import { attachToDevServer } from "../node/embed/dev-server.ts";
 import { configOf, type ToolfrontOptions } from "../node/embed/options.ts";
+import { listFolderPages } from "../node/indexing/crawl/folder-pages.ts";
 
 /**
  * Gives an Astro site its tools, in the dev server and in the pages that are built as files.

@@ -1,7 +1,7 @@
 // What the confirmation prompt looks like. Built node by node, so that every value stays text.
 import type { JsonObject } from "../core/json.ts";
 import type { PlannedTool } from "../core/tool.ts";
-import { createShadowUi, inPageLanguage } from "../packs/page/ui.ts";
+import { createShadowUi, inPageLanguage } from "../dom/ui.ts";
 import { visiblePieces } from "./confirm-visible.ts";
 import { WORDING } from "./confirm-wording.ts";
 

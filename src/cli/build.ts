@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { siteOrigin } from "../config/derived.ts";
 import { ConfigError } from "../config/parse.ts";
-import { loadConfig } from "../node/config-file.ts";
+import { loadConfig } from "../node/live/config-file.ts";
 import { consoleLog as log } from "../node/log.ts";
 import { parseTarget } from "../node/target.ts";
 import { announceTokens } from "./announce-tokens.ts";

@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import type { Command } from "commander";
 import writeFileAtomic from "write-file-atomic";
 import { ConfigError } from "../config/parse.ts";
-import { explainFileError } from "../node/file-errors.ts";
+import { explainFileError } from "../node/errors.ts";
 import { printable } from "../node/log.ts";
 import { parseSiteUrl } from "../node/target.ts";
 import { settleOption, wholeNumber } from "./options.ts";

@@ -1,7 +1,6 @@
 import type { Command } from "commander";
-import { loadConfig } from "../node/config-file.ts";
-import { JobError } from "../node/errors.ts";
-import { explainFileError } from "../node/file-errors.ts";
+import { explainFileError, JobError } from "../node/errors.ts";
+import { loadConfig } from "../node/live/config-file.ts";
 import { consoleLog as log } from "../node/log.ts";
 import { parseTarget } from "../node/target.ts";
 import { type ConfigFlags, configOption, renderOption, siteOption, verboseOption, withFlags } from "./options.ts";
@@ -24,7 +23,7 @@ export function indexCommand(program: Command): void {
     .action(async (source: string, flags: IndexFlags) => {
       const { out, verbose } = flags;
       const config = withFlags(loadConfig(flags.config), flags);
-      const { exportSnapshot } = await import("../node/export-snapshot.ts");
+      const { exportSnapshot } = await import("../node/indexing/export-snapshot.ts");
       const meta = await exportSnapshot(parseTarget(source), { config, out, log, verbose }).catch(explainFileError);
       if (meta.pageCount === 0) throw new JobError(`The snapshot in ${out} holds no page.`);
       log.info(`Snapshot ${meta.id} is in ${out}. Serve it with:\n  npx toolfront serve ${source} --snapshot ${out}`);

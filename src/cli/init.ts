@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { DEFAULT_CONFIG_FILE } from "../node/config-file.ts";
+import { DEFAULT_CONFIG_FILE } from "../node/live/config-file.ts";
 import { consoleLog as log } from "../node/log.ts";
 import { siteOption } from "./options.ts";
 

@@ -2,8 +2,8 @@
 import { InvalidArgumentError, Option } from "commander";
 import { parseConfig } from "../config/parse.ts";
 import type { Config } from "../config/schema.ts";
-import { DEFAULT_CONFIG_FILE } from "../node/config-file.ts";
-import { DEFAULT_DATA_FOLDER } from "../node/snapshot/data-folder.ts";
+import { DEFAULT_DATA_FOLDER } from "../node/indexing/data-folder.ts";
+import { DEFAULT_CONFIG_FILE } from "../node/live/config-file.ts";
 
 export function wholeNumber(min: number, max: number): (text: string) => number {
   return (text) => {

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import { ConfigError } from "../config/parse.ts";
-import { pagePath } from "../node/crawl/frontier.ts";
-import { describeSkip } from "../node/crawl/report.ts";
 import { JobError } from "../node/errors.ts";
+import { pagePath } from "../node/indexing/crawl/frontier.ts";
+import { describeSkip } from "../node/indexing/crawl/report.ts";
+import { latestReport } from "../node/indexing/data-folder.ts";
 import { consoleLog as log } from "../node/log.ts";
-import { latestReport } from "../node/snapshot/data-folder.ts";
 import { dataOption } from "./options.ts";
 
 export function whyCommand(program: Command): void {

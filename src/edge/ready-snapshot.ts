@@ -1,5 +1,5 @@
 import type { SnapshotMeta } from "../core/snapshot.ts";
-import type { ContentSummary } from "../packs/content/stored-pages.ts";
+import type { ContentSummary } from "../site/stored-pages.ts";
 import type { Plan } from "./plan.ts";
 
 /** Where `index` puts a plan's `binaries`, for hosts that have no copy of the package's files. */

@@ -24,3 +24,9 @@ const NETWORK_FAILURES: Record<string, string> = {
 export function describeNetworkError(error: unknown): string {
   return NETWORK_FAILURES[codeOf(error) ?? ""] ?? messageOf(error).split("\n")[0] ?? "";
 }
+
+/** Turns the file system's refusal, such as a full disk, into one line. Any other error is a bug, and keeps its stack. */
+export function explainFileError(error: unknown): never {
+  if (!isObject(error) || !("syscall" in error)) throw error;
+  throw new JobError(`${messageOf(error)}. No file is left half written; correct this and run the command again.`);
+}

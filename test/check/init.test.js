@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { loadConfig } from "../../src/node/config-file.ts";
+import { loadConfig } from "../../src/node/live/config-file.ts";
 import { toolfront } from "../support/cli.js";
 import { htmlPage, tempFolder } from "../support/files.js";
 import { freePort, startOrigin } from "../support/http.js";

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { tokenProblems } from "../../src/config/origin-trial.ts";
-import { loadConfig } from "../../src/node/config-file.ts";
+import { loadConfig } from "../../src/node/live/config-file.ts";
 import { projectPath, tempFolder } from "../support/files.js";
 import { trialToken } from "../support/trial-token.js";
 

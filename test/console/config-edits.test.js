@@ -6,7 +6,7 @@ import jsonc from "jsonc-parser";
 import { expect, test } from "vitest";
 import { applyChange } from "../../src/node/admin/changes.ts";
 import { removeValue } from "../../src/node/admin/edit-jsonc.ts";
-import { parseConfigText, readConfigText, writeConfigText } from "../../src/node/config-file.ts";
+import { parseConfigText, readConfigText, writeConfigText } from "../../src/node/live/config-file.ts";
 import { tempFolder } from "../support/files.js";
 
 const BY_HAND = `// Our shop

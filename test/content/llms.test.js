@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { describe, expect, it } from "vitest";
-import { llmsText } from "../../src/packs/content/llms.ts";
-import { MAX_FULL_TEXT_BYTES, MAX_LLMS_LINKS } from "../../src/packs/content/llms-survey.ts";
 import { content } from "../../src/packs/content/pack.ts";
+import { llmsText } from "../../src/site/llms.ts";
+import { MAX_FULL_TEXT_BYTES, MAX_LLMS_LINKS } from "../../src/site/llms-survey.ts";
 import { allParts, ORIGIN, surveySite } from "./surveyed-site.js";
 
 const PAGES = {

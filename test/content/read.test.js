@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { articleOf } from "../../src/packs/content/article.ts";
 import { excerptOf } from "../../src/packs/content/excerpt.ts";
 import { content } from "../../src/packs/content/pack.ts";
-import { markdownDocument } from "../../src/packs/content/text-document.ts";
+import { markdownDocument } from "../../src/site/text-document.ts";
 import { allParts, html, ORIGIN, surveySite } from "./surveyed-site.js";
 
 const chapters = Array.from(

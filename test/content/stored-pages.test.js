@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { content } from "../../src/packs/content/pack.ts";
-import { findStoredPage, MAX_PAGE_FILES } from "../../src/packs/content/stored-pages.ts";
-import { pagesOfTwin, twinOf } from "../../src/packs/content/twins.ts";
+import { findStoredPage, MAX_PAGE_FILES } from "../../src/site/stored-pages.ts";
+import { pagesOfTwin, twinOf } from "../../src/site/twins.ts";
 import { allParts, html, ORIGIN, surveySite } from "./surveyed-site.js";
 
 const sitePages = (paths, fields = {}) => Object.fromEntries(paths.map((path) => [path, fields]));

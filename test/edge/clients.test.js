@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { createRateLimiter } from "../../src/edge/rate-limit.ts";
-import { isPrivateHost } from "../../src/node/listen.ts";
+import { isPrivateHost } from "../../src/node/http/listen.ts";
 
 test.each([
   ["192.0.2.1", "192.0.2.1", true],

@@ -6,7 +6,7 @@ import zlib from "node:zlib";
 import express from "express";
 import { beforeAll, describe, expect, it } from "vitest";
 import { WebSocket, WebSocketServer } from "ws";
-import { listenerOf } from "../../src/node/loopback.ts";
+import { listenerOf } from "../../src/node/http/loopback.ts";
 import { toolfront as cli } from "../support/cli.js";
 import { htmlPage } from "../support/files.js";
 import { raw, rawStream, startOrigin, TAG } from "../support/http.js";

@@ -2,7 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
-import { serveFolder } from "../../src/node/folder-server.ts";
+import { serveFolder } from "../../src/node/http/folder-server.ts";
 import { endpointClient, GENERATIONS } from "../mcp/clients.js";
 import { openTab } from "../support/browser.js";
 import { serve, toolfront } from "../support/cli.js";

@@ -1,7 +1,7 @@
 // The limits of the config, the usage store and the check.
 import { expect, test } from "vitest";
 import { parseConfig } from "../../src/config/parse.ts";
-import { privateFolder } from "../../src/node/private-folder.ts";
+import { privateFolder } from "../../src/node/live/private-folder.ts";
 import { UsageDatabase } from "../../src/node/usage/database.ts";
 import { listMisses } from "../../src/node/usage/read.ts";
 import { nowInSeconds, UsageStore } from "../../src/node/usage/store.ts";

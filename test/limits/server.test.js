@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { createGunzip, gzipSync } from "node:zlib";
 import { beforeAll, expect, test } from "vitest";
-import { loadConfig } from "../../src/node/config-file.ts";
+import { loadConfig } from "../../src/node/live/config-file.ts";
 import { serve } from "../support/cli.js";
 import { htmlPage, tempFolder } from "../support/files.js";
 import { raw, rawStream, startOrigin, TAG } from "../support/http.js";

@@ -1,5 +1,5 @@
 import type { ConsoleState, IndexReport } from "../../node/admin/api-types.ts";
-import { type CrawlReport, countSkips, describeSkip } from "../../node/crawl/report.ts";
+import { type CrawlReport, countSkips, describeSkip } from "../../node/indexing/crawl/report.ts";
 import { api } from "../api.ts";
 import { counted, dateTime, number, readerLink } from "../format.ts";
 import { type ScreenProps, useApi, useJob } from "../hooks.ts";

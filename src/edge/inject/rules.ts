@@ -1,6 +1,6 @@
 // Which responses get the tag, and what that does to their headers. Every host goes by these.
 import type { Address } from "../../core/paths.ts";
-import { twinOf } from "../../packs/content/twins.ts";
+import { twinOf } from "../../site/twins.ts";
 import { BYTE_HEADERS, headerText, mediaType, type PlainHeaders, withVary } from "../headers.ts";
 import type { Plan } from "../plan.ts";
 import { NOT_ASCII_COMPATIBLE } from "./injector.ts";

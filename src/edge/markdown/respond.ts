@@ -1,7 +1,7 @@
 import { isToolError } from "../../core/errors.ts";
 import { parseJson, TEMPLATE_FILE } from "../../core/snapshot.ts";
 import { readLimited } from "../../core/streams.ts";
-import { findStoredPage } from "../../packs/content/stored-pages.ts";
+import { findStoredPage } from "../../site/stored-pages.ts";
 import { MAX_HTML_BYTES } from "../../text/html.ts";
 import { renderMarkdownDocument } from "../../text/markdown-document.ts";
 import type { Template } from "../../text/template.ts";

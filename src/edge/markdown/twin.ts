@@ -1,5 +1,5 @@
-import { findStoredPage } from "../../packs/content/stored-pages.ts";
-import { pagesOfTwin, twinOf } from "../../packs/content/twins.ts";
+import { findStoredPage } from "../../site/stored-pages.ts";
+import { pagesOfTwin, twinOf } from "../../site/twins.ts";
 import type { Visit } from "../host.ts";
 import { injectResponse } from "../inject/response.ts";
 import { discard, generated } from "../responses.ts";

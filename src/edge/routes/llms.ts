@@ -1,6 +1,6 @@
 import { shortHash } from "../../core/hash.ts";
 import { NOT_INDEXED, type Snapshot } from "../../core/snapshot.ts";
-import { llmsText } from "../../packs/content/llms.ts";
+import { llmsText } from "../../site/llms.ts";
 import type { Visit } from "../host.ts";
 import { mcpEndpoint } from "../mcp/address.ts";
 import { fileResponse, generated } from "../responses.ts";

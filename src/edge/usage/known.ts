@@ -2,10 +2,10 @@
 import { isPackOn, packOptions } from "../../config/derived.ts";
 import { parseJson } from "../../core/snapshot.ts";
 import type { CallReport } from "../../core/usage.ts";
-import { findStoredPage } from "../../packs/content/stored-pages.ts";
 import { custom } from "../../packs/custom/pack.ts";
 import { forms } from "../../packs/forms/pack.ts";
 import { surveyedForms } from "../../packs/forms/survey.ts";
+import { findStoredPage } from "../../site/stored-pages.ts";
 import type { SiteState, Visit } from "../host.ts";
 
 /** The packs whose tools only the page discovers, and the names that the config or the crawl gives them. */

@@ -2,7 +2,7 @@
 import type { JsonObject, JsonSchema } from "../../core/json.ts";
 import type { ToolOverride, ToolSpec } from "../../core/tool.ts";
 import type { Kind } from "../../packs/facts/facts.ts";
-import type { CrawlProgress, CrawlReport } from "../crawl/report.ts";
+import type { CrawlProgress, CrawlReport } from "../indexing/crawl/report.ts";
 
 export type Change =
   | { set: "enabled" | "usage" | "misses"; on: boolean }

@@ -1,7 +1,7 @@
 import { siteOrigin } from "../../config/derived.ts";
-import type { SiteAddress } from "../crawl/client.ts";
-import type { LiveConfig } from "../live-config.ts";
-import type { LiveSite } from "../live-site.ts";
+import type { SiteAddress } from "../indexing/crawl/client.ts";
+import type { LiveConfig } from "../live/live-config.ts";
+import type { LiveSite } from "../live/live-site.ts";
 import type { Log } from "../log.ts";
 import type { UsageStore } from "../usage/store.ts";
 

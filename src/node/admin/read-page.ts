@@ -2,8 +2,8 @@ import { refuseAction, resolveOnSite } from "../../core/access.ts";
 import { ToolError } from "../../core/errors.ts";
 import { isConvertible, markdownResponse } from "../../edge/markdown/respond.ts";
 import { discard } from "../../edge/responses.ts";
-import { redirectTarget, SiteClient } from "../crawl/client.ts";
 import { describeNetworkError } from "../errors.ts";
+import { redirectTarget, SiteClient } from "../indexing/crawl/client.ts";
 import type { ReadPage } from "./api-types.ts";
 import { type AdminContext, publicOrigin } from "./context.ts";
 

@@ -3,8 +3,8 @@ import { existsSync, readFileSync } from "node:fs";
 import writeFileAtomic from "write-file-atomic";
 import { ConfigError } from "../../config/parse.ts";
 import { messageOf } from "../../core/errors.ts";
+import type { PrivateFolder } from "../live/private-folder.ts";
 import type { Log } from "../log.ts";
-import type { PrivateFolder } from "../private-folder.ts";
 
 const TOKEN_VARIABLE = "TOOLFRONT_ADMIN_TOKEN";
 /** RFC 6750's alphabet for bearer tokens. */

@@ -11,8 +11,8 @@ import {
 } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { ConfigError } from "../../config/parse.ts";
-import { DEFAULT_CONFIG_FILE } from "../config-file.ts";
-import { DEFAULT_DATA_FOLDER } from "../snapshot/data-folder.ts";
+import { DEFAULT_DATA_FOLDER } from "../indexing/data-folder.ts";
+import { DEFAULT_CONFIG_FILE } from "../live/config-file.ts";
 import type { BuildRecord } from "./record.ts";
 import type { Tree } from "./tree.ts";
 

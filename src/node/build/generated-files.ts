@@ -5,10 +5,10 @@ import { isPackOn, siteOrigin } from "../../config/derived.ts";
 import { decodePath } from "../../core/paths.ts";
 import { META_FILE, parseJson, type Snapshot, TEMPLATE_FILE } from "../../core/snapshot.ts";
 import type { Plan } from "../../edge/plan.ts";
-import { llmsText } from "../../packs/content/llms.ts";
-import { SITE_MAP_FILE } from "../../packs/content/site-map.ts";
-import { findStoredPage } from "../../packs/content/stored-pages.ts";
-import { twinOf } from "../../packs/content/twins.ts";
+import { llmsText } from "../../site/llms.ts";
+import { SITE_MAP_FILE } from "../../site/site-map.ts";
+import { findStoredPage } from "../../site/stored-pages.ts";
+import { twinOf } from "../../site/twins.ts";
 import { renderMarkdownDocument } from "../../text/markdown-document.ts";
 import { readBinary } from "../binaries.ts";
 

@@ -1,7 +1,7 @@
 import { isTaggedPath } from "../../edge/inject/rules.ts";
 import type { Plan } from "../../edge/plan.ts";
-import { pathOfFile } from "../crawl/folder-pages.ts";
-import { isHiddenName } from "../folder-server.ts";
+import { isHiddenName } from "../http/folder-server.ts";
+import { pathOfFile } from "../indexing/crawl/folder-pages.ts";
 import { withoutTag, withTag } from "./page-tag.ts";
 import type { Tree } from "./tree.ts";
 

@@ -1,8 +1,8 @@
 import { decodePath } from "../../core/paths.ts";
 import { isHtmlType } from "../../edge/headers.ts";
-import { SiteClient } from "../crawl/client.ts";
-import { type FolderOptions, serveFolder } from "../folder-server.ts";
-import { type Loopback, listenerOf, serveOnLoopback } from "../loopback.ts";
+import { type FolderOptions, serveFolder } from "../http/folder-server.ts";
+import { type Loopback, listenerOf, serveOnLoopback } from "../http/loopback.ts";
+import { SiteClient } from "../indexing/crawl/client.ts";
 import { withoutTag } from "./page-tag.ts";
 
 /** Serves a folder as it was before any build, so that building again reads the same site. */

@@ -3,8 +3,8 @@ import { randomUUID } from "node:crypto";
 import type { IncomingMessage, RequestListener } from "node:http";
 import { request as send } from "undici";
 import { headerText, toFetchHeaders, toPlainHeaders } from "../../edge/headers.ts";
-import { STRANGER } from "../crawl/client.ts";
-import { toFetchResponse } from "../web-streams.ts";
+import { toFetchResponse } from "../http/web-streams.ts";
+import { STRANGER } from "../indexing/crawl/client.ts";
 
 const VISITOR_HEADER = "toolfront-visitor";
 const CONNECTION_HEADERS = ["connection", "keep-alive", "transfer-encoding", "upgrade", "expect", "te"];

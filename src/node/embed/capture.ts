@@ -3,7 +3,7 @@ import { EventEmitter } from "node:events";
 import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
 import { PassThrough } from "node:stream";
 import { type PlainHeaders, toFetchHeaders, toPlainHeaders } from "../../edge/headers.ts";
-import { toFetchResponse } from "../web-streams.ts";
+import { toFetchResponse } from "../http/web-streams.ts";
 
 export interface Capture {
   /** A response that this refuses goes out as the app wrote it. */

@@ -1,8 +1,8 @@
 import { pipeline, Readable } from "node:stream";
 import Negotiator from "negotiator";
 import { mediaType, withVary } from "../../edge/headers.ts";
-import { createEncoder } from "../codings.ts";
-import { toWebStream } from "../web-streams.ts";
+import { createEncoder } from "../http/codings.ts";
+import { toWebStream } from "../http/web-streams.ts";
 
 /** Compresses a response as it streams, if it is not yet and the client takes gzip. */
 export function gzipped(response: Response, acceptEncoding: string): Response {

@@ -6,13 +6,13 @@ import type { Config } from "../../config/schema.ts";
 import { messageOf } from "../../core/errors.ts";
 import { META_FILE } from "../../core/snapshot.ts";
 import { createEdgeHandler, type EdgeHandler } from "../../edge/handler.ts";
-import { crawlAddress } from "../crawl-address.ts";
-import { followSnapshot, holdsSnapshot } from "../follow-snapshot.ts";
-import { keepIndexed } from "../keep-indexed.ts";
-import { LiveSite } from "../live-site.ts";
+import { type Loopback, serveOnLoopback } from "../http/loopback.ts";
+import { crawlAddress } from "../indexing/crawl-address.ts";
+import { DEFAULT_DATA_FOLDER } from "../indexing/data-folder.ts";
+import { followSnapshot, holdsSnapshot } from "../indexing/follow-snapshot.ts";
+import { keepIndexed } from "../indexing/keep-indexed.ts";
+import { LiveSite } from "../live/live-site.ts";
 import { consoleLog, type Log } from "../log.ts";
-import { type Loopback, serveOnLoopback } from "../loopback.ts";
-import { DEFAULT_DATA_FOLDER } from "../snapshot/data-folder.ts";
 import type { ToolfrontOptions } from "./options.ts";
 
 /** The app's own output is in the same terminal. */

@@ -2,7 +2,7 @@ import zlib from "node:zlib";
 import { GENERATED_HEADER } from "../../edge/headers.ts";
 import type { Next } from "../../edge/host.ts";
 import { isWebSocketUpgrade, withoutFollowing } from "../../edge/requests.ts";
-import { listenerOf } from "../loopback.ts";
+import { listenerOf } from "../http/loopback.ts";
 import { gzipped } from "./compress.ts";
 import { EmbeddedSite } from "./embedded-site.ts";
 import { configOf, type ToolfrontOptions } from "./options.ts";

@@ -1,7 +1,7 @@
 import { parseConfig } from "../../config/parse.ts";
 import type { Config, ConfigInput } from "../../config/schema.ts";
 import { plan } from "../../edge/plan.ts";
-import { loadConfig } from "../config-file.ts";
+import { loadConfig } from "../live/config-file.ts";
 
 export interface ToolfrontOptions {
   /** The config, or the path of its file. Default: `toolfront.config.json`, if it exists. */

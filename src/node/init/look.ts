@@ -8,10 +8,10 @@ import { parseConfig } from "../../config/parse.ts";
 import { createAccess } from "../../core/access.ts";
 import type { SnapshotMeta } from "../../core/snapshot.ts";
 import { type SurveyedForm, surveyedForms } from "../../packs/forms/survey.ts";
-import type { CrawlReport } from "../crawl/report.ts";
-import { serveFolder } from "../folder-server.ts";
-import { indexSite } from "../snapshot/index-site.ts";
-import { openStoredSnapshot } from "../snapshot/store.ts";
+import { serveFolder } from "../http/folder-server.ts";
+import type { CrawlReport } from "../indexing/crawl/report.ts";
+import { indexSite } from "../indexing/index-site.ts";
+import { openStoredSnapshot } from "../indexing/store.ts";
 import { crawlRoot, type Target } from "../target.ts";
 
 const MAX_PAGES = 50;

@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { Injector } from "../../edge/inject/injector.ts";
-import { type Coding, decodeWhole, encodeQuickly, encodeThoroughly, type ZlibCoding } from "../codings.ts";
+import { type Coding, decodeWhole, encodeQuickly, encodeThoroughly, type ZlibCoding } from "../http/codings.ts";
 import type { BodySink } from "./outlet.ts";
 import { PATIENCE_MS, type PendingPage } from "./page.ts";
 import { StreamedPage } from "./streamed-page.ts";

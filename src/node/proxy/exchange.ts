@@ -12,9 +12,9 @@ import {
 } from "../../edge/inject/rules.ts";
 import { isUnchanged, type Revalidation, translateConditions } from "../../edge/inject/validators.ts";
 import type { Plan } from "../../edge/plan.ts";
-import { codingOf } from "../codings.ts";
 import { codeOf } from "../errors.ts";
-import { hasBody } from "../fetch-server.ts";
+import { codingOf } from "../http/codings.ts";
+import { hasBody } from "../http/fetch-server.ts";
 import { CompressedPage } from "./compressed-page.ts";
 import { headersFromOrigin, hostMistake } from "./headers.ts";
 import { GATEWAY_HEADERS, type Origin } from "./origin.ts";

@@ -1,8 +1,8 @@
 // What changes in the headers on their way to the origin and back.
 import { headerText, type PlainHeaders } from "../../edge/headers.ts";
-import { readableEncodings } from "../codings.ts";
-import { WANTS_OWN_HOST, WANTS_PUBLIC_HOST } from "../host-mistakes.ts";
-import { isLoopback } from "../listen.ts";
+import { readableEncodings } from "../http/codings.ts";
+import { isLoopback } from "../http/listen.ts";
+import { WANTS_OWN_HOST, WANTS_PUBLIC_HOST } from "./host-mistakes.ts";
 import type { Visitor } from "./visitor.ts";
 
 const HOP_BY_HOP = new Set([

@@ -4,8 +4,8 @@ import { type Dispatcher, Pool } from "undici";
 import type { Config } from "../../config/schema.ts";
 import { type PlainHeaders, toFetchHeaders, toPlainHeaders } from "../../edge/headers.ts";
 import { codeOf, describeNetworkError } from "../errors.ts";
+import { toFetchResponse } from "../http/web-streams.ts";
 import type { Log } from "../log.ts";
-import { toFetchResponse } from "../web-streams.ts";
 import { headersFromOrigin, headersToOrigin } from "./headers.ts";
 import type { Visitor } from "./visitor.ts";
 

@@ -2,7 +2,7 @@ import type { Duplex } from "node:stream";
 import Negotiator from "negotiator";
 import { withVary } from "../../edge/headers.ts";
 import { Injector } from "../../edge/inject/injector.ts";
-import { type Coding, createDecoder, createEncoder } from "../codings.ts";
+import { type Coding, createDecoder, createEncoder } from "../http/codings.ts";
 import type { BodySink } from "./outlet.ts";
 import { MAX_HELD_BYTES, PATIENCE_MS, type PendingPage } from "./page.ts";
 

@@ -2,7 +2,7 @@ import type { IncomingMessage } from "node:http";
 import proxyAddr from "proxy-addr";
 import type { Config } from "../../config/schema.ts";
 import { headerText } from "../../edge/headers.ts";
-import { isLoopback } from "../listen.ts";
+import { isLoopback } from "../http/listen.ts";
 
 /** Who is asking, and for what, once the headers of trusted proxies are applied. */
 export interface Visitor {

@@ -5,8 +5,8 @@ import type { Tinypool } from "tinypool";
 import { messageOf } from "../../core/errors.ts";
 import type { CountedCall } from "../../core/usage.ts";
 import { JobError } from "../errors.ts";
+import type { PrivateFolder } from "../live/private-folder.ts";
 import type { Log } from "../log.ts";
-import type { PrivateFolder } from "../private-folder.ts";
 import type { StoredCall } from "./types.ts";
 import type { Tasks } from "./worker.ts";
 

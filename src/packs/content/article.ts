@@ -2,9 +2,9 @@ import type { PageDocument } from "../../core/page-document.ts";
 import { jsonLength, pageItems, pageText } from "../../core/paging.ts";
 import { shorten, shortTitle } from "../../core/shorten.ts";
 import type { CallContext } from "../../core/tool.ts";
+import { codeFences } from "../../site/fences.ts";
 import { markdownToPlainText } from "../../text/plain-text.ts";
 import { OUTLINE_SHARE } from "./excerpt.ts";
-import { codeFences } from "./fences.ts";
 
 /** A result is filled with pieces of at most this share of its room, so a longer code block spans results. */
 const PIECE_SHARE = 0.25;

@@ -62,13 +62,6 @@ function outlineOf(sections: Section[], room: number): string[] {
   return outline;
 }
 
-export function pageNotFound(problem: string): ToolError {
-  return new ToolError(
-    "not_found",
-    `${problem} Find one with {tool:search_site}. See all with {tool:list_site_pages}.`,
-  );
-}
-
 function unknownSection({ sections }: PageDocument, name: string): ToolError {
   const folded = fold(decodePath(name));
   const alike = sections.filter(({ anchor, title }) => folded && fold(`${anchor}${title}`).includes(folded));

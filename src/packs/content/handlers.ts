@@ -1,12 +1,13 @@
 import { refuseAction, resolveOnSite } from "../../core/access.ts";
 import { jsonLength, pageText } from "../../core/paging.ts";
 import type { CallContext, Handlers } from "../../core/tool.ts";
-import { addressOf } from "./addresses.ts";
-import { excerptOf, pageNotFound, type ReadInput, sectionAskedFor } from "./excerpt.ts";
-import { llmsText } from "./llms.ts";
-import { listSitePages } from "./site-map.ts";
-import { findStoredPage } from "./stored-pages.ts";
-import { readingsOf } from "./twins.ts";
+import { addressOf } from "../../site/addresses.ts";
+import { llmsText } from "../../site/llms.ts";
+import { pageNotFound } from "../../site/not-found.ts";
+import { listSitePages } from "../../site/site-map.ts";
+import { findStoredPage } from "../../site/stored-pages.ts";
+import { readingsOf } from "../../site/twins.ts";
+import { excerptOf, type ReadInput, sectionAskedFor } from "./excerpt.ts";
 
 async function readStoredPage(input: ReadInput, context: CallContext) {
   const url = resolveOnSite(input.path, context);

@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { pathPatterns } from "../../core/config-fields.ts";
 import type { Pack } from "../../core/pack.ts";
+import { LLMS_FILE } from "../../site/llms.ts";
+import { byImportance, fullText, llmsSource } from "../../site/llms-survey.ts";
+import { SITE_MAP_FILE } from "../../site/site-map.ts";
+import { type ContentSummary, storePages } from "../../site/stored-pages.ts";
 import { handlers } from "./handlers.ts";
-import { LLMS_FILE } from "./llms.ts";
-import { byImportance, fullText, llmsSource } from "./llms-survey.ts";
 import type { ContentSettings } from "./settings.ts";
-import { SITE_MAP_FILE } from "./site-map.ts";
-import { type ContentSummary, storePages } from "./stored-pages.ts";
 import { getCurrentArticle, listSitePages, readLlmsTxt, readMarkdownPage } from "./tools.ts";
 
 const options = z.strictObject({

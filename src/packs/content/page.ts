@@ -1,14 +1,14 @@
 import { refuseAction, resolveOnSite } from "../../core/access.ts";
 import { isFailure, isToolError, ToolError } from "../../core/errors.ts";
 import type { PageContext, PageHandler } from "../../core/page-pack.ts";
+import { convert, documentOf, snapshotIfReady } from "../../dom/convert.ts";
+import { fetchPage, readsAsVisitor } from "../../dom/fetch-page.ts";
+import { isSamePage, routeOf } from "../../site/addresses.ts";
+import { readingsOf } from "../../site/twins.ts";
 import { readLiveDom } from "../../text/live-dom/read.ts";
-import { isSamePage, routeOf } from "./addresses.ts";
 import { articleOf } from "./article.ts";
-import { convert, documentOf, snapshotIfReady } from "./convert.ts";
 import { excerptOf, findSection, type ReadInput, sectionAskedFor } from "./excerpt.ts";
-import { fetchPage, readsAsVisitor } from "./fetch-page.ts";
 import type { ContentSettings } from "./settings.ts";
-import { readingsOf } from "./twins.ts";
 
 type Context = PageContext<ContentSettings>;
 

@@ -1,7 +1,7 @@
 import { inputOf } from "../../core/json.ts";
+import { COUNT, listOf, NEXT_CURSOR, recordOf, TEXT } from "../../core/output-schema.ts";
 import { CURSOR } from "../../core/paging.ts";
 import type { ToolSpec } from "../../core/tool.ts";
-import { COUNT, listOf, NEXT_CURSOR, recordOf, TEXT } from "./output-schema.ts";
 
 export const readMarkdownPage: ToolSpec = {
   name: "read_markdown_page",

@@ -2,7 +2,7 @@ import { ToolError } from "../../core/errors.ts";
 import { jsonLength, pageText } from "../../core/paging.ts";
 import { shorten } from "../../core/shorten.ts";
 import { readLimited } from "../../core/streams.ts";
-import { mediaTypeOf, readText } from "../content/text-files.ts";
+import { mediaTypeOf, readText } from "../../site/text-files.ts";
 
 const ERROR_EXCERPT_CHARS = 600;
 /** Room for the result's other fields. */

@@ -3,7 +3,7 @@ import { ToolError } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { READ_HEADER } from "../../core/manifest.ts";
 import type { CallContext } from "../../core/tool.ts";
-import { cookieNamed, valueIn } from "../page-values.ts";
+import { cookieNamed, valueIn } from "../../dom/page-values.ts";
 import { fillAddress, parametersOf, placeholdersIn } from "./address.ts";
 import { resultOf } from "./http-result.ts";
 import type { HttpCall } from "./options.ts";

@@ -1,7 +1,7 @@
 import { inputOf } from "../../core/json.ts";
+import { COUNT, listOf, NEXT_CURSOR, recordOf, TEXT } from "../../core/output-schema.ts";
 import { CURSOR } from "../../core/paging.ts";
 import type { ToolSpec } from "../../core/tool.ts";
-import { COUNT, listOf, NEXT_CURSOR, recordOf, TEXT } from "../content/output-schema.ts";
 
 const MAX_QUERY_CHARS = 1000;
 

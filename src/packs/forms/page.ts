@@ -1,12 +1,12 @@
 import { createPace } from "../../core/pace.ts";
 import type { DiscoveredTool, DiscoveryContext } from "../../core/page-pack.ts";
 import { pathMatcher } from "../../core/paths.ts";
+import { distinctForms, MAX_FORMS } from "../../text/forms/distinct.ts";
+import { defaultName, numbered } from "../../text/forms/naming.ts";
 import { builtIn } from "./live/dom.ts";
 import { findForms } from "./live/find.ts";
 import { type Identity, isStamped, type Offer, stamp, toolOf } from "./live/offer.ts";
 import { type LiveForm, readLiveForm } from "./live/read.ts";
-import { distinctForms, MAX_FORMS } from "./model/distinct.ts";
-import { defaultName, numbered } from "./model/naming.ts";
 import type { FormRule, FormsOptions } from "./options.ts";
 
 type Context = DiscoveryContext<FormsOptions>;

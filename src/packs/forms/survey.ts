@@ -1,13 +1,11 @@
-import { type AnyNode, type Document, Element } from "domhandler";
+import type { Document } from "domhandler";
 import type { Access } from "../../core/access.ts";
 import type { Survey } from "../../core/pack.ts";
 import { parseJson, type Snapshot } from "../../core/snapshot.ts";
-import { classMeaning, isHidden } from "../../text/content/hidden.ts";
-import { findElement, isElement, isText, parentOf } from "../../text/tree.ts";
-import { distinctForms, MAX_FORMS } from "./model/distinct.ts";
-import { type Form, type Refusal, readForm } from "./model/form.ts";
-import { descendants, lineage, type Markup } from "./model/markup.ts";
-import { defaultName, meaningfulWords, numbered } from "./model/naming.ts";
+import { distinctForms } from "../../text/forms/distinct.ts";
+import type { Refusal } from "../../text/forms/form.ts";
+import { defaultName, numbered } from "../../text/forms/naming.ts";
+import { readPageForms, selectorOf } from "../../text/forms/parsed.ts";
 import type { FormsOptions } from "./options.ts";
 
 export interface FormSighting {
@@ -31,82 +29,6 @@ export interface SurveyedForm extends FormSighting {
 
 const FORMS_FILE = "forms.json";
 const MAX_SURVEYED_FORMS = 200;
-
-const isUnseen = (element: Element) =>
-  element.attribs["aria-hidden"] === "true" ||
-  // As text, a textarea's content is never shown.
-  isHidden(new Element("div", element.attribs), classMeaning(element.attribs.class ?? ""));
-
-/** Looks for labels and ids within one form, which spares a walk of the whole page. */
-export function markupOf(form: Element, top: Element): Markup<Element> {
-  const markup: Markup<Element> = {
-    tag: ({ name }) => name,
-    attribute: ({ attribs }, name) => attribs[name],
-    parent: (element) => parentOf(element) ?? (element === top ? undefined : top),
-    children: ({ children }) =>
-      children.flatMap((child): (Element | string)[] =>
-        isElement(child) ? [child] : isText(child) ? [child.data] : [],
-      ),
-    byId: (_, id) => findElement(parentOf(form) ?? form, ({ attribs }) => attribs.id === id),
-    labels: (control) =>
-      labels
-        .filter(({ attribs }) => attribs.for && attribs.for === control.attribs.id)
-        .concat(lineage(markup, control, form).filter(({ name }) => name === "label")),
-    host: () => undefined,
-    isCustomControl: () => false,
-    isShown: (control) =>
-      /^(checkbox|radio)$/.test(control.attribs.type ?? "") || !lineage(markup, control, form).some(isUnseen),
-  };
-  const labels = descendants(markup, form).filter(({ name }) => name === "label");
-  return markup;
-}
-
-function collectForms(nodes: AnyNode[], found: Element[]): Element[] {
-  for (const node of nodes) {
-    if (!isElement(node) || node.name === "template" || node.name === "noscript") continue;
-    if (node.name === "form") found.push(node);
-    else collectForms(node.children, found);
-  }
-  return found;
-}
-
-const quoted = (value: string) =>
-  `"${value.replace(/["\\\n\r\f]/g, (char) => `\\${char.charCodeAt(0).toString(16)} `)}"`;
-
-/** The plainest selector that fits none of the page's other kinds of form. */
-export function selectorOf(form: Form<Element>, all: Form<Element>[]): string {
-  const candidatesOf = ({ element: { attribs }, fields }: Form<Element>) => {
-    const isPlain = (name = "") => /^[a-z][\w-]*$/i.test(name) && meaningfulWords(name);
-    const field = fields.map(({ control }) => control.attribs.name).filter((name) => name !== undefined);
-    return [
-      ...(isPlain(attribs.id) ? [`form#${attribs.id}`] : []),
-      ...(attribs.name ? [`form[name=${quoted(attribs.name)}]`] : []),
-      ...(attribs.class ?? "")
-        .split(/\s+/)
-        .filter((name) => isPlain(name) && /form|search/i.test(name))
-        .map((name) => `form.${name}`),
-      ...(attribs.action?.match(/^(\/|https?:)/) ? [`form[action=${quoted(attribs.action)}]`] : []),
-      ...field.map((name) => `form:has([name=${quoted(name)}])`),
-    ];
-  };
-  const ofOthers = new Set(all.filter(({ shape }) => shape !== form.shape).flatMap(candidatesOf));
-  const candidates = candidatesOf(form);
-  return candidates.find((candidate) => !ofOthers.has(candidate)) ?? candidates[0] ?? "form";
-}
-
-export function readPageForms(root: Document, url: URL): Form<Element>[] {
-  const elements = collectForms(root.children, []).slice(0, MAX_FORMS);
-  if (elements.length === 0) return [];
-  const head = findElement(root, ({ name }) => name === "head" || name === "body");
-  const baseHref = head?.children.filter(isElement).find(({ name }) => name === "base")?.attribs.href ?? "";
-  const base = URL.canParse(baseHref, url.href) ? new URL(baseHref, url).href : url.href;
-  // HTML may leave out `<html>` and `<body>`.
-  const top = new Element("body", {}, root.children);
-  return elements.map((element) => {
-    const markup = markupOf(element, top);
-    return readForm(markup, element, descendants(markup, element), { url, base });
-  });
-}
 
 function lookAtPage(root: Document, url: URL): FormSighting[] | undefined {
   const all = readPageForms(root, url);

@@ -1,6 +1,6 @@
 import { isToolError, messageOf } from "../../core/errors.ts";
 import type { DiscoveredTool, DiscoveryContext } from "../../core/page-pack.ts";
-import { cookieNamed, valueIn } from "../page-values.ts";
+import { cookieNamed, valueIn } from "../../dom/page-values.ts";
 import { Client } from "./client.ts";
 import { type ClientSettings, DEFAULT_TIMEOUT_SECONDS } from "./settings.ts";
 import { listTools } from "./tools.ts";

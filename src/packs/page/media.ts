@@ -3,8 +3,8 @@ import { isObject } from "../../core/json.ts";
 import { decodePath } from "../../core/paths.ts";
 import { shorten } from "../../core/shorten.ts";
 import type { CallContext } from "../../core/tool.ts";
+import { until } from "../../dom/until.ts";
 import { MEDIA } from "./signs.ts";
-import { until } from "./until.ts";
 
 const START_SECONDS = 15;
 const MAX_NAME_CHARS = 80;

@@ -3,8 +3,8 @@ import { ToolError } from "../../core/errors.ts";
 import { READ_HEADER } from "../../core/manifest.ts";
 import { shortTitle } from "../../core/shorten.ts";
 import type { CallContext } from "../../core/tool.ts";
+import { until } from "../../dom/until.ts";
 import { findLink, offerClick, offerNewLink } from "./routers.ts";
-import { until } from "./until.ts";
 
 const ROUTER_WAIT_MS = 5000;
 /** Some routers change the address first and the content after. */

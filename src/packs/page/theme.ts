@@ -1,11 +1,11 @@
 import { ToolError } from "../../core/errors.ts";
 import type { CallContext } from "../../core/tool.ts";
+import { until } from "../../dom/until.ts";
 import type { PageSettings, ThemeOptions } from "./options.ts";
 import { findThemeToggle } from "./signs.ts";
 import { findMarks, themeByLooks } from "./theme-marks.ts";
 import { themesOf } from "./theme-names.ts";
 import { forgetTheme, keepTheme, keptTheme, savedState, storeForSite } from "./theme-storage.ts";
-import { until } from "./until.ts";
 
 /** Time for the site's script, and for a colour transition after it. */
 const SWITCH_WAIT_MS = 700;

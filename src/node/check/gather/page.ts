@@ -9,8 +9,8 @@ import { isHtmlType } from "../../../edge/headers.ts";
 import { discard } from "../../../edge/responses.ts";
 import { MAX_HTML_BYTES, parseHtml } from "../../../text/html.ts";
 import { closest, parentOf } from "../../../text/tree.ts";
-import { type RequestOptions, redirectTarget, SiteClient } from "../../crawl/client.ts";
 import { describeNetworkError, JobError } from "../../errors.ts";
+import { type RequestOptions, redirectTarget, SiteClient } from "../../indexing/crawl/client.ts";
 
 const MAX_REDIRECTS = 10;
 const MAX_FILE_BYTES = 4 * 2 ** 20;

@@ -1,5 +1,5 @@
 // Whether a tool's hints fit its name. Agents decide by the hints whether to ask the visitor first.
-import { wordsOf } from "../../../packs/forms/model/markup.ts";
+import { wordsOf } from "../../../text/forms/markup.ts";
 import type { Findings } from "../findings.ts";
 import type { SeenTool } from "../seen.ts";
 

@@ -2,7 +2,7 @@
 import { toPlainHeaders } from "../../../edge/headers.ts";
 import { admitBridge, admitsFetch } from "../../../edge/inject/csp.ts";
 import { headerObstacle } from "../../../edge/inject/rules.ts";
-import { isLoopback } from "../../listen.ts";
+import { isLoopback } from "../../http/listen.ts";
 import type { Findings } from "../findings.ts";
 import { httpEquiv } from "../gather/page.ts";
 import { usesWebMcp } from "../gather/scripts.ts";

@@ -3,10 +3,10 @@
 import { ADMIN_AREAS } from "../../../config/derived.ts";
 import { createAccess } from "../../../core/access.ts";
 import { discard } from "../../../edge/responses.ts";
-import { redirectTarget } from "../../crawl/client.ts";
-import { fetchRobots } from "../../crawl/robots.ts";
-import { readSignals } from "../../crawl/signals.ts";
-import { isPrivateHost } from "../../listen.ts";
+import { isPrivateHost } from "../../http/listen.ts";
+import { redirectTarget } from "../../indexing/crawl/client.ts";
+import { fetchRobots } from "../../indexing/crawl/robots.ts";
+import { readSignals } from "../../indexing/crawl/signals.ts";
 import { plural } from "../../log.ts";
 import type { Findings } from "../findings.ts";
 import { serverHealth } from "../gather/bridge.ts";

@@ -1,7 +1,7 @@
 import { looksLikeAction } from "../../../core/action-urls.ts";
 import { TOOL_NAME } from "../../../core/tool.ts";
-import { isTrap } from "../../../packs/forms/model/fields.ts";
-import { buttonWrites, secretIn } from "../../../packs/forms/model/judge.ts";
+import { isTrap } from "../../../text/forms/fields.ts";
+import { buttonWrites, secretIn } from "../../../text/forms/judge.ts";
 import { plural } from "../../log.ts";
 import { type Findings, some } from "../findings.ts";
 import { type FormControl, formsOf, type PageForm } from "../gather/forms.ts";

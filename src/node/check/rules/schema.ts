@@ -1,8 +1,8 @@
 import { Ajv } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { isObject, type JsonObject } from "../../../core/json.ts";
-import { secretIn } from "../../../packs/forms/model/judge.ts";
-import { wordsOf } from "../../../packs/forms/model/markup.ts";
+import { secretIn } from "../../../text/forms/judge.ts";
+import { wordsOf } from "../../../text/forms/markup.ts";
 import { holdsCredential, REDACTED, redact } from "../credentials.ts";
 import { type Findings, some } from "../findings.ts";
 import { objectOr } from "../gather/script-reader.ts";

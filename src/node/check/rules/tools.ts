@@ -1,5 +1,5 @@
 import { MAX_TOOLS_PER_PAGE, TOOL_NAME } from "../../../core/tool.ts";
-import { wordsOf } from "../../../packs/forms/model/markup.ts";
+import { wordsOf } from "../../../text/forms/markup.ts";
 import { holdsCredential } from "../credentials.ts";
 import type { Findings } from "../findings.ts";
 import type { Refusal, SeenTool } from "../seen.ts";

@@ -1,6 +1,6 @@
 import type { SurveyedSite } from "../../../core/pack.ts";
 import type { PageDocument } from "../../../core/page-document.ts";
-import { addressOf, isSamePage } from "../../content/addresses.ts";
+import { addressOf, isSamePage } from "../../../site/addresses.ts";
 import type { PageFinding } from "./page-finding.ts";
 import { type PlacedThing, thingsOf } from "./things.ts";
 import { isAboutPage } from "./wording.ts";

@@ -1,4 +1,4 @@
-import { lineage } from "../model/markup.ts";
+import { lineage } from "../../../text/forms/markup.ts";
 import type { FormRule } from "../options.ts";
 import { matches } from "./dom.ts";
 import { liveMarkup } from "./read.ts";

@@ -1,5 +1,5 @@
-import { type Form, readForm } from "../model/form.ts";
-import { descendants, type Markup } from "../model/markup.ts";
+import { type Form, readForm } from "../../../text/forms/form.ts";
+import { descendants, type Markup } from "../../../text/forms/markup.ts";
 import { attributeOf, builtIn, childrenOf, hostOf, labelsOf, parentOf, rootOf } from "./dom.ts";
 import { faceOf } from "./visibility.ts";
 

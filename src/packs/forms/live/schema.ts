@@ -1,5 +1,5 @@
 import { inputOf, type JsonSchema } from "../../../core/json.ts";
-import type { Choice, Field } from "../model/fields.ts";
+import type { Choice, Field } from "../../../text/forms/fields.ts";
 import type { FormRule } from "../options.ts";
 import { attributeOf } from "./dom.ts";
 

@@ -2,10 +2,10 @@ import { ToolError } from "../../../core/errors.ts";
 import type { JsonObject } from "../../../core/json.ts";
 import { jsonLength } from "../../../core/paging.ts";
 import { shorten } from "../../../core/shorten.ts";
+import type { Field } from "../../../text/forms/fields.ts";
 import { builtIn, isNativeControl, rootOf } from "../live/dom.ts";
 import type { Offer } from "../live/offer.ts";
 import { type LiveForm, readLiveForm } from "../live/read.ts";
-import type { Field } from "../model/fields.ts";
 import { nextTask, sleep } from "./timing.ts";
 import { pageValue, parseValue, quote, readValue, type Value, writeValue } from "./values.ts";
 

@@ -1,9 +1,9 @@
 import { ToolError } from "../../../core/errors.ts";
 import type { PageDocument } from "../../../core/page-document.ts";
 import type { PageContext } from "../../../core/page-pack.ts";
+import { convert, documentOf } from "../../../dom/convert.ts";
+import { fetchPage, readsAsVisitor } from "../../../dom/fetch-page.ts";
 import { readLiveDom } from "../../../text/live-dom/read.ts";
-import { convert, documentOf } from "../../content/convert.ts";
-import { fetchPage, readsAsVisitor } from "../../content/fetch-page.ts";
 import type { FormsOptions } from "../options.ts";
 import { sleep } from "./timing.ts";
 

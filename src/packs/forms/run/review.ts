@@ -1,7 +1,7 @@
+import type { Field } from "../../../text/forms/fields.ts";
 import { builtIn, rootOf } from "../live/dom.ts";
 import { type LiveForm, readLiveForm } from "../live/read.ts";
 import { faceOf } from "../live/visibility.ts";
-import type { Field } from "../model/fields.ts";
 import { outermostTarget } from "./intercept.ts";
 import { ACCENT, showNotice } from "./notice.ts";
 

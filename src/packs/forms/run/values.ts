@@ -1,8 +1,8 @@
 // One field's value: from what an agent gave, into the page, and back out.
 import { closest } from "fastest-levenshtein";
 import { shorten } from "../../../core/shorten.ts";
+import type { Field } from "../../../text/forms/fields.ts";
 import { choiceNames, isSwitch, NOTATIONS } from "../live/schema.ts";
-import type { Field } from "../model/fields.ts";
 
 type LiveField = Field<Element>;
 /** Text, a tick, or the values of the chosen choices. */

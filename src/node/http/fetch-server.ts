@@ -1,0 +1,80 @@
+// Lets a Fetch handler answer a node:http request.
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { pipeline } from "node:stream/promises";
+import { LRUCache } from "lru-cache";
+import Negotiator from "negotiator";
+import { GENERATED_HEADER, headerText, toFetchHeaders, toPlainHeaders, withVary } from "../../edge/headers.ts";
+import { createEncoder, encodeQuickly, encodeThoroughly } from "./codings.ts";
+import { toWebStream } from "./web-streams.ts";
+
+const MIN_COMPRESSED_BYTES = 512;
+/** Larger bodies are compressed as they are sent. */
+const MAX_BUFFERED_BYTES = 128 * 1024;
+const compressedFiles = new LRUCache<string, Buffer>({
+  maxSize: 8 * 2 ** 20,
+  sizeCalculation: (body, key) => body.length + key.length,
+});
+
+export function hasBody(req: IncomingMessage): boolean {
+  return !!req.headers["transfer-encoding"] || Number(req.headers["content-length"]) > 0;
+}
+
+export function toFetchRequest(req: IncomingMessage, res: ServerResponse, url: URL): Request {
+  const gone = new AbortController();
+  res.once("close", () => res.writableFinished || gone.abort());
+  const method = req.method ?? "GET";
+  // An upload that the handler refuses is left unread, so its connection cannot be used again.
+  const refuseRest = () => res.headersSent || res.setHeader("connection", "close");
+  const body = hasBody(req) && method !== "GET" && method !== "HEAD" ? toWebStream(req, refuseRest) : undefined;
+  return new Request(url, { method, headers: toFetchHeaders(req.headers), body, duplex: "half", signal: gone.signal });
+}
+
+/** Sends a response, and compresses it if it is one of Toolfront's own. */
+export async function sendFetchResponse(req: IncomingMessage, res: ServerResponse, response: Response): Promise<void> {
+  const headers = toPlainHeaders(response.headers);
+  const isCompressible =
+    !!headers[GENERATED_HEADER] && !headers["content-encoding"] && headers["content-type"] !== "text/event-stream";
+  if (isCompressible) headers.vary = withVary(headers.vary, "Accept-Encoding");
+  if (!response.body) return void res.writeHead(response.status, headers).end();
+  if (!isCompressible) {
+    res.writeHead(response.status, headers).write("", "latin1");
+    return pipeline(response.body, res);
+  }
+
+  const { start, rest } = await readStart(response.body);
+  const gzip = start.length >= MIN_COMPRESSED_BYTES && new Negotiator(req).encoding(["gzip"]) === "gzip";
+  if (gzip) {
+    headers["content-encoding"] = "gzip";
+    delete headers["content-length"];
+  }
+  if (rest) {
+    const encoder = createEncoder(gzip ? "gzip" : "identity");
+    encoder.write(start);
+    return pipeline(rest, encoder, res.writeHead(response.status, headers));
+  }
+  const body = gzip ? await compress(start, headerText(headers.etag), req.url ?? "") : start;
+  res.writeHead(response.status, { ...headers, "content-length": body.length }).end(body);
+}
+
+async function readStart(
+  body: ReadableStream<Uint8Array>,
+): Promise<{ start: Buffer; rest?: ReadableStream<Uint8Array> }> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of body.values({ preventCancel: true })) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > MAX_BUFFERED_BYTES) break;
+  }
+  const [first = new Uint8Array()] = chunks;
+  const start = chunks.length > 1 ? Buffer.concat(chunks) : Buffer.from(first.buffer, first.byteOffset, first.length);
+  return { start, rest: size > MAX_BUFFERED_BYTES ? body : undefined };
+}
+
+async function compress(body: Buffer, etag: string, url: string): Promise<Buffer> {
+  if (!etag) return encodeQuickly("gzip", body);
+  const key = `${etag} ${url.split("?")[0]}`;
+  const compressed = compressedFiles.get(key) ?? Buffer.from(await encodeThoroughly("gzip", body));
+  compressedFiles.set(key, compressed);
+  return compressed;
+}

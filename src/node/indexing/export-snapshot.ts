@@ -1,0 +1,41 @@
+import { mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { ConfigError } from "../../config/parse.ts";
+import type { SnapshotMeta } from "../../core/snapshot.ts";
+import { plan } from "../../edge/plan.ts";
+import { BINARIES_FOLDER, snapshotMismatch } from "../../edge/ready-snapshot.ts";
+import { readBinary } from "../binaries.ts";
+import type { Target } from "../target.ts";
+import { type Indexing, indexTarget } from "./index-once.ts";
+import { openStoredSnapshot, pruneSnapshots } from "./store.ts";
+
+/** Publishes a site's snapshot in a folder that replicas read, or that a Worker takes as its assets. */
+export async function exportSnapshot(target: Target, indexing: Indexing): Promise<SnapshotMeta> {
+  const { config, out } = indexing;
+  const previous = await lastSnapshotIn(out);
+  const meta = await indexTarget(target, indexing);
+  const planned = plan(config, meta, { server: true });
+  // Replicas read the previous one until they notice this one.
+  await pruneSnapshots(out, [meta.id, previous && !snapshotMismatch(previous, planned) ? previous.id : undefined]);
+
+  const binaries = join(out, BINARIES_FOLDER);
+  rmSync(binaries, { recursive: true, force: true });
+  for (const name of planned.binaries) {
+    mkdirSync(binaries, { recursive: true });
+    await writeFileAtomic(join(binaries, name), await readBinary(name));
+  }
+  return meta;
+}
+
+/** Old snapshots are removed from the folder, so it must be ours. */
+async function lastSnapshotIn(folder: string): Promise<SnapshotMeta | undefined> {
+  const stats = statSync(folder, { throwIfNoEntry: false });
+  if (!stats) return undefined;
+  if (!stats.isDirectory()) throw new ConfigError(`--out ${folder} is a file. Give a folder.`);
+  const snapshot = await openStoredSnapshot(folder).catch(() => undefined);
+  if (snapshot || readdirSync(folder).every((name) => /^(\.|draft-|lost\+found$)/.test(name))) return snapshot?.meta;
+  throw new ConfigError(
+    `--out ${folder} holds other files than a snapshot of this version. Give a new or empty folder.`,
+  );
+}

@@ -1,0 +1,44 @@
+import { messageOf } from "../../core/errors.ts";
+import { JobError } from "../errors.ts";
+import type { LiveSite } from "../live/live-site.ts";
+import type { Log } from "../log.ts";
+import { announceReport, describeFailure, progressPrinter } from "./announce.ts";
+import { prepareDataFolder, snapshotFolder } from "./data-folder.ts";
+import type { IndexJob } from "./index-site.ts";
+import { Indexer } from "./indexer.ts";
+
+export interface IndexingOptions {
+  dataFolder: string;
+  /** Tells this site from others that share the data folder. */
+  siteKey: string;
+  /** Asked before each crawl, so that it can follow the config. */
+  describeSite(): Omit<IndexJob, "config" | "out">;
+  log: Log;
+  verbose?: boolean;
+}
+
+/** Gives a live site its stored snapshot at once and fresh ones from then on, and tells the owner how that goes. */
+export async function keepIndexed(site: LiveSite, options: IndexingOptions): Promise<void> {
+  const { dataFolder, siteKey, describeSite, log, verbose = false } = options;
+  try {
+    prepareDataFolder(dataFolder);
+  } catch (error) {
+    throw new JobError(
+      `Cannot create the data folder (${messageOf(error)}). Choose another with --data, or the \`data\` option.`,
+    );
+  }
+  const indexer = new Indexer(() => ({
+    ...describeSite(),
+    config: site.config,
+    out: snapshotFolder(dataFolder, siteKey, site.config),
+  }));
+  site.indexer = indexer;
+  indexer.on("snapshot", (snapshot) => site.setSnapshot(snapshot));
+  indexer.on("progress", progressPrinter(log));
+  indexer.on("failed", (cause, job) => log.warn(`${describeFailure(cause, job)} Toolfront keeps trying.`));
+  indexer.on("done", (report) => {
+    announceReport(report, log, verbose);
+    for (const warning of report.warnings) site.warnOnce(warning, warning);
+  });
+  await indexer.start();
+}

@@ -1,0 +1,77 @@
+import { hash32 } from "../core/hash.ts";
+import type { SurveyedSite } from "../core/pack.ts";
+import type { PageDocument } from "../core/page-document.ts";
+import { parseJson, type Snapshot } from "../core/snapshot.ts";
+import { addressOf, isSamePage, spellingOf, stemOf } from "./addresses.ts";
+
+/** With the search index, a site of any size then stays under a Worker's limit of 20,000 assets. */
+export const MAX_PAGE_FILES = 4000;
+/** Neighbouring pages share a file up to this size, or a larger one where MAX_PAGE_FILES demands it. */
+const PAGE_FILE_CHARS = 32_000;
+const ADDRESSES_PER_SHARD = 400;
+
+export interface ContentSummary {
+  base: string;
+  /** How many files the directory of stored pages is split into. */
+  shards: number;
+}
+
+/** An address, and where its page is stored. */
+type DirectoryEntry = [path: string, file: number, position: number];
+
+const shardName = (shard: number) => `directory/${shard}.json`;
+const fileName = (file: number) => `pages/${file}.json`;
+
+export function storePages({ base, pages, aliases, write }: SurveyedSite<unknown>): ContentSummary {
+  const total = pages.reduce((sum, page) => sum + page.markdown.length, 0);
+  // Any two files in a row hold more than `fileChars`, which bounds their number.
+  const fileChars = Math.max(PAGE_FILE_CHARS, (2 * total) / (MAX_PAGE_FILES - 1));
+  const files: PageDocument[][] = [];
+  const places = new Map<string, [file: number, position: number]>();
+  let file: PageDocument[] = [];
+  let used = Number.POSITIVE_INFINITY;
+  for (const page of pages) {
+    if (used + page.markdown.length > fileChars) {
+      file = [];
+      files.push(file);
+      used = 0;
+    }
+    places.set(page.path, [files.length - 1, file.push(page) - 1]);
+    used += page.markdown.length;
+  }
+  for (const [index, stored] of files.entries()) write(fileName(index), JSON.stringify(stored));
+
+  const paths = new Set([...places.keys(), ...[...aliases.keys()].sort()]);
+  const shards = Math.ceil(paths.size / ADDRESSES_PER_SHARD) || 1;
+  const directory = Array.from({ length: shards }, (): DirectoryEntry[] => []);
+  for (const path of paths) {
+    const place = places.get(path) ?? places.get(aliases.get(path) ?? path);
+    if (place) directory[hash32(stemOf(addressOf(path))) % shards]?.push([path, ...place]);
+  }
+  for (const [index, entries] of directory.entries()) write(shardName(index), JSON.stringify(entries));
+  return { base, shards };
+}
+
+function parseShard(bytes: Uint8Array): Map<string, DirectoryEntry[]> {
+  const byStem = new Map<string, DirectoryEntry[]>();
+  for (const entry of parseJson<DirectoryEntry[]>(bytes)) {
+    const stem = stemOf(addressOf(entry[0]));
+    byStem.set(stem, [...(byStem.get(stem) ?? []), entry]);
+  }
+  return byStem;
+}
+
+/** The indexed page at this address, under any of its spellings and aliases. */
+export async function findStoredPage(snapshot: Snapshot, url: URL): Promise<PageDocument | undefined> {
+  const { shards } = snapshot.meta.packs.content as ContentSummary;
+  const stem = stemOf(url);
+  const shard = await snapshot.load(`content/${shardName(hash32(stem) % shards)}`, parseShard);
+  const entries = shard?.get(stem) ?? [];
+  const entry =
+    entries.find(([path]) => spellingOf(addressOf(path)) === spellingOf(url)) ??
+    entries.find(([path]) => isSamePage(addressOf(path), url)) ??
+    entries[0];
+  if (!entry) return undefined;
+  const [, file, position] = entry;
+  return (await snapshot.load(`content/${fileName(file)}`, parseJson<PageDocument[]>))?.[position];
+}

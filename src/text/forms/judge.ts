@@ -1,0 +1,86 @@
+// What a form is for. The patterns see lower-case words without accents, as `wordsOf` gives them.
+import { looksLikeAction } from "../../core/action-urls.ts";
+import type { Field } from "./fields.ts";
+import { wordsOf } from "./markup.ts";
+import type { Purpose } from "./naming.ts";
+
+export type Secret = "password" | "payment-card" | "one-time-code";
+
+const SECRETS: [Secret, RegExp][] = [
+  ["password", /pass ?(word|wd|phrase)|\bpwd\b|webauthn|passwort|mot de passe|contrasena|パスワード|密码|密碼/],
+  [
+    "payment-card",
+    /\bcc ?(num|csc|exp|name|type)|(credit|debit|payment) ?card|card ?(num|no\b|holder|code|expir)|\bcv[vc]2?\b|carta di credito|numero (della |di )?carta|kartennummer|カード番号|卡号|卡號/,
+  ],
+  [
+    "one-time-code",
+    /one ?time ?(code|pin)|\b(t?otp|2fa|mfa)\b|(verification|security|sms|auth[a-z]*|recovery) ?code|codice di verifica|(認証|確認)コード|ワンタイム|验证码|驗證碼/,
+  ],
+];
+
+const ACCOUNT =
+  /\b(log ?(in|on|out)|sign ?(in|out)|(resend|lost|forgot|reset) ?(pwd|password)|profile|admin(?! (ajax|post))|(create|delete|close|edit) ?account|account (settings|details|delete)|accedi|anmelden|connexion)(form)?\b|ログイン|登录|登入/;
+/** Whole segments only: `/profile/sam` is a public page, and `/login-tips` an article. */
+const ACCOUNT_PATH =
+  /\/((my-?)?account|log-?in|sign-?in|(user|me)\/settings|profile)(\/(edit|edit-account|details|settings))?(\.php|\/)?$/i;
+const REGISTRATION = /regist|sign ?up|注册|註冊/;
+const USER_NAME = /^(user ?(name|login|id)?|login)$/;
+
+const SEARCH =
+  /(?<!re)search|\b(find|cerca|ricerca|suchen?|recherche|rechercher|buscar|busqueda)\b|検索|搜索|搜尋|查询|查詢/;
+const FILTER = /filt(er|r)|facet|\b(sort|sorting|ordering|order ?by|refine|ordina)\b|絞り込|並び替|筛选|篩選|排序/;
+const QUERY_KEY = /^(q|s|query|search|keywords?|keys|search (query|term|text))$/;
+const FILTER_KEY = /\b(sort|order ?by|filter|cat|category|tags?|year|month|brand|price|per page)\b/;
+/** On a button, these outweigh any sign of a search: "Save this search". */
+const WRITES =
+  /\b(save|send|subscribe|join|add|create|delete|remove|vote|buy|book|order(?! by)|pay|post|register|request|notify|salva|invia|iscriviti|aggiungi|elimina|prenota)\b|保存|送信|登録|削除|发送|订阅|删除|添加/;
+const PERSONAL_TYPES = /^(textarea|email|tel|file)$/;
+
+/** `naming` is all that names a control: its type, `autocomplete`, name, id and label. */
+export const secretIn = (naming: string): Secret | undefined =>
+  SECRETS.find(([, pattern]) => pattern.test(wordsOf(naming)))?.[0];
+
+export const buttonWrites = (label: string): boolean => WRITES.test(wordsOf(label));
+
+export interface Evidence {
+  /** How the form's own attributes and accessible name call it. */
+  identity: string;
+  classes: string;
+  /** The path it goes to, where it names one, and the values that select what the server does. */
+  route: string;
+  button: string;
+  fields: Field<unknown>[];
+  types: string[];
+  /** It says `method` or `action`. A script's form says neither, and may send anything. */
+  isAddressed: boolean;
+  /** Where it leads with only its hidden fields, if it is a same-origin GET. */
+  query?: URL;
+}
+
+export function isAccountForm({ identity, route, button, fields }: Evidence): boolean {
+  const words = wordsOf(`${identity} ${route} ${button}`);
+  return ACCOUNT.test(words) || (REGISTRATION.test(words) && fields.some(({ key }) => USER_NAME.test(wordsOf(key))));
+}
+
+export const isAccountPage = (pathname: string, dispatched: string): boolean =>
+  ACCOUNT_PATH.test(pathname) || ACCOUNT.test(wordsOf(dispatched));
+
+/** GET alone proves nothing: it is also the method of every form that a script sends by POST. */
+export function purposeOf({ identity, classes, route, button, fields, types, isAddressed, query }: Evidence): Purpose {
+  const writes = buttonWrites(button) || types.some((type) => PERSONAL_TYPES.test(type));
+  if (!query || writes || looksLikeAction(query)) return "other";
+  // Utility classes such as `filter` and `backdrop-filter` are about looks.
+  const named = classes.split(/\s+/).filter((name) => /search|^filters?[-_]?form|ordering/i.test(name));
+  const says = wordsOf(`${identity} ${named} ${button} ${route}`);
+  const keys = fields.map(({ key }) => wordsOf(key));
+  const typed = fields.filter(({ type }) => type === "text" || type === "search");
+  const hasQueryBox = typed.some(
+    ({ type, key, label }) =>
+      type === "search" || QUERY_KEY.test(wordsOf(key)) || (typed.length === 1 && SEARCH.test(wordsOf(label))),
+  );
+  if (FILTER.test(says)) return "filter";
+  if (SEARCH.test(says)) return "search";
+  // A script's form that asks for more than a query may only be using a search box to pick something.
+  if (hasQueryBox && (isAddressed || typed.length === 1)) return "search";
+  return isAddressed && keys.some((key) => FILTER_KEY.test(key)) ? "filter" : "other";
+}
