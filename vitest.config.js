@@ -1,14 +1,29 @@
-import { defineConfig } from "vitest/config";
+import { configDefaults, defineConfig } from "vitest/config";
+
+/** Suites that pack the project, start real sites or soak it. `npm run test:full` runs them. */
+const SLOW = "test/**/*.slow.test.js";
 
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.{js,ts}"],
     globalSetup: "test/support/global-setup.js",
-    setupFiles: "test/support/file-setup.js",
-    // Most tests start a server and a browser. The limits only catch a hang; speed is measured in bench/.
-    testTimeout: 120_000,
-    hookTimeout: 240_000,
     maxWorkers: 2,
-    expect: { requireAssertions: true, poll: { timeout: 30_000 } },
+    projects: [
+      project("quick", { include: ["test/**/*.test.js"], exclude: [...configDefaults.exclude, SLOW] }),
+      project("slow", { include: [SLOW] }),
+    ],
   },
 });
+
+function project(name, files) {
+  return {
+    test: {
+      name,
+      ...files,
+      setupFiles: "test/support/file-setup.js",
+      // Most tests start a server and a browser. The limits only catch a hang; speed is measured in bench/.
+      testTimeout: 120_000,
+      hookTimeout: 240_000,
+      expect: { requireAssertions: true, poll: { timeout: 30_000 } },
+    },
+  };
+}

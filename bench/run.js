@@ -3,7 +3,7 @@ import { execSync, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
-const BENCHMARKS = "proxy download markdown indexing latency soak search faq agent usage".split(" ");
+const BENCHMARKS = ["proxy", "download", "markdown", "indexing", "latency", "soak", "search", "faq", "agent", "usage"];
 const folder = fileURLToPath(new URL(".", import.meta.url));
 
 const args = process.argv.slice(2);
