@@ -20,10 +20,12 @@ export interface PageDraft extends Emitted {
 export interface DraftOptions {
   selectors?: ContentSelectors;
   absoluteLinks?: boolean;
+  /** All the page's visible text, navigation included. Only the owner's `remove` still applies. */
+  wholePage?: boolean;
 }
 
 export function draftPage(root: Document, url: URL, options: DraftOptions = {}): PageDraft {
-  const content = findMainContent(root, url, options.selectors);
+  const content = findMainContent(root, url, options.selectors, options.wholePage);
   const metadata = readMetadata(content, url);
   const base = parseUrl(metadata.base, url) ?? url;
   metadata.image = parseUrl(metadata.image, base)?.href;

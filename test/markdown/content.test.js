@@ -50,6 +50,12 @@ describe("main content, with no template", () => {
     expect(markdown.match(/KEEP\d/g)).toEqual(html.match(/KEEP\d/g));
   });
 
+  test("the whole page has the chrome too, but not what the owner removes", () => {
+    const html = '<nav>a</nav><main>b<p class="promo">c</p></main><footer>d</footer><p hidden>e</p>';
+    const selectors = { main: "main", remove: [".promo"] };
+    expect(pageOf(html, { selectors, wholePage: true }).markdown).toBe("a\n\nb\n\nd");
+  });
+
   test("the owner's selectors win", () => {
     const html = '<main>a</main><div id="x"><nav>b</nav><p class="promo">c</p></div>';
     expect(pageOf(html, { selectors: { main: "#x", remove: [".promo"] } }).markdown).toBe("b");

@@ -19,9 +19,15 @@ const CONTENT_SHARE = 0.85;
 /** Fewer links are a breadcrumb trail or a pager. */
 const MIN_LISTING_LINKS = 5;
 
-export function findMainContent(root: Document, url: URL, selectors: ContentSelectors = {}): MainContent {
+export function findMainContent(
+  root: Document,
+  url: URL,
+  selectors: ContentSelectors = {},
+  wholePage = false,
+): MainContent {
   const select = (selector: string) => selectAll<AnyNode, Element>(selector, root);
   const survey = surveyPage(root, url, selectors.remove?.flatMap(select) ?? []);
+  if (wholePage) return { ...survey, roots: [root], isChosen: true, chrome: [] };
   const chosen = new Set(selectors.main ? select(selectors.main) : []);
   if (chosen.size > 0) return { ...survey, roots: outermostElements(root, chosen), isChosen: true, chrome: [] };
 
