@@ -1,13 +1,14 @@
 import { createPace } from "../../core/pace.ts";
 import type { DiscoveredTool, DiscoveryContext } from "../../core/page-pack.ts";
-import { pathMatcher } from "../../core/paths.ts";
+import { builtIn } from "../../dom/forms/elements.ts";
+import { findForms } from "../../dom/forms/find.ts";
+import { type LiveForm, readLiveForm } from "../../dom/forms/read.ts";
+import { rulesHere } from "../../dom/forms/rules.ts";
 import { distinctForms, MAX_FORMS } from "../../text/forms/distinct.ts";
 import { defaultName, numbered } from "../../text/forms/naming.ts";
-import { builtIn } from "./live/dom.ts";
-import { findForms } from "./live/find.ts";
-import { type Identity, isStamped, type Offer, stamp, toolOf } from "./live/offer.ts";
-import { type LiveForm, readLiveForm } from "./live/read.ts";
+import { type Identity, isStamped, type Offer, stamp } from "./live/offer.ts";
 import type { FormRule, FormsOptions } from "./options.ts";
+import { toolOf } from "./tool.ts";
 
 type Context = DiscoveryContext<FormsOptions>;
 type Candidate = LiveForm & { rule?: FormRule };
@@ -39,7 +40,7 @@ function identify({ rule, ...form }: Candidate, taken: Set<string>): Identity {
 
 function offersOn(context: Context, known: Offer[]): Offer[] {
   const { list = [], listedOnly } = context.settings;
-  const rules = list.filter(({ paths }) => !paths || pathMatcher(paths)(location));
+  const rules = rulesHere(list);
   const candidates = findForms(rules, context.refresh)
     .filter(({ rule }) => (rule ? !rule.hidden : !listedOnly))
     .slice(0, MAX_FORMS)

@@ -1,5 +1,5 @@
 import type { Probe } from "../../core/page-pack.ts";
-import { rootsUnder } from "./live/roots.ts";
+import { rootsUnder } from "../../dom/forms/roots.ts";
 import type { FormsOptions } from "./options.ts";
 
 export const probe: Probe<FormsOptions> = {

@@ -1,9 +1,7 @@
-import type { JsonSchema } from "../../../core/json.ts";
-import type { DiscoveredTool } from "../../../core/page-pack.ts";
-import type { FormRule, FormsOptions } from "../options.ts";
-import { attributeOf } from "./dom.ts";
-import type { LiveForm } from "./read.ts";
-import { describeField, schemaOf } from "./schema.ts";
+import { attributeOf } from "../../../dom/forms/elements.ts";
+import type { LiveForm } from "../../../dom/forms/read.ts";
+import type { FormRule } from "../options.ts";
+import { describeField } from "./schema.ts";
 
 /** What is settled when a form is first seen, so that its tool stays the same while the visitor types. */
 export interface Identity {
@@ -18,35 +16,6 @@ export interface Identity {
 export interface Offer extends Identity {
   form: LiveForm;
   rule?: FormRule;
-}
-
-const APPEND: JsonSchema = {
-  type: "boolean",
-  description: "Add to the end of the text already there, instead of replacing it",
-};
-const CURSOR: JsonSchema = {
-  type: "string",
-  description: "nextCursor of the previous call, with the same other arguments",
-};
-
-export function toolOf(offer: Offer): DiscoveredTool<FormsOptions> {
-  const { name, title, isSearch, isEditor, form, rule } = offer;
-  const description = isSearch
-    ? `Runs this page's ${title} and returns the results as Markdown.`
-    : `Fills in this page's ${title} for the visitor to review. Nothing is sent until the visitor submits it.`;
-  return {
-    name,
-    description: rule?.description ?? description,
-    inputSchema: schemaOf(form.fields, rule, isSearch ? { cursor: CURSOR } : isEditor ? { append: APPEND } : {}),
-    effect: "page",
-    runs: "page",
-    // One bad value should not keep the others from being filled.
-    checksOwnInput: true,
-    run: async (input, context) =>
-      isSearch
-        ? (await import("../run/search.ts")).search(offer, input, context)
-        : (await import("../run/prepare.ts")).prepare(offer, input, context),
-  };
 }
 
 const stamped = new WeakSet<Element>();

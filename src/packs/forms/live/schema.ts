@@ -1,7 +1,8 @@
 import { inputOf, type JsonSchema } from "../../../core/json.ts";
+import { attributeOf } from "../../../dom/forms/elements.ts";
+import { choiceNames, isSwitch, NOTATIONS } from "../../../dom/forms/values.ts";
 import type { Choice, Field } from "../../../text/forms/fields.ts";
 import type { FormRule } from "../options.ts";
-import { attributeOf } from "./dom.ts";
 
 /** Past either limit a schema shows examples, and a wrong guess is answered with the nearest choices. */
 const MAX_LISTED_CHOICES = 50;
@@ -10,25 +11,6 @@ const EXAMPLES = 3;
 const MAX_PATTERN_CHARS = 300;
 
 const FORMATS: Record<string, string> = { email: "email", url: "uri", date: "date" };
-export const NOTATIONS: Record<string, string> = {
-  date: "YYYY-MM-DD",
-  time: "HH:MM",
-  "datetime-local": "YYYY-MM-DDTHH:MM",
-  month: "YYYY-MM",
-  week: "YYYY-Www",
-  color: "#rrggbb",
-};
-
-/** What agents call each choice: its label, with the value where labels repeat. */
-export function choiceNames(choices: Choice<Element>[]): string[] {
-  const counts = new Map<string, number>();
-  for (const { label } of choices) counts.set(label, (counts.get(label) ?? 0) + 1);
-  return choices.map(({ label, value }) => (counts.get(label) === 1 ? label : `${label} (${value})`));
-}
-
-export const isSwitch = ({ type, choices, control }: Field<Element>): boolean =>
-  type === "custom" ? "checked" in control : type === "checkbox" && !choices;
-
 function numberIn(control: Element, name: string): number | undefined {
   const number = Number.parseFloat(attributeOf(control, name) ?? "");
   return Number.isFinite(number) ? number : undefined;

@@ -1,4 +1,4 @@
-import type { LiveForm } from "../live/read.ts";
+import type { LiveForm } from "../../../dom/forms/read.ts";
 import { interceptLeaving, interceptRequests, interceptSubmitCalls, outermostTarget } from "./intercept.ts";
 
 /** Each prepared form's hold, until the visitor acts. */

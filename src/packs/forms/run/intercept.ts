@@ -1,5 +1,5 @@
 // The ways a page sends a form or leaves, each intercepted until `signal` aborts.
-import { rootOf } from "../live/dom.ts";
+import { rootOf } from "../../../dom/forms/elements.ts";
 
 interface NavigateEvent extends Event {
   userInitiated: boolean;

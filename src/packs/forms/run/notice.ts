@@ -1,6 +1,6 @@
+import { liveMarkup } from "../../../dom/forms/read.ts";
 import { createShadowUi, inPageLanguage } from "../../../dom/ui.ts";
 import { lineage } from "../../../text/forms/markup.ts";
-import { liveMarkup } from "../live/read.ts";
 
 export const ACCENT = "#7c3aed";
 /** Screen readers announce changes to a live region that they already know, not one that arrives full. */

@@ -1,11 +1,12 @@
 import type { JsonObject } from "../../../core/json.ts";
 import type { CallContext } from "../../../core/tool.ts";
+import { currentForm, fill } from "../../../dom/forms/fill.ts";
+import type { LiveForm } from "../../../dom/forms/read.ts";
+import { inTurn } from "../../../dom/forms/timing.ts";
 import type { Offer } from "../live/offer.ts";
-import type { LiveForm } from "../live/read.ts";
-import { currentForm, fill, fitReport, splitInput } from "./fill.ts";
+import { fitReport, splitInput } from "./call.ts";
 import { guarded } from "./guard.ts";
 import { askForReview } from "./review.ts";
-import { inTurn } from "./timing.ts";
 
 /** Room in a result for all but the report. */
 const NOTE_CHARS = 300;
@@ -25,11 +26,13 @@ function appendToTexts({ fields }: LiveForm, values: Map<string, unknown>): void
 export function prepare(offer: Offer, input: JsonObject, { signal, maxChars }: CallContext) {
   return inTurn(async () => {
     signal.throwIfAborted();
-    const found = currentForm(offer);
+    const found = currentForm(offer.form.element);
     const { values, extra: append } = splitInput(found, input, offer.isEditor ? "append" : undefined);
     if (`${append}` === "true") appendToTexts(found, values);
 
-    const { report, form, attempted } = await guarded(found, true, () => fill(offer, values, { signal }));
+    const { report, form, attempted } = await guarded(found, true, () =>
+      fill(found.element, values, { signal, event: offer.rule?.event }),
+    );
     if (report.filled.length > 0) askForReview(form, report.filled);
     const notes = [
       attempted && "The page tried to send the form by itself, and was stopped.",

@@ -3,9 +3,9 @@ import type { PageDocument } from "../../../core/page-document.ts";
 import type { PageContext } from "../../../core/page-pack.ts";
 import { convert, documentOf } from "../../../dom/convert.ts";
 import { fetchPage, readsAsVisitor } from "../../../dom/fetch-page.ts";
+import { sleep } from "../../../dom/forms/timing.ts";
 import { readLiveDom } from "../../../text/live-dom/read.ts";
 import type { FormsOptions } from "../options.ts";
-import { sleep } from "./timing.ts";
 
 export type Context = PageContext<FormsOptions>;
 

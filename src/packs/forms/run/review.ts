@@ -1,7 +1,7 @@
+import { builtIn, rootOf } from "../../../dom/forms/elements.ts";
+import { type LiveForm, readLiveForm } from "../../../dom/forms/read.ts";
+import { faceOf } from "../../../dom/forms/visibility.ts";
 import type { Field } from "../../../text/forms/fields.ts";
-import { builtIn, rootOf } from "../live/dom.ts";
-import { type LiveForm, readLiveForm } from "../live/read.ts";
-import { faceOf } from "../live/visibility.ts";
 import { outermostTarget } from "./intercept.ts";
 import { ACCENT, showNotice } from "./notice.ts";
 

@@ -3,15 +3,16 @@ import { ToolError } from "../../../core/errors.ts";
 import type { JsonObject } from "../../../core/json.ts";
 import { jsonLength, pageText } from "../../../core/paging.ts";
 import { shorten, shortTitle } from "../../../core/shorten.ts";
-import { builtIn } from "../live/dom.ts";
+import { builtIn } from "../../../dom/forms/elements.ts";
+import { currentForm, fill, type Report } from "../../../dom/forms/fill.ts";
+import type { LiveForm } from "../../../dom/forms/read.ts";
+import { inTurn } from "../../../dom/forms/timing.ts";
+import { readValue, type Value } from "../../../dom/forms/values.ts";
 import type { Offer } from "../live/offer.ts";
-import type { LiveForm } from "../live/read.ts";
-import { currentForm, fill, fitReport, type Report, splitInput } from "./fill.ts";
+import { fitReport, splitInput } from "./call.ts";
 import { guarded } from "./guard.ts";
 import { interceptLeaving, interceptRequests, interceptSubmitCalls, outermostTarget } from "./intercept.ts";
 import { type Context, fetchResults, type Results, readDrawn, saysBusy, settled } from "./results.ts";
-import { inTurn } from "./timing.ts";
-import { readValue, type Value } from "./values.ts";
 
 interface Search {
   question: string;
@@ -89,7 +90,9 @@ async function run(
   let destination: URL | undefined;
   try {
     const pending = interceptRequests(() => false, watching.signal);
-    const filled = await guarded(found, false, () => fill(offer, values, { signal, restored }));
+    const filled = await guarded(found, false, () =>
+      fill(found.element, values, { signal, restored, event: offer.rule?.event }),
+    );
     const { report, form } = filled;
     const changes = report.filled.map((key) => ({
       key,
@@ -123,7 +126,7 @@ async function run(
 export function search(offer: Offer, input: JsonObject, context: Context) {
   return inTurn(async () => {
     context.signal.throwIfAborted();
-    const form = currentForm(offer);
+    const form = currentForm(offer.form.element);
     if (!form.isSameOriginGet)
       throw new ToolError("not_allowed", "This form is no longer a search. Ask the visitor to send it.");
     const { values, extra: cursor } = splitInput(form, input, "cursor");

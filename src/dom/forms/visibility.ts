@@ -1,4 +1,4 @@
-import { attributeOf, builtIn, labelsOf, matches, parentOf } from "./dom.ts";
+import { attributeOf, builtIn, labelsOf, matches, parentOf } from "./elements.ts";
 
 /** A box this small, in pixels, shows nothing. */
 const SPECK = 2;

@@ -1,6 +1,6 @@
-import { type Form, readForm } from "../../../text/forms/form.ts";
-import { descendants, type Markup } from "../../../text/forms/markup.ts";
-import { attributeOf, builtIn, childrenOf, hostOf, labelsOf, parentOf, rootOf } from "./dom.ts";
+import { type Form, readForm } from "../../text/forms/form.ts";
+import { descendants, type Markup } from "../../text/forms/markup.ts";
+import { attributeOf, builtIn, childrenOf, hostOf, labelsOf, parentOf, rootOf } from "./elements.ts";
 import { faceOf } from "./visibility.ts";
 
 export type LiveForm = Form<Element>;

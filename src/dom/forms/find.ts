@@ -1,12 +1,11 @@
-import { lineage } from "../../../text/forms/markup.ts";
-import type { FormRule } from "../options.ts";
-import { matches } from "./dom.ts";
+import { lineage } from "../../text/forms/markup.ts";
 import { liveMarkup } from "./read.ts";
 import { type Root, rootsUnder } from "./roots.ts";
+import { type FormMatch, ruleFor, selectorOf } from "./rules.ts";
 
-export interface Found {
+export interface Found<Rule> {
   element: Element;
-  rule?: FormRule;
+  rule?: Rule;
 }
 
 const heard = new WeakSet<Root>();
@@ -18,11 +17,8 @@ function listenForStyles(root: Root, onChange: () => void): void {
   for (const type of ["transitionend", "animationend", "change"]) root.addEventListener(type, onChange, true);
 }
 
-/** The server accepts a few selectors that browsers do not, which `:is()` skips. */
-const forgiving = ({ selector }: FormRule) => `:is(${selector})`;
-
 /** The page's forms and the listed groups of fields, each with the owner's entry for it. */
-export function findForms(rules: FormRule[], onChange: () => void): Found[] {
+export function findForms<Rule extends FormMatch>(rules: Rule[], onChange: () => void): Found<Rule>[] {
   const roots = rootsUnder(document, onChange);
   for (const root of roots) listenForStyles(root, onChange);
   const select = (selector: string) => roots.flatMap((root) => [...root.querySelectorAll(selector)]);
@@ -32,9 +28,12 @@ export function findForms(rules: FormRule[], onChange: () => void): Found[] {
   const aroundForms = new Set(forms.flatMap((form) => lineage(liveMarkup, form)));
   const isGroup = (element: Element) =>
     !aroundForms.has(element) && !lineage(liveMarkup, element).some((at) => at instanceof HTMLFormElement);
-  const groups = new Set(rules.flatMap((rule) => select(forgiving(rule))).filter(isGroup));
-  return [...forms, ...groups].map((element) => {
-    const line = lineage(liveMarkup, element);
-    return { element, rule: rules.find((rule) => line.some((at) => matches(at, forgiving(rule)))) };
-  });
+  const groups = new Set(rules.flatMap((rule) => select(selectorOf(rule))).filter(isGroup));
+  return [...forms, ...groups].map((element) => ({ element, rule: ruleFor(element, rules) }));
+}
+
+/** The form that a control or button belongs to. */
+export function formOf(control: Element): Element | undefined {
+  if ("form" in control && control.form instanceof HTMLFormElement) return control.form;
+  return lineage(liveMarkup, control).find((at) => at instanceof HTMLFormElement);
 }

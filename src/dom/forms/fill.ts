@@ -1,11 +1,9 @@
-import { ToolError } from "../../../core/errors.ts";
-import type { JsonObject } from "../../../core/json.ts";
-import { jsonLength } from "../../../core/paging.ts";
-import { shorten } from "../../../core/shorten.ts";
-import type { Field } from "../../../text/forms/fields.ts";
-import { builtIn, isNativeControl, rootOf } from "../live/dom.ts";
-import type { Offer } from "../live/offer.ts";
-import { type LiveForm, readLiveForm } from "../live/read.ts";
+import { ToolError } from "../../core/errors.ts";
+import { shorten } from "../../core/shorten.ts";
+import type { Field } from "../../text/forms/fields.ts";
+import { builtIn, isNativeControl, rootOf } from "./elements.ts";
+import { type LiveForm, readLiveForm } from "./read.ts";
+import { holdsSecret } from "./rules.ts";
 import { nextTask, sleep } from "./timing.ts";
 import { pageValue, parseValue, quote, readValue, type Value, writeValue } from "./values.ts";
 
@@ -25,25 +23,10 @@ const isSame = (a: Value, b: Value) => JSON.stringify(a) === JSON.stringify(b);
 const essence = (value: Value) => `${value}`.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
 /** The form as it is now, which may not be as it was when its tool was listed. */
-export function currentForm({ form: { element } }: Offer): LiveForm {
+export function currentForm(element: Element): LiveForm {
   const form = builtIn(element, "isConnected") ? readLiveForm(element) : undefined;
-  const hasSecret = form?.refusal && form.refusal !== "account" && form.refusal !== "declarative";
-  if (form && !hasSecret) return form;
+  if (form && form.fields.length > 0 && !holdsSecret(form)) return form;
   throw new ToolError("unavailable", "This form has left the page, or can no longer be filled. List the tools again.");
-}
-
-/** Separates the tool's own argument `extra` from the fields' values, and refuses unknown names. */
-export function splitInput({ fields }: LiveForm, input: JsonObject, extra?: string) {
-  const keys = fields.map(({ key }) => key);
-  const values = new Map(Object.entries(input).filter(([, value]) => value !== null));
-  const extraValue = extra === undefined || keys.includes(extra) ? undefined : values.get(extra);
-  if (extra && extraValue !== undefined) values.delete(extra);
-  const unknown = [...values.keys()].find((key) => !keys.includes(key));
-  if (unknown === undefined) return { values, extra: extraValue };
-  throw new ToolError(
-    "invalid_input",
-    `Unknown argument ${quote(unknown)}. Nothing was filled. Arguments: ${keys.join(", ")}.`,
-  );
 }
 
 /** What the form's own validation says. Unlike `checkValidity`, this fires no event. */
@@ -74,11 +57,11 @@ function complaintAbout(field: Field<Element>): string | undefined {
  * leaves out. Returns the report, the keys of the fields that did not take their value, and the form as it ended.
  */
 export async function fill(
-  offer: Offer,
+  element: Element,
   values: Map<string, unknown>,
-  { signal, restored }: { signal: AbortSignal; restored?: Map<string, Value> },
+  { signal, restored, event }: { signal: AbortSignal; restored?: Map<string, Value>; event?: string },
 ) {
-  let form = currentForm(offer);
+  let form = currentForm(element);
   const fieldOf = (key: string) => form.fields.find((field) => field.key === key);
   const before = new Map(form.fields.map((field) => [field.key, readValue(field)]));
   const wanted = new Map<string, Value>();
@@ -112,17 +95,17 @@ export async function fill(
       else {
         problems.delete(key);
         wanted.set(key, parsed.value);
-        if (offer.rule?.event && field) detail.push([key, pageValue(field, parsed.value)]);
+        if (event && field) detail.push([key, pageValue(field, parsed.value)]);
         else await write(key, parsed.value);
       }
     }
-    if (offer.rule?.event && detail.length > 0) {
-      const event = new CustomEvent(offer.rule.event, {
+    if (event && detail.length > 0) {
+      const carrier = new CustomEvent(event, {
         detail: Object.fromEntries(detail),
         bubbles: true,
         composed: true,
       });
-      EventTarget.prototype.dispatchEvent.call(form.element, event);
+      EventTarget.prototype.dispatchEvent.call(form.element, carrier);
     }
     await sleep(REACTION_MS, signal);
     await redrawn();
@@ -160,16 +143,4 @@ export async function fill(
   }
   report.invalid = [...problems].map(([field, message]) => ({ field, message }));
   return { report, refused, before, form };
-}
-
-/** Drops detail from the end until the report fits, and counts what it dropped. */
-export function fitReport(report: Report, room: number): Report & { omitted?: number } {
-  const fitted = { ...structuredClone(report), omitted: undefined as number | undefined };
-  if (jsonLength(fitted) > room) Object.assign(fitted, { reformatted: undefined, overwritten: undefined });
-  while (jsonLength(fitted) > room) {
-    const longer = jsonLength(fitted.filled) > jsonLength(fitted.invalid) ? fitted.filled : fitted.invalid;
-    if (!longer.pop()) break;
-    fitted.omitted = (fitted.omitted ?? 0) + 1;
-  }
-  return JSON.parse(JSON.stringify(fitted));
 }

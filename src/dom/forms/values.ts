@@ -1,10 +1,9 @@
 // One field's value: from what an agent gave, into the page, and back out.
 import { closest } from "fastest-levenshtein";
-import { shorten } from "../../../core/shorten.ts";
-import type { Field } from "../../../text/forms/fields.ts";
-import { choiceNames, isSwitch, NOTATIONS } from "../live/schema.ts";
+import { shorten } from "../../core/shorten.ts";
+import type { Choice, Field } from "../../text/forms/fields.ts";
 
-type LiveField = Field<Element>;
+export type LiveField = Field<Element>;
 /** Text, a tick, or the values of the chosen choices. */
 export type Value = string | boolean | string[];
 export type Parsed = { value: Value } | { problem: string };
@@ -12,6 +11,25 @@ export type Parsed = { value: Value } | { problem: string };
 const SUGGESTIONS = 8;
 /** Longer guesses are not worth comparing with each choice. */
 const MAX_COMPARED_CHARS = 200;
+
+export const NOTATIONS: Record<string, string> = {
+  date: "YYYY-MM-DD",
+  time: "HH:MM",
+  "datetime-local": "YYYY-MM-DDTHH:MM",
+  month: "YYYY-MM",
+  week: "YYYY-Www",
+  color: "#rrggbb",
+};
+
+/** What agents call each choice: its label, with the value where labels repeat. */
+export function choiceNames(choices: Choice<Element>[]): string[] {
+  const counts = new Map<string, number>();
+  for (const { label } of choices) counts.set(label, (counts.get(label) ?? 0) + 1);
+  return choices.map(({ label, value }) => (counts.get(label) === 1 ? label : `${label} (${value})`));
+}
+
+export const isSwitch = ({ type, choices, control }: Field<Element>): boolean =>
+  type === "custom" ? "checked" in control : type === "checkbox" && !choices;
 
 const fold = (text: string) =>
   text
@@ -131,4 +149,12 @@ export function writeValue(field: LiveField, value: Value, clicked: Set<string>)
     announce(control);
   }
   return false;
+}
+
+/** The value as the visitor reads it: text, a tick, or the labels of what is chosen. */
+export function shownValue(field: LiveField): Value {
+  const value = readValue(field);
+  const { choices } = field;
+  if (!choices || !Array.isArray(value)) return value;
+  return choices.filter((_, i) => value.includes(identityOf(choices, i))).map(({ label }) => label);
 }
