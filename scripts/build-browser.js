@@ -45,7 +45,7 @@ function runtimeEntry() {
   const contents = [
     'import { start } from "./bridge/runtime.ts";',
     ...ids.map((id, i) => `import { probe as probe${i} } from "./packs/${id}/probe.ts";`),
-    `await start(MANIFEST, { ${ids.map((id, i) => `"${id}": probe${i}`)} });`,
+    `await start(MANIFEST, { ${ids.map((id, i) => `"${id}": probe${i}`)}, ...PLUGIN_PROBES });`,
   ].join("\n");
   return { stdin: { contents, resolveDir: "src" } };
 }

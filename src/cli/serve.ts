@@ -109,9 +109,8 @@ function announce({ url, site, dashboard }: RunningServer, source: string): void
 }
 
 function announceTools(site: RunningServer["site"], home: string): void {
-  const { tools } = site.state().plan;
+  const { tools, searchTool: search } = site.state().plan;
   log.info(`Tools: ${tools.map(({ name }) => name).join(", ") || "none"}.`);
-  const search = tools.find(({ id }) => id === "search_site");
   const word = /\p{L}{2,}/u.exec(site.state().snapshot?.meta.title ?? "")?.[0] ?? "help";
   log.info(
     `Try it:\n  npx toolfront tools ${home}${search ? `\n  npx toolfront call ${home} ${search.name} '{"query":"${word}"}'` : ""}`,

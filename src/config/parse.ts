@@ -1,6 +1,9 @@
 import { closest, distance } from "fastest-levenshtein";
 import { z } from "zod";
 import { isObject } from "../core/json.ts";
+import type { Pack } from "../core/pack.ts";
+import { packsWith } from "../packs/index.ts";
+import { type Plugin, withPlugins } from "./packs.ts";
 import { type Config, configSchema } from "./schema.ts";
 
 /** The owner's mistake, in the config or on the command line. The CLI exits 2 on it. */
@@ -8,33 +11,36 @@ export class ConfigError extends Error {
   override name = "ConfigError";
 }
 
-/** Checks a config and fills in its defaults. `source` names the file in errors. */
-export function parseConfig(input: unknown = {}, source = "config"): Config {
-  const parsed = configSchema.safeParse(input, { reportInput: true });
-  if (parsed.success) return parsed.data;
-  const problems = parsed.error.issues.flatMap((issue) => explain(issue, []));
+/** Checks a config and fills in its defaults. `source` names the file in errors, and `plugins` are those it lists. */
+export function parseConfig(input: unknown = {}, source = "config", plugins: readonly Plugin[] = []): Config {
+  const packs = packsWith(plugins);
+  const parsed = configSchema(packs).safeParse(input, { reportInput: true });
+  if (parsed.success) return withPlugins(parsed.data, plugins);
+  const problems = parsed.error.issues.flatMap((issue) => explain(issue, [], packs));
   throw new ConfigError(problems.map((problem) => `${source}: ${problem}`).join("\n"));
 }
 
-export function configJsonSchema(): z.core.JSONSchema.BaseSchema {
-  return z.toJSONSchema(configSchema, { io: "input", unrepresentable: "any" });
+export function configJsonSchema(packs = packsWith()): z.core.JSONSchema.BaseSchema {
+  return z.toJSONSchema(configSchema(packs), { io: "input", unrepresentable: "any" });
 }
 
-function explain(issue: z.core.$ZodIssue, parent: PropertyKey[]): string[] {
+function explain(issue: z.core.$ZodIssue, parent: PropertyKey[], packs: readonly Pack[]): string[] {
   const path = [...parent, ...issue.path];
   const key = z.core.toDotPath(path) || "the top level";
   switch (issue.code) {
     case "unrecognized_keys":
-      return issue.keys.map((name) => `${z.core.toDotPath([...path, name])}: unknown key. ${suggestKey(name, path)}`);
+      return issue.keys.map(
+        (name) => `${z.core.toDotPath([...path, name])}: unknown key. ${suggestKey(name, path, packs)}`,
+      );
     case "invalid_key":
-      return issue.issues.flatMap((inner) => explain(inner, path));
+      return issue.issues.flatMap((inner) => explain(inner, path, packs));
     case "invalid_type":
       return [`${key}: ${expectation([issue.expected], issue.input)}`];
     case "invalid_union": {
       // The alternative of the right type is the one the owner meant.
       const wrongTypes = issue.errors.map((errors) => errors.find((e) => e.code === "invalid_type" && !e.path.length));
       const meant = issue.errors.filter((_, i) => !wrongTypes[i]).sort((a, b) => a.length - b.length)[0];
-      if (meant && issue.message === "Invalid input") return meant.flatMap((inner) => explain(inner, path));
+      if (meant && issue.message === "Invalid input") return meant.flatMap((inner) => explain(inner, path, packs));
       const types = wrongTypes.flatMap((wrong) => (wrong?.code === "invalid_type" ? [wrong.expected] : []));
       if (!meant && types.length > 0) return [`${key}: ${expectation(types, issue.input)}`];
     }
@@ -59,8 +65,8 @@ function expectation(types: string[], found: unknown): string {
     : `found ${JSON.stringify(found).slice(0, 60)}. Write ${wanted}.`;
 }
 
-function suggestKey(name: string, path: PropertyKey[]): string {
-  const known = keysAt(configJsonSchema(), path);
+function suggestKey(name: string, path: PropertyKey[], packs: readonly Pack[]): string {
+  const known = keysAt(configJsonSchema(packs), path);
   if (known.length === 0) return "Remove it.";
   const nearest = closest(name, known);
   return distance(name, nearest) <= Math.max(2, name.length / 3)

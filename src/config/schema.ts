@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { pathPatterns, secureOrigins, selector, sitePath, toolName } from "../core/config-fields.ts";
+import type { Pack } from "../core/pack.ts";
 import { DEFAULT_MAX_CHARS } from "../core/tool.ts";
-import { packs } from "../packs/index.ts";
 import { admin, usage } from "./admin.ts";
 import { mcp } from "./mcp.ts";
 
@@ -100,17 +100,25 @@ const enabled = z.boolean().optional().describe("`false` switches the pack off a
 const withSwitch = (options: z.ZodType): z.ZodType =>
   options instanceof z.ZodObject ? options.safeExtend({ enabled }) : options;
 
-const packSwitches = Object.fromEntries(
-  packs.map((pack) => [
-    pack.id,
-    z
-      .union([z.boolean(), withSwitch(pack.options)])
-      .default(true)
-      .describe(pack.summary),
-  ]),
-);
+function packSwitches(packs: readonly Pack[]) {
+  const switches = packs.map(({ id, summary, options, yieldsNames }): [string, z.ZodType] => {
+    const setting = z.union([z.boolean(), withSwitch(options)]);
+    // With no default, it shows whether the owner named the pack.
+    return [id, (yieldsNames ? setting.optional() : setting.default(true)).describe(summary)];
+  });
+  return z
+    .strictObject(Object.fromEntries(switches))
+    .prefault({})
+    .describe("Each pack is `false`, `true` or its options.");
+}
 
-export const configSchema = z.strictObject({
+export const pluginNames = z
+  .array(z.string().trim().min(1).max(4096))
+  .max(50)
+  .default([])
+  .describe("Packs of your own: paths from the config file's folder, such as `./tides`, or npm packages.");
+
+const configWithoutPacks = z.strictObject({
   $schema: z.string().optional().describe("For editors: `./node_modules/toolfront/config.schema.json`."),
   version: z
     .literal(CONFIG_VERSION, `This Toolfront reads version ${CONFIG_VERSION}; upgrade it to read a later one`)
@@ -158,14 +166,19 @@ export const configSchema = z.strictObject({
   proxy: proxy.prefault({}).describe("How `serve` talks to the origin."),
   crawl: crawl.prefault({}).describe("How the site is indexed."),
   markdown: markdown.prefault({}).describe("How pages are turned into Markdown."),
-  packs: z.strictObject(packSwitches).prefault({}).describe("Each pack is `false`, `true` or its options."),
+  plugins: pluginNames,
+  packs: packSwitches([]),
   mcp,
   admin,
   usage,
   tools: z.record(toolName, toolOverride).default({}).describe("Changes to single tools, by their original name."),
 });
 
+export function configSchema(packs: readonly Pack[]) {
+  return configWithoutPacks.extend({ packs: packSwitches(packs) });
+}
+
 /** A config with its defaults filled in. */
-export type Config = z.output<typeof configSchema>;
+export type Config = z.output<typeof configWithoutPacks>;
 /** A config as the owner writes it. */
-export type ConfigInput = z.input<typeof configSchema>;
+export type ConfigInput = z.input<typeof configWithoutPacks>;

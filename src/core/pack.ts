@@ -1,12 +1,16 @@
 import type { Document } from "domhandler";
 import type { ZodType } from "zod";
+import type { Access } from "./access.ts";
+import type { JsonObject } from "./json.ts";
+import type { Listing } from "./listing.ts";
 import type { PageDocument } from "./page-document.ts";
-import type { SnapshotMeta } from "./snapshot.ts";
-import type { Handlers, ToolSpec } from "./tool.ts";
+import type { Snapshot, SnapshotMeta } from "./snapshot.ts";
+import type { Handlers, ToolOverride, ToolSpec } from "./tool.ts";
 
 /**
- * The descriptor in `src/packs/<id>/pack.ts`. It stays on the server. Beside it the build looks for
- * `handlers.ts` (tools that run anywhere), `page.ts` (tools that need the page) and `probe.ts`.
+ * The descriptor in a pack's `pack.ts`, and all that the rest of Toolfront knows about the pack. It stays on the
+ * server. Beside it may stand `handlers.ts` (tools that run anywhere), `page.ts` (tools that need the page) and
+ * `probe.ts`, which are bundled for browsers.
  */
 export interface Pack<Options = unknown, Settings = unknown, Summary = unknown, Finding = unknown> {
   id: string;
@@ -18,6 +22,31 @@ export interface Pack<Options = unknown, Settings = unknown, Summary = unknown, 
   plan(options: Options, site: PlannedSite<Summary>): PackPlan<Settings>;
   handlers?: Handlers<Settings>;
   survey?: Survey<Options, Summary, Finding>;
+  /** Its tools give way, without an error, to any other that has their name or `reserves` it. */
+  yieldsNames?: boolean;
+  /** What the owner's choices for this pack, on or off, mean for the packs that act in the page. */
+  limits?(options: Options, chosen: OwnerChoices): Partial<ActingLimits>;
+  /** The names of the tools that its `discover` may register. Usage counts any other under one name for the pack. */
+  discoverable?(site: PackView<Options, Summary>): string[] | Promise<string[]>;
+  /** What `toolfront init` writes under `packs.<id>`, and the line that says why. */
+  propose?(site: PackView<Options, Summary>): PackProposal | undefined | Promise<PackProposal | undefined>;
+  /** What the dashboard shows of the pack's findings. */
+  listings?(site: PackView<Options, Summary>): Listing[] | Promise<Listing[]>;
+}
+
+export interface OwnerChoices {
+  isOn: boolean;
+  /** The config's `tools`. */
+  overrides: Record<string, ToolOverride>;
+}
+
+export interface ActingLimits {
+  /** Whether agents may press things in the page. Switching a pack on by name makes it true for that pack. */
+  mayAct: boolean;
+  /** Forms that the owner hid by their selector. */
+  hiddenForms: { selector: string; paths?: string[] }[];
+  /** The original names of tools that the owner hid, where the page alone knows them, as with a form's. */
+  hiddenTools: string[];
 }
 
 export interface PlannedSite<Summary> {
@@ -25,6 +54,7 @@ export interface PlannedSite<Summary> {
   snapshot?: SnapshotMeta;
   /** What this pack's survey returned. */
   summary?: Summary;
+  limits: ActingLimits;
 }
 
 export interface PackPlan<Settings> {
@@ -35,10 +65,32 @@ export interface PackPlan<Settings> {
   tagAttributes?: Record<string, string>;
   /** Leaves out the pack's binary assets (its WebAssembly). */
   withoutBinaries?: boolean;
+  /** Whether a name belongs to one of the tools that the pack discovers, or was ruled out for them. */
+  reserves?(name: string): boolean;
+  /** The site's Markdown twins and llms files are served. */
+  servesMarkdown?: boolean;
+  /** The tool that `search.js` gives to the site's own scripts. */
+  searchTool?: string;
+}
+
+/** The site as it is served now, for a pack's answers to the owner. */
+export interface PackView<Options, Summary> {
+  options: Options;
+  overrides: Record<string, ToolOverride>;
+  access: Access;
+  snapshot?: Snapshot;
+  summary?: Summary;
+}
+
+export interface PackProposal {
+  options: JsonObject;
+  note: string;
 }
 
 /** A pack's share of the snapshot. It runs for packs that are off too, so switching one on needs no crawl. */
 export interface Survey<Options, Summary, Finding> {
+  /** It records all there is, so a change of the pack's options needs no crawl. */
+  ignoresOptions?: boolean;
   /** Looks at one parsed page, without changing it. The finding outlives the tree, so keep it small. */
   page?(root: Document, url: URL, options: Options): Finding | undefined;
   /** Returns a small JSON summary, which `plan` receives. Equal sites must give equal bytes. */

@@ -30,6 +30,8 @@ export interface ToolSpec {
   harmless?: boolean;
   /** The handler, or the server behind it, judges the input. */
   checksOwnInput?: boolean;
+  /** The argument that says what is looked up. A result with `count: 0` is then unanswered; no other is ever stored. */
+  lookup?: string;
   /** This tool's own result size, in characters of JSON. */
   maxChars?: number;
 }

@@ -2,6 +2,7 @@
 import { isFailure } from "./errors.ts";
 import { isObject } from "./json.ts";
 import { jsonLength } from "./paging.ts";
+import type { PlannedTool } from "./tool.ts";
 
 export const MAX_MISS_CHARS = 200;
 
@@ -25,14 +26,8 @@ export interface CountedCall extends Omit<CallReport, "pack"> {
   path: string;
 }
 
-/** The tools that look something up, and the argument that says what. No other argument is ever read. */
-export const LOOKUPS = new Map([
-  ["search_site", "query"],
-  ["answer_question", "question"],
-]);
-
 interface FinishedCall {
-  tool: { id: string; pack: string };
+  tool: Pick<PlannedTool, "id" | "pack" | "lookup">;
   input: unknown;
   result: unknown;
   /** From `performance.now()`. */
@@ -40,8 +35,8 @@ interface FinishedCall {
 }
 
 export function reportCall({ tool, input, result, startedAt }: FinishedCall, keepsMisses: boolean): CallReport {
-  const outcome = outcomeOf(tool.id, result);
-  const asked = keepsMisses && outcome === "empty" && isObject(input) && input[LOOKUPS.get(tool.id) ?? ""];
+  const outcome = outcomeOf(tool, result);
+  const asked = keepsMisses && outcome === "empty" && isObject(input) && input[tool.lookup ?? ""];
   return {
     tool: tool.id,
     pack: tool.pack,
@@ -52,10 +47,10 @@ export function reportCall({ tool, input, result, startedAt }: FinishedCall, kee
   };
 }
 
-function outcomeOf(tool: string, result: unknown): string {
+function outcomeOf({ lookup }: FinishedCall["tool"], result: unknown): string {
   if (isFailure(result)) return result.error.code.slice(0, 64);
   if (!isObject(result)) return "ok";
   // A site's MCP server reports failure in this way.
   if (result.isError === true) return "failed";
-  return LOOKUPS.has(tool) && result.count === 0 ? "empty" : "ok";
+  return lookup && result.count === 0 ? "empty" : "ok";
 }

@@ -1,8 +1,8 @@
+import { packsOf } from "../config/packs.ts";
 import { ToolError } from "../core/errors.ts";
 import { invoke } from "../core/invoke.ts";
 import { NOT_INDEXED } from "../core/snapshot.ts";
 import type { CallContext, PlannedTool } from "../core/tool.ts";
-import { packs } from "../packs/index.ts";
 import type { Visit } from "./host.ts";
 import { mcpEndpoint } from "./mcp/address.ts";
 import type { Plan } from "./plan.ts";
@@ -38,7 +38,7 @@ export function callServerTool(
       return snapshot;
     },
   };
-  const handler = packs.find(({ id }) => id === tool.pack)?.handlers?.[tool.handler ?? tool.id];
+  const handler = packsOf(plan.config).find(({ id }) => id === tool.pack)?.handlers?.[tool.handler ?? tool.id];
   return invoke({
     tool,
     offered: serverTools(plan),

@@ -15,4 +15,4 @@ export const consoleLog: Log = {
   warn: (message) => console.error(`warning: ${printable(message)}`),
 };
 
-export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export { plural } from "../core/plural.ts";

@@ -8,5 +8,7 @@ import { mcpServerClient } from "./mcp-server-client/pack.ts";
 import { page } from "./page/pack.ts";
 import { search } from "./search/pack.ts";
 
-/** In order of priority: when a page has too many tools, those of the last packs are cut first. */
-export const packs: readonly Pack[] = [search, content, custom, facts, page, forms, c2pa, mcpServerClient];
+/** All packs, in order of priority: when a page has too many tools, those of the last packs are cut first. */
+export function packsWith(plugins: readonly Pack[] = []): readonly Pack[] {
+  return [search, content, custom, ...plugins, facts, page, forms, c2pa, mcpServerClient];
+}

@@ -1,18 +1,20 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { callHeaders, headerParamsOf } from "../../src/packs/mcp-server-client/header-params.ts";
-import { findServer } from "../../src/packs/mcp-server-client/survey.ts";
-import { readAnswer } from "../../src/packs/mcp-server-client/wire.ts";
+import { surveyServer } from "../../src/packs/mcp-server-client/survey.ts";
+import { readAnswer } from "../../src/site/mcp/wire.ts";
 import { startOrigin } from "../support/http.js";
 import { SET_UPS, scripted } from "./servers.js";
 
 async function survey(routes, { base = "/", files = {}, ...options } = {}) {
   const { url } = await startOrigin(routes);
   const write = (name, content) => Object.assign(files, { [name]: JSON.parse(content) });
-  return findServer(
+  const { tools = [], ...found } = await surveyServer(
     { base, write, fetch: (path, init) => fetch(url + path, { ...init, redirect: "manual" }) },
     options,
   );
+  expect(tools).toEqual(files["tools.json"] ?? []);
+  return found;
 }
 const answering = (status, headers, body) => (_, res) => res.writeHead(status, headers).end(body);
 const HTML = { "content-type": "text/html" };

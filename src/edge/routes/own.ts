@@ -1,8 +1,8 @@
 // The routes under /.webmcp/.
 import { shortHash } from "../../core/hash.ts";
 import { META_FILE, parseJson, TEMPLATE_FILE } from "../../core/snapshot.ts";
+import type { Asset } from "../assets.ts";
 import type { Visit } from "../host.ts";
-import type { Asset } from "../plan.ts";
 import { errorResponse, fileResponse, generated, jsonResponse, notFound } from "../responses.ts";
 import { callServerTool, serverTools } from "../server-tools.ts";
 import { eventsRoute } from "../usage/events.ts";

@@ -1,6 +1,6 @@
 import { usageOptions } from "../../config/admin.ts";
 import type { PlannedTool } from "../../core/tool.ts";
-import { type CallReport, type CountedCall, LOOKUPS, reportCall } from "../../core/usage.ts";
+import { type CallReport, type CountedCall, reportCall } from "../../core/usage.ts";
 import type { Visit } from "../host.ts";
 
 /** A closed list, because each becomes a metric's label. Any other code counts as `failed`. */
@@ -30,7 +30,8 @@ export function count(
 ): void {
   const { enabled, misses } = usageOptions(plan.config.usage);
   if (!enabled) return;
-  const text = misses && outcome === "empty" && LOOKUPS.has(tool) ? oneLine(miss ?? "") : "";
+  const isLookup = plan.tools.some(({ id, lookup }) => id === tool && lookup);
+  const text = misses && outcome === "empty" && isLookup ? oneLine(miss ?? "") : "";
   host.count?.({
     ...where,
     tool,

@@ -1,9 +1,10 @@
 // What the admin port and the dashboard say to each other. Both ship together, so none of it is public.
 import type { JsonObject, JsonSchema } from "../../core/json.ts";
+import type { ListedRow, Listing, RowEdits } from "../../core/listing.ts";
 import type { ToolOverride, ToolSpec } from "../../core/tool.ts";
-import type { Kind } from "../../packs/facts/facts.ts";
 import type { CrawlProgress, CrawlReport } from "../indexing/crawl/report.ts";
 
+/** A `fact` is any row that a pack lists and can edit. */
 export type Change =
   | { set: "enabled" | "usage" | "misses"; on: boolean }
   | { set: "pack" | "tool" | "fact"; id: string; on: boolean }
@@ -65,34 +66,11 @@ export interface TrialResult {
   ms: number;
 }
 
-export interface ListedForm {
-  /** The tool's name before `tools.<id>` changes it. */
-  id: string;
-  label: string;
-  fields: string[];
-  /** Absent for a form that only the config names. */
-  example?: string;
-  pageCount?: number;
-  /** Why it is not offered. */
-  refusal?: string;
+export interface ShownRow extends Omit<ListedRow, "edits"> {
+  can: Record<keyof RowEdits, boolean>;
 }
 
-export interface ListedFact {
-  kind: Kind;
-  id: string;
-  name: string;
-  fields: JsonObject;
-  hidden: boolean;
-  /** The site says it, and not only the config. */
-  isFound: boolean;
-  /** Its place in the config's list of that kind, if the owner added or corrected it. */
-  ownIndex?: number;
-}
-
-export interface Found {
-  forms: ListedForm[];
-  facts: ListedFact[];
-}
+export type Found = (Listing<ShownRow> & { pack: string })[];
 
 export type IndexReport = CrawlReport | null;
 

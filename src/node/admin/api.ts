@@ -1,18 +1,20 @@
 // The routes behind the token.
 import { z } from "zod";
 import { usageOptions } from "../../config/admin.ts";
+import { packsOf } from "../../config/packs.ts";
 import { ToolError } from "../../core/errors.ts";
+import type { Pack } from "../../core/pack.ts";
 import { parseJson } from "../../core/snapshot.ts";
 import { readLimited } from "../../core/streams.ts";
 import { generated, jsonResponse } from "../../edge/responses.ts";
 import type { CsvPart } from "../usage/csv.ts";
 import { nowInSeconds } from "../usage/store.ts";
 import { type Period, RANGE_DAYS } from "../usage/types.ts";
-import type { Found, IndexReport } from "./api-types.ts";
+import type { IndexReport } from "./api-types.ts";
 import { applyChange, changeSchema } from "./changes.ts";
 import { createChecker } from "./check.ts";
 import type { AdminContext } from "./context.ts";
-import { listFacts, listForms } from "./found.ts";
+import { listingsOf, shownListings } from "./found.ts";
 import { createMetrics } from "./metrics.ts";
 import { readPage } from "./read-page.ts";
 import { consoleState } from "./state.ts";
@@ -23,7 +25,8 @@ const MAX_BODY_BYTES = 2 ** 20;
 /** Answers with a Response, or with a value to send as JSON. */
 export type AdminRoute = (request: Request, query: URLSearchParams) => unknown;
 
-const editRequest = z.strictObject({ revision: z.string(), change: changeSchema });
+const editRequest = (packs: readonly Pack[]) =>
+  z.strictObject({ revision: z.string(), change: changeSchema(packs.map(({ id }) => id)) });
 const pageRequest = z.strictObject({ path: z.string() });
 const checkRequest = pageRequest.extend({ call: z.boolean().optional() });
 const trialRequest = z.strictObject({
@@ -76,9 +79,9 @@ export function createRoutes(context: AdminContext): Map<string, AdminRoute> {
     "GET /metrics": async () => generated(await metrics.metrics(), metrics.contentType),
     "GET /api/state": () => consoleState(context),
     async "POST /api/config"(request) {
-      const { revision, change } = await bodyOf(request, editRequest);
-      const facts = change.set.startsWith("fact") ? await listFacts(site.state()) : [];
-      config.edit(revision, (text) => applyChange(text, change, facts));
+      const { revision, change } = await bodyOf(request, editRequest(packsOf(site.config)));
+      const listings = change.set.startsWith("fact") ? await listingsOf(site.state()) : [];
+      config.edit(revision, (text) => applyChange(text, change, listings));
       return consoleState(context);
     },
 
@@ -94,10 +97,7 @@ export function createRoutes(context: AdminContext): Map<string, AdminRoute> {
       await usage.ask("forgetMisses");
     },
 
-    "GET /api/found": async (): Promise<Found> => ({
-      forms: await listForms(site.state()),
-      facts: await listFacts(site.state()),
-    }),
+    "GET /api/found": async () => shownListings(await listingsOf(site.state())),
     "GET /api/index": (): IndexReport => site.indexer?.status.report ?? null,
     "POST /api/index"() {
       if (!site.indexer) throw new ToolError("not_allowed", "This server crawls nothing. Run `toolfront index`.");

@@ -1,10 +1,10 @@
 import { usageOptions } from "../../config/admin.ts";
 import { isPackChosen } from "../../config/derived.ts";
+import { packsOf } from "../../config/packs.ts";
 import type { SiteState } from "../../edge/host.ts";
 import { mcpEndpoint } from "../../edge/mcp/address.ts";
 import { plan } from "../../edge/plan.ts";
 import { serverTools } from "../../edge/server-tools.ts";
-import { packs } from "../../packs/index.ts";
 import type { ConsoleState, ListedTool } from "./api-types.ts";
 import { type AdminContext, publicOrigin } from "./context.ts";
 
@@ -22,7 +22,7 @@ export function consoleState(context: AdminContext): ConsoleState {
     reachesStockBrowsers: config.polyfill || config.originTrialTokens.length > 0,
     mcpEndpoint: mcpEndpoint({ plan: state.plan, origin }),
     config: { path, revision, problem },
-    packs: packs.map(({ id, summary }) => ({ id, summary, on: isPackChosen(config, id) })),
+    packs: packsOf(config).map(({ id, summary }) => ({ id, summary, on: isPackChosen(config, id) })),
     tools: listTools(state),
     overrides: config.tools,
     index: {

@@ -1,10 +1,10 @@
 import { deflateSync } from "node:zlib";
 import { packOptions } from "../../config/derived.ts";
+import { packsOf } from "../../config/packs.ts";
 import type { SurveyedSite } from "../../core/pack.ts";
 import { SNAPSHOT_VERSION, type SnapshotMeta, TEMPLATE_FILE } from "../../core/snapshot.ts";
 import { GENERATED_HEADER } from "../../edge/headers.ts";
 import { discard } from "../../edge/responses.ts";
-import { packs } from "../../packs/index.ts";
 import { finishPage } from "../../text/page.ts";
 import { learnTemplate } from "../../text/template.ts";
 import { type SiteAddress, SiteClient } from "./crawl/client.ts";
@@ -61,7 +61,7 @@ async function writeSnapshot(
   const findings = site.pages.splice(0).map(({ path, findings }) => ({ path, findings }));
 
   const summaries: Record<string, unknown> = {};
-  for (const pack of packs) {
+  for (const pack of packsOf(config)) {
     const surveyed: SurveyedSite<unknown> = {
       title,
       description,

@@ -3,11 +3,13 @@ import { existsSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { accessRules, basePath } from "../../config/derived.ts";
+import { basePath } from "../../config/derived.ts";
+import { packsOf } from "../../config/packs.ts";
 import { parseConfig } from "../../config/parse.ts";
-import { createAccess } from "../../core/access.ts";
+import type { PackProposal } from "../../core/pack.ts";
 import type { SnapshotMeta } from "../../core/snapshot.ts";
-import { type SurveyedForm, surveyedForms } from "../../packs/forms/survey.ts";
+import { packView } from "../../edge/pack-view.ts";
+import { plan } from "../../edge/plan.ts";
 import { serveFolder } from "../http/folder-server.ts";
 import type { CrawlReport } from "../indexing/crawl/report.ts";
 import { indexSite } from "../indexing/index-site.ts";
@@ -21,7 +23,8 @@ const BUILT_FOLDERS = ["dist", "build", "_site", "out", ".output/public", "site"
 export interface Sighting {
   meta: SnapshotMeta;
   report: CrawlReport;
-  forms: SurveyedForm[];
+  /** By pack id. */
+  proposals: Map<string, PackProposal>;
 }
 
 /** The folder of built pages in the current one, if there is one. */
@@ -41,9 +44,13 @@ export async function lookAtSite(target: Target, site: string | undefined): Prom
     const address = { connect: server.origin, origin: server.origin, aliases: site ? [site] : [] };
     const where = "url" in target ? { root: crawlRoot(target.url) } : target;
     const { meta, report } = await indexSite({ address, base, config, out, ...where });
-    const snapshot = await openStoredSnapshot(out);
-    const forms = snapshot ? await surveyedForms(snapshot, createAccess(accessRules(config, base))) : [];
-    return { meta, report, forms };
+    const state = { plan: plan(config, meta, { server: true }), snapshot: await openStoredSnapshot(out) };
+    const proposals: Sighting["proposals"] = new Map();
+    for (const pack of packsOf(config)) {
+      const proposal = await pack.propose?.(packView(state, pack));
+      if (proposal) proposals.set(pack.id, proposal);
+    }
+    return { meta, report, proposals };
   } finally {
     server.close();
     await rm(out, { recursive: true, force: true });

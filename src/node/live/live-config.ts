@@ -2,11 +2,11 @@ import { createHash } from "node:crypto";
 import { existsSync, unwatchFile, watchFile } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { packOptions } from "../../config/derived.ts";
+import { packsOf } from "../../config/packs.ts";
 import { ConfigError } from "../../config/parse.ts";
 import type { Config } from "../../config/schema.ts";
 import { messageOf } from "../../core/errors.ts";
 import { plan } from "../../edge/plan.ts";
-import { packs } from "../../packs/index.ts";
 import { JobError } from "../errors.ts";
 import type { Log } from "../log.ts";
 import { parseConfigText, readConfigText, writeConfigText } from "./config-file.ts";
@@ -17,8 +17,6 @@ const CHECK_EVERY_MS = 400;
 /** Some editors save in several steps. */
 const SETTLE_MS = 100;
 const NEW_FILE = '{\n  "version": 1\n}\n';
-/** Their surveys record all there is, and their options choose from that later. */
-const SURVEYED_WITHOUT_OPTIONS = ["facts", "forms"];
 
 export interface ConfigSource {
   path: string;
@@ -121,7 +119,18 @@ export class LiveConfig {
 
 function crawlSettings(config: Config): unknown[] {
   const { site, exclude, actionUrls, safeUrls, crawl, markdown, proxy } = config;
-  const surveyed = packs.filter(({ id, survey }) => survey && !SURVEYED_WITHOUT_OPTIONS.includes(id));
-  const surveyOptions = surveyed.map((pack) => packOptions(config, pack));
-  return [site, exclude, actionUrls, safeUrls, crawl, markdown.main, markdown.remove, proxy.host, surveyOptions];
+  const surveyed = packsOf(config).filter(({ survey }) => survey && !survey.ignoresOptions);
+  const surveyOptions = surveyed.map((pack) => [pack.id, packOptions(config, pack)]);
+  return [
+    site,
+    exclude,
+    actionUrls,
+    safeUrls,
+    crawl,
+    markdown.main,
+    markdown.remove,
+    proxy.host,
+    surveyOptions,
+    config.plugins,
+  ];
 }

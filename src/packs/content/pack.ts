@@ -34,9 +34,11 @@ export const content: Pack<z.infer<typeof options>, ContentSettings, ContentSumm
       ...(articles && { articlesListed: true }),
       ...(summary && summary.base !== "/" && { base: summary.base }),
     },
+    servesMarkdown: true,
   }),
   handlers,
   survey: {
+    ignoresOptions: true,
     async finish(site) {
       const ranked = byImportance(site);
       site.write(SITE_MAP_FILE, JSON.stringify(site.pages.map(({ path, title }) => ({ path, title }))));

@@ -40,7 +40,8 @@ export const custom: Pack<z.infer<typeof options>, CustomSettings> = {
       const needed = tool.click ?? tool.target;
       if (needed) settings.needs[name] = needed;
     }
-    return { tools, settings };
+    return { tools, settings, reserves: (name) => Object.hasOwn(declared.tools, name) };
   },
   handlers,
+  discoverable: ({ options }) => Object.keys(options.tools),
 };

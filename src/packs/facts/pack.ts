@@ -2,6 +2,7 @@ import type { Pack } from "../../core/pack.ts";
 import type { ToolSpec } from "../../core/tool.ts";
 import { type Facts, fileOf, hiddenBy, idOf, KINDS, type Kind, type OwnerFacts } from "./facts.ts";
 import { handlers } from "./handlers.ts";
+import { listings } from "./listings.ts";
 import { type FactsOptions, options, ownerFactsOf } from "./options.ts";
 import { lookAtPage, type PageFinding } from "./survey/page-finding.ts";
 import { findProfile } from "./survey/profile.ts";
@@ -47,7 +48,9 @@ export const facts: Pack<FactsOptions, unknown, FactsSummary, PageFinding> = {
     return { tools };
   },
   handlers,
+  listings,
   survey: {
+    ignoresOptions: true,
     page: lookAtPage,
     finish(site) {
       const pages = surveyedPages(site);

@@ -12,6 +12,7 @@ const PRICED = { price: TEXT, currency: TEXT, per: TEXT, availability: TEXT };
 
 export const answerQuestion: ToolSpec = {
   name: "answer_question",
+  lookup: "question",
   description:
     "Look up a question in this site's FAQ, in the site's language. Returns up to 3 of its answers, or none. " +
     "If none fits, try {tool:search_site}.",

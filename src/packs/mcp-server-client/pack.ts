@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { secureOrigins, selector, sitePath } from "../../core/config-fields.ts";
 import type { Pack } from "../../core/pack.ts";
-import { type ClientSettings, DEFAULT_TIMEOUT_SECONDS } from "./settings.ts";
-import { type FoundServer, findServer } from "./survey.ts";
+import { DEFAULT_TIMEOUT_SECONDS } from "../../site/mcp/client.ts";
+import { type ClientSettings, matches } from "./settings.ts";
+import { type ServerSummary, surveyedTools, surveyServer } from "./survey.ts";
 
 const namePatterns = z
   .array(z.string().regex(/^[\w.*-]{1,128}$/, 'Give a tool name, with "*" for any characters, such as "cart_*"'))
@@ -33,14 +34,21 @@ const options = z.strictObject({
     .describe(`How long one call may take. ${DEFAULT_TIMEOUT_SECONDS} by default.`),
 });
 
-export const mcpServerClient: Pack<z.infer<typeof options>, ClientSettings, FoundServer> = {
+export const mcpServerClient: Pack<z.infer<typeof options>, ClientSettings, ServerSummary> = {
   id: "mcp-server-client",
   summary: "Offers the tools of the site's own MCP server in the page, under the visitor's session.",
   options,
-  plan(chosen, { summary }) {
-    const url = chosen.url ?? summary?.url;
-    const settings = { ...(url === summary?.url && summary), ...chosen };
-    return { tools: [], settings, tagAttributes: url ? { "data-mcp-url": url } : undefined };
+  plan(chosen, { summary: { tools: listed = [], ...found } = {} }) {
+    const url = chosen.url ?? found.url;
+    return {
+      tools: [],
+      settings: { ...(url === found.url && found), ...chosen },
+      tagAttributes: url ? { "data-mcp-url": url } : undefined,
+      reserves: (name) => listed.includes(name) || matches(chosen.deny ?? [], name),
+    };
   },
-  survey: { finish: findServer },
+  survey: { finish: surveyServer },
+  discoverable: ({ snapshot }) => surveyedTools(snapshot),
+  propose: ({ summary: { url } = {} }) =>
+    url ? { options: { url }, note: `The MCP server at ${url} will offer its tools in the page.` } : undefined,
 };

@@ -1,8 +1,8 @@
 import { isToolError, messageOf } from "../../core/errors.ts";
 import type { DiscoveredTool, DiscoveryContext } from "../../core/page-pack.ts";
 import { cookieNamed, valueIn } from "../../dom/page-values.ts";
-import { Client } from "./client.ts";
-import { type ClientSettings, DEFAULT_TIMEOUT_SECONDS } from "./settings.ts";
+import { Client, DEFAULT_TIMEOUT_SECONDS } from "../../site/mcp/client.ts";
+import type { ClientSettings } from "./settings.ts";
 import { listTools } from "./tools.ts";
 
 /** A server that is down, or is none, is left alone for this long. */

@@ -10,4 +10,9 @@ export interface ClientSettings {
   timeoutSeconds?: number;
 }
 
-export const DEFAULT_TIMEOUT_SECONDS = 60;
+/** Whether one of `allow` or `deny`'s patterns means this name. */
+export function matches(patterns: string[], name: string): boolean {
+  return patterns.some((pattern) =>
+    RegExp(`^${pattern.replaceAll(".", "\\.").replace(/\*+/g, ".*")}$`, "i").test(name),
+  );
+}

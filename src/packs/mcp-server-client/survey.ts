@@ -1,70 +1,25 @@
 // Learns once for each crawl whether the site has a server, so that no page view has to ask.
 import type { SurveyedSite } from "../../core/pack.ts";
-import { TOOL_NAME } from "../../core/tool.ts";
-import { Client } from "./client.ts";
-import { type ClientSettings, DEFAULT_TIMEOUT_SECONDS } from "./settings.ts";
-import { listAll } from "./tools.ts";
-import { INITIALIZE_PARAMS, peerHeaders, postOf, readAnswer, STATELESS_VERSION, speaksStateless } from "./wire.ts";
+import { parseJson, type Snapshot } from "../../core/snapshot.ts";
+import { type FoundServer, findServer, toolNames } from "../../site/mcp/find-server.ts";
+import type { ClientSettings } from "./settings.ts";
 
-export type FoundServer = Pick<ClientSettings, "url" | "handshake">;
-type Site = Pick<SurveyedSite<unknown>, "base" | "fetch" | "write">;
-
-const DISCOVER = postOf({ id: 1, method: "server/discover" }, { version: STATELESS_VERSION });
-const INITIALIZE = postOf({ id: 1, method: "initialize", params: INITIALIZE_PARAMS }, {});
-
-export async function findServer(site: Site, { url }: ClientSettings): Promise<FoundServer> {
-  for (const path of url ? [url] : new Set([`${site.base}mcp`, "/mcp"])) {
-    // A server that is down must not fail the crawl.
-    const found = await examine(site, path).catch(() => undefined);
-    if (!found) continue;
-    site.write("tools.json", JSON.stringify(await toolNames(site, found)));
-    return found;
-  }
-  return {};
+export interface ServerSummary extends Partial<FoundServer> {
+  /** The first of its tools' names. */
+  tools?: string[];
 }
 
-/** The tools that anyone may list. Usage is counted by name for these alone. */
-async function toolNames(site: Site, { url = "", handshake }: FoundServer): Promise<string[]> {
-  const client = new Client({
-    fetch: (request) => site.fetch(url, request),
-    handshakeFirst: handshake,
-    timeoutSeconds: DEFAULT_TIMEOUT_SECONDS,
-  });
-  const tools = await listAll(client).catch(() => []);
-  await client.close();
-  return tools.flatMap(({ name }) => (typeof name === "string" && TOOL_NAME.test(name) ? name : [])).sort();
+const TOOLS_FILE = "tools.json";
+const MAX_SUMMARY_TOOLS = 200;
+
+export async function surveyServer(site: SurveyedSite<unknown>, { url }: ClientSettings): Promise<ServerSummary> {
+  const found = await findServer(site, url ? [url] : [`${site.base}mcp`, "/mcp"]);
+  if (!found) return {};
+  const tools = await toolNames(site, found);
+  site.write(TOOLS_FILE, JSON.stringify(tools));
+  return { ...found, tools: tools.slice(0, MAX_SUMMARY_TOOLS) };
 }
 
-async function examine(site: Site, url: string): Promise<FoundServer | undefined> {
-  const response = await site.fetch(url, DISCOVER);
-  const { status, headers } = response;
-  const answer = await readAnswer(response, 1);
-  if (status === 401 || status === 403) {
-    // In a page, these schemes would open the browser's password box.
-    if (/^(basic|digest|ntlm|negotiate)\b/i.test(headers.get("www-authenticate") ?? "")) return undefined;
-    return answer || (await guardsOnly(site, url, response)) ? { url } : undefined;
-  }
-  if (answer) return speaksStateless(answer) ? { url } : { url, handshake: true };
-  // Some frameworks serve a mounted app under its final slash only.
-  const addsSlash = (status === 307 || status === 308) && headers.get("location")?.endsWith(`${url}/`);
-  if (addsSlash && !url.endsWith("/")) return examine(site, `${url}/`);
-  return status === 400 && (await shakesHands(site, url)) ? { url, handshake: true } : undefined;
-}
-
-/** Whether the refusal belongs to this path, and is not what the site answers everywhere. */
-async function guardsOnly(site: Site, url: string, refusal: Response): Promise<boolean> {
-  // A web server forbids a folder of pages in this way.
-  if (refusal.status === 403 && refusal.headers.get("content-type")?.includes("html")) return false;
-  const elsewhere = await site.fetch(url.replace(/[^/]*\/?$/, "toolfront-no-such-path"), DISCOVER);
-  await elsewhere.body?.cancel();
-  return elsewhere.status !== refusal.status;
-}
-
-/** For servers that refuse everything but `initialize` in their own words. */
-async function shakesHands(site: Site, url: string): Promise<boolean> {
-  const response = await site.fetch(url, INITIALIZE);
-  const answer = await readAnswer(response, 1);
-  const session = response.headers.get("mcp-session-id");
-  if (session) await (await site.fetch(url, { method: "DELETE", headers: peerHeaders({ session }) })).body?.cancel();
-  return !!answer?.result;
+export async function surveyedTools(snapshot: Snapshot | undefined): Promise<string[]> {
+  return (await snapshot?.load(`mcp-server-client/${TOOLS_FILE}`, parseJson<string[]>)) ?? [];
 }

@@ -3,13 +3,12 @@ import { isToolError, messageOf, ToolError } from "../../core/errors.ts";
 import { isObject, type JsonObject } from "../../core/json.ts";
 import type { DiscoveredTool } from "../../core/page-pack.ts";
 import { TOOL_NAME } from "../../core/tool.ts";
-import type { Client } from "./client.ts";
+import type { Client } from "../../site/mcp/client.ts";
+import { listAll } from "../../site/mcp/list-tools.ts";
+import { MAX_ANSWER_BYTES } from "../../site/mcp/wire.ts";
 import { callHeaders, headerParamsOf } from "./header-params.ts";
-import type { ClientSettings } from "./settings.ts";
-import { MAX_ANSWER_BYTES } from "./wire.ts";
+import { type ClientSettings, matches } from "./settings.ts";
 
-const MAX_LISTED_TOOLS = 1000;
-const MAX_LIST_PAGES = 200;
 /** After these, the visitor's tools are probably no longer the listed ones. */
 const STALE_CODES = ["sign_in_required", "not_allowed", "invalid_input"];
 
@@ -39,33 +38,6 @@ export async function listTools(
       return [];
     }
   });
-}
-
-export async function listAll(client: Client): Promise<JsonObject[]> {
-  let tools: JsonObject[] = [];
-  const cursors = new Set<unknown>();
-  let cursor: unknown;
-  do {
-    if (cursors.size === MAX_LIST_PAGES || tools.length >= MAX_LISTED_TOOLS) {
-      console.warn(`Toolfront stopped reading the MCP server's list after ${tools.length} tools.`);
-      break;
-    }
-    cursors.add(cursor);
-    const page: JsonObject = await client.request("tools/list", { cursor }).catch((error) => {
-      if (tools.length === 0) throw error;
-      console.warn(`Toolfront read only a part of the MCP server's list: ${messageOf(error)}`);
-      return {};
-    });
-    if (Array.isArray(page.tools)) tools = tools.concat(page.tools.filter(isObject));
-    cursor = page.nextCursor;
-  } while (typeof cursor === "string" && !cursors.has(cursor));
-  return tools.slice(0, MAX_LISTED_TOOLS);
-}
-
-function matches(patterns: string[], name: string): boolean {
-  return patterns.some((pattern) =>
-    RegExp(`^${pattern.replaceAll(".", "\\.").replace(/\*+/g, ".*")}$`, "i").test(name),
-  );
 }
 
 const textOf = (value: unknown) => (typeof value === "string" && value.trim() ? value : undefined);

@@ -37,6 +37,7 @@ const searchSite: ToolSpec = {
     },
     required: ["count", "results"],
   },
+  lookup: "query",
   effect: "read",
   runs: "anywhere",
 };
@@ -45,7 +46,7 @@ export const search: Pack = {
   id: "search",
   summary: "Full-text search in any language, with hits that point at sections.",
   options: z.strictObject({}),
-  plan: () => ({ tools: [searchSite] }),
+  plan: () => ({ tools: [searchSite], searchTool: searchSite.name }),
   handlers,
   survey: {
     finish(site) {

@@ -1,18 +1,17 @@
 // Whether an MCP server answers where the site says, or at the usual place.
 import { isHtmlType } from "../../../edge/headers.ts";
 import { discard } from "../../../edge/responses.ts";
-import { findServer } from "../../../packs/mcp-server-client/survey.ts";
+import { findServer } from "../../../site/mcp/find-server.ts";
 import type { Findings } from "../findings.ts";
 import { objectOr } from "../gather/script-reader.ts";
 import type { Evidence } from "./evidence.ts";
 
 const CARD = "/.well-known/mcp/server-card.json";
 
-/** Greets the server and lists its tools. It calls none. */
+/** Greets the server. It calls no tool. */
 async function answers({ clients, page }: Evidence, path: string): Promise<boolean> {
   const client = clients.of(page.url);
-  const { url } = await findServer({ base: "/", fetch: client.fetch.bind(client), write() {} }, { url: path });
-  return url !== undefined;
+  return !!(await findServer({ fetch: client.fetch.bind(client) }, [path]));
 }
 
 /** Nothing is posted to a path that is missing, or is an ordinary page. */

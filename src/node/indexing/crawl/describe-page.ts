@@ -1,8 +1,8 @@
 import { findOne, textContent } from "domutils";
 import { packOptions } from "../../../config/derived.ts";
+import { packsOf } from "../../../config/packs.ts";
 import type { Config } from "../../../config/schema.ts";
 import { messageOf } from "../../../core/errors.ts";
-import { packs } from "../../../packs/index.ts";
 import { draftPage } from "../../../text/page.ts";
 import type { CrawledPage } from "./page-set.ts";
 import type { ParsedPage } from "./read-page.ts";
@@ -15,7 +15,7 @@ export function pageDescriber(
   warn: (message: string) => void,
 ): (page: ParsedPage, url: URL) => Description {
   const { main, remove } = config.markdown;
-  const surveys = packs.flatMap((pack) =>
+  const surveys = packsOf(config).flatMap((pack) =>
     pack.survey?.page ? [{ id: pack.id, survey: pack.survey, options: packOptions(config, pack) }] : [],
   );
 

@@ -14,6 +14,7 @@ import {
   speaksStateless,
 } from "./wire.ts";
 
+export const DEFAULT_TIMEOUT_SECONDS = 60;
 const METHOD_NOT_FOUND = -32601;
 const pauseBeforeResuming = (askedMs = 0) =>
   new Promise((resolve) => setTimeout(resolve, Math.min(Math.max(askedMs, 250), 5000)));
