@@ -8,8 +8,11 @@ export const KEPT_THEME_KEY = "toolfront-theme-v1";
 
 const THEME_ATTRIBUTE = /^(data-)?(\w+-)?(theme|color-(mode|scheme))$/;
 const THEME_CLASS = /^(theme-)?(dark|light)(-mode|-theme)?$/;
-const TOGGLE_WORDS =
-  /(theme|scheme|(dark|color)-?mode|dark)[-_]?(toggle|switch)|toggle.?(theme|dark)|dark (mode|theme)/i;
+/** Material for MkDocs has a radio button for each palette. */
+export const PALETTE = "[name=__palette]";
+const TOGGLE_NAME =
+  /(theme|scheme|(dark|color).?mode|dark)[-_]?(toggle|switch)|(toggle|switch)[-_]?(theme|dark|appearance)/i;
+const TOGGLE_LABEL = /(dark|light|night) (mode|theme)|(toggle|switch) (\w+ )?(theme|scheme|dark)/i;
 
 const roots = () => [...document.querySelectorAll("html,body")];
 
@@ -23,8 +26,11 @@ export const themeClassOf = (root: Element): string | undefined =>
 
 export const findThemeClassRoot = (): Element | undefined => roots().find(themeClassOf);
 
-/** Never one in a form, which a click might send, nor one that opens a menu. */
-export const findThemeToggle = (): HTMLElement | undefined =>
-  [...document.querySelectorAll<HTMLElement>(":is(button,[type=checkbox]):not(form *,[form],[aria-haspopup])")].find(
-    (control) => TOGGLE_WORDS.test(`${[control.id, control.className, control.ariaLabel, control.title]}`),
+export const isNamedAsToggle = ({ id, className }: Element): boolean => TOGGLE_NAME.test(`${id} ${className}`);
+
+/** Controls that speak of the theme. Never one in a form, which a click might send, nor one that opens a menu. */
+export const findThemeToggles = (): HTMLElement[] =>
+  [...document.querySelectorAll<HTMLElement>(":is(button,[type=checkbox]):not(form *,[form],[aria-haspopup])")].filter(
+    (control) =>
+      isNamedAsToggle(control) || TOGGLE_LABEL.test(control.ariaLabel || control.title || `${control.textContent}`),
   );

@@ -11,13 +11,22 @@ function withStorage<T>(use: (storage: Storage) => T): T | undefined {
   }
 }
 
-const guessSiteKey = (storage: Storage) =>
-  Object.keys(storage).find(
-    (key) =>
-      key !== KEPT_THEME_KEY &&
-      /theme|scheme|color.?mode|appearance/i.test(key) &&
-      /^(dark|light|auto|system)$/.test(storage[key]),
+const THEME_KEY = /theme|scheme|color.?mode|appearance/i;
+/** next-themes saves nothing until a theme is chosen, but the script that it puts in the page names its entry. */
+const NEXT_THEMES_KEY = [
+  /\}\)\((?:"(?:class|data-[\w-]+)"|\[[^\]]*\]),"([^"]+)","[\w-]+",(?:null|"[\w-]+"),\[/,
+  // Before version 0.4.
+  /^!function\(\)\{try\{var d=document\.documentElement.*?localStorage\.getItem\('([^']+)'\)/,
+];
+
+function guessSiteKey(storage: Storage): string | undefined {
+  const declared = [...document.scripts].flatMap(({ text }) =>
+    text.includes("localStorage") ? NEXT_THEMES_KEY.flatMap((pattern) => pattern.exec(text)?.[1] ?? []) : [],
   );
+  const holdsTheme = (key: string) =>
+    key !== KEPT_THEME_KEY && THEME_KEY.test(key) && /^(dark|light|auto|system)$/.test(storage[key]);
+  return declared[0] ?? Object.keys(storage).find(holdsTheme);
+}
 
 /** Whether the site has an entry, which now holds the theme. */
 export function storeForSite(theme: string, options?: ThemeOptions): boolean {

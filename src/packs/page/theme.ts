@@ -1,14 +1,18 @@
 import { ToolError } from "../../core/errors.ts";
 import type { CallContext } from "../../core/tool.ts";
+import { behindGate, type Gate } from "../../dom/gate.ts";
 import { until } from "../../dom/until.ts";
 import type { PageSettings, ThemeOptions } from "./options.ts";
-import { findThemeToggle } from "./signs.ts";
 import { findMarks, themeByLooks } from "./theme-marks.ts";
 import { themesOf } from "./theme-names.ts";
 import { forgetTheme, keepTheme, keptTheme, savedState, storeForSite } from "./theme-storage.ts";
+import { chooseTheme, findToggle } from "./theme-switch.ts";
 
 /** Time for the site's script, and for a colour transition after it. */
 const SWITCH_WAIT_MS = 700;
+const FOLLOW_WAIT_MS = 150;
+/** A framework tells its server after it has drawn, so the gate stays closed this much longer. */
+const AFTERMATH_MS = 250;
 
 const currentTheme = (options?: ThemeOptions) => findMarks(options)?.read() ?? themeByLooks();
 
@@ -17,21 +21,31 @@ let restoredAt: string | undefined;
 let lastSwitch: Promise<unknown> = Promise.resolve();
 let isSwitching = false;
 
-function findToggle(options?: ThemeOptions): HTMLElement | null | undefined {
-  if (options) return options.toggle ? document.querySelector<HTMLElement>(options.toggle) : undefined;
-  return findThemeToggle();
+/** Whether the site's own switch brought the theme. It also updates the site's logo, code blocks and script state. */
+async function useSwitch(theme: string, isOn: () => boolean, gate: Gate, options?: ThemeOptions): Promise<boolean> {
+  if (!options && chooseTheme(theme)) return until(isOn, SWITCH_WAIT_MS);
+  // One more than it takes to go round, for a switch that also has a "system" position.
+  for (let left = themesOf(options).length; left > 0; left--) {
+    const toggle = findToggle(options);
+    if (!toggle) break;
+    toggle.click();
+    if (await until(isOn, SWITCH_WAIT_MS)) return true;
+    if (gate.held.size === 0) continue;
+    // It is for something else, so it is left as it was found.
+    if (toggle.matches("[type=checkbox]")) toggle.click();
+    break;
+  }
+  return false;
 }
 
-/** The site's own switch comes first, since it also updates its icon and its script's state. */
-async function apply(theme: string, options?: ThemeOptions): Promise<"shown" | "saved" | undefined> {
+async function apply(theme: string, gate: Gate, options?: ThemeOptions): Promise<"shown" | "saved" | undefined> {
   const isOn = () => currentTheme(options) === theme;
   const before = savedState();
-  // One more than it takes to go round, for a switch that also has a "system" position.
-  for (let left = themesOf(options).length; left > 0 && !isOn() && findToggle(options); left--) {
-    findToggle(options)?.click();
-    if (await until(isOn, SWITCH_WAIT_MS)) return savedState() === before ? "shown" : "saved";
-  }
+  if (!isOn() && (await useSwitch(theme, isOn, gate, options))) return savedState() === before ? "shown" : "saved";
+  const wasOn = isOn();
   const isStored = storeForSite(theme, options);
+  // A library that follows its storage entry sets the marks itself, and more besides.
+  if (isStored && !wasOn && (await until(isOn, FOLLOW_WAIT_MS))) return "saved";
   findMarks(options)?.write(theme);
   if (isStored && options?.storageKey) return "saved";
   return (await until(isOn, isStored ? SWITCH_WAIT_MS : 0)) ? "shown" : undefined;
@@ -51,10 +65,13 @@ function inTurn<T>(work: () => Promise<T>): Promise<T> {
   return result;
 }
 
-export function setTheme({ theme }: { theme: string }, { settings }: CallContext<PageSettings>) {
+export function setTheme({ theme }: { theme: string }, { settings, access }: CallContext<PageSettings>) {
   return inTurn(async () => {
     forgetTheme();
-    const outcome = await apply(theme, settings.theme);
+    const outcome = await behindGate(
+      (gate) => apply(theme, gate, settings.theme).finally(() => until(() => false, AFTERMATH_MS)),
+      { access },
+    );
     if (!outcome) throw new ToolError("unavailable", "The page's theme did not change. Ask the visitor to switch it.");
     restoredAt = location.href;
     if (outcome === "shown" && !keepTheme(theme)) {
@@ -72,6 +89,7 @@ export function restoreTheme(options?: ThemeOptions): void {
   const isNewPage = restoredAt !== location.href;
   restoredAt = location.href;
   if (currentTheme(options) === theme) return;
-  if (isNewPage && themesOf(options).includes(theme)) inTurn(() => apply(theme, options));
+  // With no wait afterwards: a page that is starting has requests of its own to send.
+  if (isNewPage && themesOf(options).includes(theme)) inTurn(() => behindGate((gate) => apply(theme, gate, options)));
   else forgetTheme();
 }

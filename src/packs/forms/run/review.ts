@@ -1,8 +1,8 @@
 import { builtIn, rootOf } from "../../../dom/forms/elements.ts";
 import { type LiveForm, readLiveForm } from "../../../dom/forms/read.ts";
 import { faceOf } from "../../../dom/forms/visibility.ts";
+import { outermostTarget } from "../../../dom/intercept.ts";
 import type { Field } from "../../../text/forms/fields.ts";
-import { outermostTarget } from "./intercept.ts";
 import { ACCENT, showNotice } from "./notice.ts";
 
 const MARK = "data-toolfront-filled";

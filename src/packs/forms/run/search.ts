@@ -8,10 +8,12 @@ import { currentForm, fill, type Report } from "../../../dom/forms/fill.ts";
 import type { LiveForm } from "../../../dom/forms/read.ts";
 import { inTurn } from "../../../dom/forms/timing.ts";
 import { readValue, type Value } from "../../../dom/forms/values.ts";
+import { closeGate } from "../../../dom/gate.ts";
+import { interceptLeaving, interceptSubmitCalls, outermostTarget } from "../../../dom/intercept.ts";
+import { asksSearchService } from "../../../dom/writes.ts";
 import type { Offer } from "../live/offer.ts";
 import { fitReport, splitInput } from "./call.ts";
 import { guarded } from "./guard.ts";
-import { interceptLeaving, interceptRequests, interceptSubmitCalls, outermostTarget } from "./intercept.ts";
 import { type Context, fetchResults, type Results, readDrawn, saysBusy, settled } from "./results.ts";
 
 interface Search {
@@ -89,7 +91,11 @@ async function run(
   const leaving = new AbortController();
   let destination: URL | undefined;
   try {
-    const pending = interceptRequests(() => false, watching.signal);
+    const { pending, held: dropped } = closeGate(watching.signal, {
+      access: context.access,
+      allows: asksSearchService,
+      ignores: ["submit", "navigation"],
+    });
     const filled = await guarded(found, false, () =>
       fill(found.element, values, { signal, restored, event: offer.rule?.event }),
     );
@@ -108,6 +114,12 @@ async function run(
     const waitInPlace = (isOver?: () => boolean) => settled(readPage, { before, signal, isBusy, isOver });
     const shown = await waitInPlace(() => !!destination);
     leaving.abort();
+    if (!destination && dropped.size > 0 && shown.page.markdown === before) {
+      throw new ToolError(
+        "not_allowed",
+        "The page tried to send more than a search, and was stopped. Press its button with {tool:run_page_action}. The visitor can also send it.",
+      );
+    }
     if (!destination) return { report, changes, results: shown };
 
     // A page may filter as the visitor types, and leave submitting to the browser.

@@ -1,0 +1,121 @@
+import { beforeAll, describe, expect, it } from "vitest";
+import { mayWrite } from "../../src/dom/writes.ts";
+import { startFormSite } from "../forms/site.js";
+
+let site;
+beforeAll(async () => {
+  site = await startFormSite();
+});
+
+const DARK = "<style>.night{color:#eee;background:#111}</style>";
+const SWITCH = "document.body.classList.toggle('night')";
+const sent = (mark) => site.requests.filter(({ url }) => url.includes(mark)).map(({ url }) => url);
+
+describe("the gate", () => {
+  it("drops whatever a pressed control sends, and never sends it later", async () => {
+    const ways = [
+      "fetch('/gated', { method: 'POST' }).catch(() => {})",
+      "fetch(new Request('/gated', { method: 'DELETE' })).catch(() => {})",
+      "fetch('/gated/7/delete').catch(() => {})",
+      "fetch('/gated', { method: 'POST', body: JSON.stringify({ query: 'mutation { a }' }) }).catch(() => {})",
+      "{ const x = new XMLHttpRequest(); x.open('PUT', '/gated'); x.send() }",
+      "navigator.sendBeacon('/gated')",
+      "document.forms[0].submit()",
+      "document.forms[0].requestSubmit()",
+      "location.href = '/gated'",
+      "window.open('/gated')",
+      "document.links[0].click()",
+      "frames[0].fetch('/gated', { method: 'POST' }).catch(() => {})",
+      "if (confirm('Sure?')) new Image().src = '/gated'",
+      "setTimeout(() => fetch('/gated', { method: 'POST' }).catch(() => {}), 50)",
+      "fetch('/read', { method: 'POST', body: JSON.stringify({ query: '{ a }' }) })",
+      "fetch('/read')",
+    ];
+    const { call, page, errors } = await site.open(
+      `${DARK}<button id="theme-toggle" onclick="${SWITCH}; ${ways.join(";")}">Theme</button>
+      <form method="post" action="/gated" target="_blank"></form><a href="/gated" target="_blank">Out</a>
+      <iframe srcdoc="Frame"></iframe>`,
+    );
+    page.on("dialog", (dialog) => dialog.accept());
+    expect(await call("set_site_theme", { theme: "dark" })).toEqual({ theme: "dark" });
+    await page.evaluate(() => fetch("/after", { method: "POST" }));
+    expect(sent("/gated")).toEqual([]);
+    expect(sent("/read")).toHaveLength(2);
+    expect(sent("/after")).toHaveLength(1);
+    expect(errors.filter((error) => !error.includes("404"))).toEqual([]);
+  });
+
+  it("holds back a filled field's write to any address, and a search button's", async () => {
+    const post = "fetch('/unasked', { method: 'POST' }).catch(() => {})";
+    const { call } = await site.open(
+      `<form id="note" method="post" action="/notes"><label>Text <input name="text" onchange="${post}"></label><button>Save</button></form>
+      <form id="find" role="search" onsubmit="${post}; return false"><input name="q" type="search"><button>Search</button></form>`,
+    );
+    expect((await call("prepare_note", { text: "a" })).note).toContain("was stopped");
+    expect((await call("submit_search", { q: "a" })).error.code).toBe("not_allowed");
+    expect(sent("/unasked")).toEqual([]);
+  });
+
+  it.each([
+    [{ query: "query Cart { myCart { totalQty } }", variables: {} }, false],
+    [[{ query: "{ a }" }, { query: "mutation { b }" }], true],
+    [{ query: "query A { a } mutation B { b }", operationName: "B" }, true],
+    [{ extensions: { persistedQuery: {} } }, true],
+    [{ query: "{ a }", name: "My saved query" }, true],
+    [[], true],
+  ])("takes a POST of %j for a write: %s", (body, isWrite) => {
+    expect(mayWrite({ method: "POST", url: new URL("http://a/graphql"), body: JSON.stringify(body) })).toBe(isWrite);
+  });
+});
+
+describe("the theme's switch", () => {
+  const press = 'onclick="window.pressed = this.outerHTML"';
+
+  it("is none of the controls that only mention a theme", async () => {
+    const { call, page } = await site.open(
+      `${DARK}<script>document.documentElement.dataset.theme = "light"</script>
+      <button aria-label='Delete "Add dark mode"' ${press}></button>
+      <input type="checkbox" aria-label="Coupon needs dark mode" ${press}>
+      <ul><li><input type="checkbox" aria-label="Dark mode" ${press}></ul>
+      <button class="theme-toggle" ${press}>Delete theme</button>
+      <button ${press}>Vote for dark mode</button>
+      <select aria-label="Roast" onchange="window.pressed = 'roast'"><option value="light">Light<option value="dark">Dark</select>`,
+    );
+    expect(await call("set_site_theme", { theme: "dark" })).toEqual({ theme: "dark" });
+    expect(await page.evaluate("window.pressed")).toBeUndefined();
+  });
+
+  // Each is the generator's markup, with a script that stands in for its own.
+  const show = (theme) => `window.own = ${theme}; document.body.classList.toggle('night', own === 'dark')`;
+  const flip = show("window.own === 'dark' ? 'light' : 'dark'");
+  it.each([
+    [
+      "Docusaurus",
+      `<script>document.documentElement.dataset.theme = "auto"</script><div class="toggle_vylO colorModeToggle_DEke" hidden>
+      <button class="clean-btn toggleButton_gllP" aria-label="Basculer entre le mode sombre et clair" onclick="${flip}"></button></div>`,
+    ],
+    [
+      "Starlight",
+      `<script>document.documentElement.dataset.theme = "auto"</script><starlight-theme-select><select onchange="${show("this.value")}">
+      <option value="dark">Dunkel<option value="light">Hell<option value="auto" selected>Auto</select></starlight-theme-select>`,
+    ],
+    [
+      "VitePress",
+      `<button class="VPSwitch VPSwitchAppearance" role="switch" title="切换到深色模式" onclick="${flip}"></button>`,
+    ],
+    [
+      "Material for MkDocs",
+      `<form data-md-component="palette" onchange="${show("event.target.dataset.mdColorScheme === 'slate' ? 'dark' : 'light'")}">
+      <input type="radio" name="__palette" data-md-color-media="(prefers-color-scheme)" data-md-color-scheme="default" hidden>
+      <input type="radio" name="__palette" data-md-color-media="" data-md-color-scheme="default" hidden>
+      <input type="radio" name="__palette" data-md-color-media="" data-md-color-scheme="slate" hidden></form>`,
+    ],
+    ["a button with hidden text", `<button onclick="${flip}"><span class="sr-only">Toggle theme</span></button>`],
+  ])("is used on %s", async (_, markup) => {
+    const { call, page } = await site.open(DARK + markup);
+    for (const theme of ["dark", "light"]) {
+      expect(await call("set_site_theme", { theme })).toEqual({ theme });
+      expect(await page.evaluate("window.own")).toBe(theme);
+    }
+  });
+});
