@@ -85,8 +85,11 @@ ${sections.join("\n\n")}
 }
 
 const schema = configJsonSchema();
+// Editors cannot know a site's plugins, so they must accept keys for them.
+const forEditors = structuredClone(schema);
+forEditors.properties.packs.additionalProperties = { type: ["boolean", "object"] };
 const files = {
-  "config.schema.json": `${JSON.stringify(schema, null, 2)}\n`,
+  "config.schema.json": `${JSON.stringify(forEditors, null, 2)}\n`,
   "docs/config.md": configReference(schema),
 };
 for (const [path, content] of Object.entries(files)) {

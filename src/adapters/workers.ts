@@ -1,4 +1,4 @@
-import { parseConfig } from "../config/parse.ts";
+import { parseConfigWithoutPlugins } from "../config/parse.ts";
 import { foldPath } from "../core/paths.ts";
 import { createEdgeHandler } from "../edge/handler.ts";
 import { withoutFollowing } from "../edge/requests.ts";
@@ -40,7 +40,8 @@ export function toolfront<Env extends WorkerEnv = WorkerEnv, Context extends Wor
   next = askOrigin,
 }: WorkerOptions<Env, Context> = {}): { fetch(request: Request, env: Env, context: Context): Promise<Response> } {
   let assets: AssetsBinding | undefined;
-  const edge = createEdgeHandler(createAssetsHost(parseConfig(config), () => assets));
+  const parsed = parseConfigWithoutPlugins(config, "A Worker", (message) => console.warn(`Toolfront: ${message}`));
+  const edge = createEdgeHandler(createAssetsHost(parsed, () => assets));
   return {
     fetch(request, env, context) {
       assets = env.ASSETS;

@@ -20,6 +20,21 @@ export function parseConfig(input: unknown = {}, source = "config", plugins: rea
   throw new ConfigError(problems.map((problem) => `${source}: ${problem}`).join("\n"));
 }
 
+/** The config's `plugins`, which decide what else it may hold. */
+export function pluginNamesIn(input: unknown, source = "config"): string[] {
+  return isObject(input) && input.plugins !== undefined ? parseConfig({ plugins: input.plugins }, source).plugins : [];
+}
+
+/** For a host that cannot load modules: the config without its plugins and their settings, and a warning. */
+export function parseConfigWithoutPlugins(input: unknown, host: string, warn: (message: string) => void): Config {
+  const names = pluginNamesIn(input);
+  if (names.length === 0 || !isObject(input)) return parseConfig(input);
+  warn(`${host} cannot load plugins, so these offer no tools here: ${names.join(", ")}.`);
+  const isBuiltIn = ([id]: [string, unknown]) => packsWith().some((pack) => pack.id === id);
+  const packs = isObject(input.packs) ? Object.fromEntries(Object.entries(input.packs).filter(isBuiltIn)) : input.packs;
+  return parseConfig({ ...input, plugins: [], packs });
+}
+
 export function configJsonSchema(packs = packsWith()): z.core.JSONSchema.BaseSchema {
   return z.toJSONSchema(configSchema(packs), { io: "input", unrepresentable: "any" });
 }

@@ -112,7 +112,7 @@ function packSwitches(packs: readonly Pack[]) {
     .describe("Each pack is `false`, `true` or its options.");
 }
 
-export const pluginNames = z
+const pluginNames = z
   .array(z.string().trim().min(1).max(4096))
   .max(50)
   .default([])

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { beforeAll, describe, expect, it } from "vitest";
+import { endpointClient } from "../mcp/clients.js";
 import { openTab } from "../support/browser.js";
 import { startProcess } from "../support/cli.js";
 import { projectPath, tempFolder } from "../support/files.js";
@@ -60,8 +61,12 @@ describe("the package", { timeout: SLOW }, () => {
     ["npm pack", tarball],
     ["a git URL", () => `git+${pathToFileURL(repository)}`],
   ])("does the main job when installed from %s", async (_, source) => {
-    const cwd = tempFolder({ "package.json": "{}", ...inFolder("site", SITE) });
-    await run(cwd, "npm", ...INSTALL, source());
+    const cwd = tempFolder({
+      "package.json": "{}",
+      "toolfront.config.json": '{"plugins": ["toolfront-tides"]}',
+      ...inFolder("site", SITE),
+    });
+    await run(cwd, "npm", ...INSTALL, "--install-links", source(), join(repository, "examples/tides"));
     const { packages } = JSON.parse(readFileSync(join(cwd, "package-lock.json")));
     // Such a script is where a compiler or a download would come in.
     expect(Object.keys(packages).filter((name) => packages[name].hasInstallScript)).toEqual([]);
@@ -83,5 +88,10 @@ describe("the package", { timeout: SLOW }, () => {
     const tab = await openTab(url);
     const { results } = await tab.call("search_site", { query: "limescale vinegar" });
     expect((await tab.call("read_markdown_page", { path: results[0].url })).markdown).toContain("vinegar");
+
+    const tides = { count: 1, tides: [{ harbour: "Northquay", times: ["05:12", "17:40"] }] };
+    expect(await tab.call("get_tides", { harbour: "Northquay" })).toEqual(tides);
+    const client = await endpointClient("2026", { url });
+    expect((await client.call("get_tides", { harbour: "Northquay" })).structuredContent).toEqual(tides);
   });
 });

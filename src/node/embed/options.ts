@@ -1,7 +1,6 @@
-import { parseConfig } from "../../config/parse.ts";
 import type { Config, ConfigInput } from "../../config/schema.ts";
-import { plan } from "../../edge/plan.ts";
 import { loadConfig } from "../live/config-file.ts";
+import { acceptConfig } from "../plugins/load.ts";
 
 export interface ToolfrontOptions {
   /** The config, or the path of its file. Default: `toolfront.config.json`, if it exists. */
@@ -13,9 +12,5 @@ export interface ToolfrontOptions {
 }
 
 export function configOf({ config }: Pick<ToolfrontOptions, "config">): Config {
-  if (typeof config !== "object") return loadConfig(config);
-  const parsed = parseConfig(config);
-  // Some mistakes, such as two tools with one name, show only in a plan.
-  plan(parsed, undefined, { server: true });
-  return parsed;
+  return typeof config === "object" ? acceptConfig(config, "config", ".") : loadConfig(config);
 }

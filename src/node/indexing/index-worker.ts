@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { constants, setPriority } from "node:os";
 import { messageOf } from "../../core/errors.ts";
+import { reloadPlugins } from "../plugins/load.ts";
 import type { CrawlProgress } from "./crawl/report.ts";
 import { type IndexJob, type IndexResult, indexSite } from "./index-site.ts";
 
@@ -29,7 +30,7 @@ if (inBackground) {
 }
 
 let sentAt = 0;
-await indexSite(job, (progress) => {
+await indexSite({ ...job, config: reloadPlugins(job.config) }, (progress) => {
   if (Date.now() - sentAt < PROGRESS_EVERY_MS) return;
   sentAt = Date.now();
   send({ progress });

@@ -1,12 +1,13 @@
 import { existsSync, readFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
 import jsonc from "jsonc-parser";
 import writeFileAtomic from "write-file-atomic";
 import { ConfigError, parseConfig } from "../../config/parse.ts";
 import type { Config } from "../../config/schema.ts";
 import { messageOf } from "../../core/errors.ts";
-import { plan } from "../../edge/plan.ts";
 import { codeOf } from "../errors.ts";
+import { acceptConfig } from "../plugins/load.ts";
 
 export const DEFAULT_CONFIG_FILE = "toolfront.config.json";
 const MAX_CONFIG_BYTES = 4 * 2 ** 20;
@@ -60,12 +61,5 @@ export function parseConfigText(text: string, path: string): Config {
       `${path}: line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}: not valid JSON (${problem}). Correct the syntax there.`,
     );
   }
-  const config = parseConfig(value, path);
-  try {
-    // Some mistakes, such as two tools with one name, show only in a plan.
-    plan(config, undefined, { server: true });
-  } catch (error) {
-    throw error instanceof ConfigError ? new ConfigError(`${path}: ${error.message}`) : error;
-  }
-  return config;
+  return acceptConfig(value, path, dirname(path));
 }

@@ -1,0 +1,3 @@
+export const probe = {
+  offers: (tool) => tool !== "show_tide_table" || !!document.querySelector("#tides"),
+};

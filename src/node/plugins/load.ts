@@ -1,0 +1,50 @@
+// Configs with their plugins loaded.
+import { type Plugin, withPlugins } from "../../config/packs.ts";
+import { ConfigError, parseConfig, pluginNamesIn } from "../../config/parse.ts";
+import type { Config } from "../../config/schema.ts";
+import { plan } from "../../edge/plan.ts";
+import { packsWith } from "../../packs/index.ts";
+import { entryOf } from "./locate.ts";
+import { openPlugin, pluginError } from "./plugin.ts";
+
+/** By entry file. Node loads a module once, too, so a change to a plugin takes a restart. */
+const opened = new Map<string, Plugin>();
+
+function loadPlugins(names: string[], folder: string): Map<string, Plugin> {
+  const loaded = new Map<string, Plugin>();
+  for (const name of names) {
+    try {
+      const entry = entryOf(name, folder);
+      const plugin = opened.get(entry) ?? openPlugin(name, entry);
+      if (packsWith([...loaded.values()]).some(({ id }) => id === plugin.id))
+        throw new Error(`another pack has the id "${plugin.id}"`);
+      opened.set(entry, plugin);
+      loaded.set(entry, plugin);
+    } catch (error) {
+      throw pluginError(name, error);
+    }
+  }
+  return loaded;
+}
+
+/** Checks a config in full, with the plugins that it names from `folder`. `source` names it in errors. */
+export function acceptConfig(input: unknown, source: string, folder: string): Config {
+  const naming = <T>(step: () => T): T => {
+    try {
+      return step();
+    } catch (error) {
+      throw error instanceof ConfigError ? new ConfigError(`${source}: ${error.message}`) : error;
+    }
+  };
+  const names = pluginNamesIn(input, source);
+  const plugins = naming(() => loadPlugins(names, folder));
+  const config = { ...parseConfig(input, source, [...plugins.values()]), plugins: [...plugins.keys()] };
+  // Some mistakes, such as two tools with one name, show only in a plan.
+  naming(() => plan(config, undefined, { server: true }));
+  return config;
+}
+
+/** For an accepted config that has crossed to another process or thread. Its `plugins` are whole paths. */
+export function reloadPlugins(config: Config): Config {
+  return withPlugins(config, [...loadPlugins(config.plugins, ".").values()]);
+}
