@@ -3,7 +3,21 @@ import { execSync, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
-const BENCHMARKS = ["proxy", "download", "markdown", "indexing", "latency", "soak", "search", "faq", "agent", "usage"];
+const BENCHMARKS = [
+  "proxy",
+  "download",
+  "markdown",
+  "indexing",
+  "scale",
+  "latency",
+  "soak",
+  "search",
+  "faq",
+  "agent",
+  "jobs",
+  "definitions",
+  "usage",
+];
 const folder = fileURLToPath(new URL(".", import.meta.url));
 
 const args = process.argv.slice(2);

@@ -10,7 +10,7 @@ export function indexOf(pages) {
     pages: pages.toSorted((a, b) => (a.path < b.path ? -1 : 1)),
     aliases: new Map(),
     write: (name, bytes) => files.set(name, bytes),
-    deflate: deflateSync,
+    deflate: (bytes) => deflateSync(bytes),
   });
   return files;
 }

@@ -1,21 +1,4 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { createInterface } from "node:readline";
-import { sharedPath } from "../../test/support/shared.js";
-import { freePort } from "./servers.js";
+import { startSharedSite } from "./shared-site.js";
 
 /** Runs a fresh "dokuwiki" or "wordpress". With `publicUrl`, the site takes that as its own address. */
-export async function startPhpSite(name, publicUrl = "") {
-  const site = spawn("bash", [sharedPath("sites/site.sh"), "serve", name, await freePort()], {
-    stdio: ["ignore", "pipe", "inherit"],
-    env: { ...process.env, PUBLIC_URL: publicUrl },
-  });
-  const exited = once(site, "exit");
-  // Not SIGKILL: the script has its own servers to stop.
-  const stop = () => site.kill() && exited;
-  process.on("exit", stop);
-  for await (const line of createInterface(site.stdout)) {
-    if (line.startsWith("ready ")) return { url: line.slice("ready ".length), stop };
-  }
-  throw new Error(`${name} did not start.`);
-}
+export const startPhpSite = (name, publicUrl) => startSharedSite("site.sh", ["serve", name], publicUrl);

@@ -4,11 +4,15 @@ import { once } from "node:events";
 import { chmodSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
-export const CLI = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
+/** The value of `--name=value` on the command line. */
+export const option = (name) => process.argv.find((arg) => arg.startsWith(`--${name}=`))?.slice(name.length + 3);
+
+/** `--cli=PATH` measures another build, such as a release's. */
+export const CLI = resolve(option("cli") ?? fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url)));
 export const scratch = mkdtempSync(join(tmpdir(), "toolfront-bench-"));
 chmodSync(scratch, 0o755);
 
@@ -67,15 +71,16 @@ export function startNginx(http, server) {
   });
 }
 
-/** `toolfront serve` with its defaults, or with this config. Resolves once the site is indexed. */
-export async function startToolfront(target, config = {}, chosenPort = undefined) {
+/** `toolfront serve` with its defaults, or with this config. Resolves once the site is indexed or the wait is over. */
+export async function startToolfront(target, config = {}, chosenPort = undefined, indexWaitMs = Infinity) {
   const argsFor = (port) => {
     const file = writeScratch(`toolfront-${port}.json`, JSON.stringify(config));
     return [CLI, "serve", target, "--port", `${port}`, "--config", file, "--data", join(scratch, `data-${port}`)];
   };
   const server = await startServer(process.execPath, argsFor, chosenPort);
   const health = async () => (await fetch(`${server.url}/.webmcp/health`)).json();
-  await until(async () => (await health()).indexed);
+  const deadline = Date.now() + indexWaitMs;
+  await until(async () => Date.now() > deadline || (await health()).indexed);
   return { ...server, health };
 }
 

@@ -31,6 +31,6 @@ export function buildCommand(program: Command): void {
       const { out, base, verbose } = flags;
       const { buildSite } = await import("../node/build/build-site.ts");
       await buildSite({ folder: target.folder, out, base, config, log, verbose });
-      if (config.enabled) announceTokens(config, siteOrigin(config));
+      if (config.enabled) announceTokens(config, siteOrigin(config), log);
     });
 }

@@ -2,9 +2,10 @@ import { setFlagsFromString } from "node:v8";
 import { type Command, Option } from "commander";
 import { basePath, siteOrigin } from "../config/derived.ts";
 import type { Config } from "../config/schema.ts";
+import { plural } from "../core/plural.ts";
 import { holdsSnapshot } from "../node/indexing/follow-snapshot.ts";
 import { DEFAULT_CONFIG_FILE, loadConfig } from "../node/live/config-file.ts";
-import { consoleLog as log, plural } from "../node/log.ts";
+import { consoleLog, type Log } from "../node/log.ts";
 import type { RunningServer } from "../node/serve.ts";
 import { parseTarget } from "../node/target.ts";
 import { announceTokens } from "./announce-tokens.ts";
@@ -24,6 +25,7 @@ interface ServeFlags extends ConfigFlags {
   host: string;
   data: string;
   snapshot?: string;
+  log: "text" | "json";
   verbose?: boolean;
 }
 
@@ -45,6 +47,11 @@ export function serveCommand(program: Command): void {
     )
     .option("--trust-forwarded", "believe the X-Forwarded-* headers of the proxy in front")
     .addOption(renderOption())
+    .addOption(
+      new Option("--log <format>", "`json` writes JSON lines, with an access log")
+        .choices(["text", "json"])
+        .default("text"),
+    )
     .addOption(verboseOption())
     .action(async (source: string, flags: ServeFlags) => {
       const override = (given: Config) => withFlags(given, flags);
@@ -52,6 +59,7 @@ export function serveCommand(program: Command): void {
       const configSource = { path: flags.config ?? DEFAULT_CONFIG_FILE, override };
       const { port, host, data: dataFolder, verbose } = flags;
       const snapshotFolder = flags.snapshot ?? (holdsSnapshot(dataFolder) ? dataFolder : undefined);
+      const log = flags.log === "json" ? (await import("./json-log.ts")).jsonLog() : consoleLog;
       const target = parseTarget(source);
       // Passing buffers count against a small heap's limit. Without room, V8 stops for a full collection every 60 pages.
       setFlagsFromString("--heap-growing-percent=200");
@@ -67,12 +75,12 @@ export function serveCommand(program: Command): void {
         log,
         verbose,
       });
-      stopOnSignal(server);
-      announce(server, source);
+      stopOnSignal(server, log);
+      announce(server, source, log);
     });
 }
 
-function stopOnSignal(server: RunningServer): void {
+function stopOnSignal(server: RunningServer, log: Log): void {
   let isStopping = false;
   const stop = () => {
     if (isStopping) return;
@@ -81,13 +89,17 @@ function stopOnSignal(server: RunningServer): void {
     server.close().finally(() => process.exit());
   };
   process.on("SIGTERM", stop);
+  // At a terminal it means that the window has closed. Elsewhere it is a reload, or a log rotation.
+  process.on("SIGHUP", () =>
+    process.stdout.isTTY ? stop() : log.info("Still serving after SIGHUP. The config is reloaded whenever it changes."),
+  );
   // Past a limit on file sizes, a write must only fail. Node ignores this signal, but write-file-atomic undoes that.
   process.on("SIGXFSZ", () => {});
   // Once: a second Ctrl-C ends the process at once.
   process.once("SIGINT", stop);
 }
 
-function announce({ url, site, dashboard }: RunningServer, source: string): void {
+function announce({ url, site, dashboard }: RunningServer, source: string, log: Log): void {
   const { config } = site;
   const home = url + basePath(config);
   log.info(`Toolfront is serving ${source} at ${home}`);
@@ -95,20 +107,20 @@ function announce({ url, site, dashboard }: RunningServer, source: string): void
   if (!config.enabled)
     return void log.info('It is switched off ("enabled": false), so the site passes through untouched.');
 
-  announceTokens(config, siteOrigin(config) ?? url);
+  announceTokens(config, siteOrigin(config) ?? url, log);
   const stored = site.state().snapshot?.meta.pageCount;
   if (!site.indexer) {
     log.info(`The snapshot publishes ${plural(stored ?? 0, "page")}. Nothing is crawled.`);
-    return void announceTools(site, home);
+    return void announceTools(site, home, log);
   }
   if (stored !== undefined)
     log.info(`The stored index publishes ${plural(stored, "page")} while the site is crawled again.`);
   if (!config.site)
     log.info("If a password or a firewall stands in front of this port, set --site: only then can the crawl see it.");
-  site.indexer.once("done", () => announceTools(site, home));
+  site.indexer.once("done", () => announceTools(site, home, log));
 }
 
-function announceTools(site: RunningServer["site"], home: string): void {
+function announceTools(site: RunningServer["site"], home: string, log: Log): void {
   const { tools, searchTool: search } = site.state().plan;
   log.info(`Tools: ${tools.map(({ name }) => name).join(", ") || "none"}.`);
   const word = /\p{L}{2,}/u.exec(site.state().snapshot?.meta.title ?? "")?.[0] ?? "help";

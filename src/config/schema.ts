@@ -30,6 +30,12 @@ const proxy = z.strictObject({
     .describe(
       "Whose X-Forwarded-* headers to believe: `true` for the one proxy in front, or addresses and CIDR ranges.",
     ),
+  noTransform: z
+    .enum(["auto", "obey", "tag"])
+    .default("auto")
+    .describe(
+      "What to do with a page whose Cache-Control says `no-transform`, on every server: `obey` leaves it untouched, `tag` adds the tag. `auto` adds it only where `private`, `no-store` or `no-cache` stands beside it, and `public` does not.",
+    ),
   timeoutSeconds: z
     .number()
     .positive()

@@ -1,6 +1,8 @@
 import { type Address, foldPath } from "./paths.ts";
+import { PLATFORM_DISPATCHERS, PLATFORM_ROUTES, PLATFORM_TOKENS, PLATFORM_UNPUBLISHED } from "./platform-parameters.ts";
 
-const words = (list: string) => new RegExp(`^(${list.trim().split(/\s+/).join("|")})$`);
+const words = (list: string, more: string[] = []) =>
+  new RegExp(`^(${[...list.trim().split(/\s+/), ...more].join("|")})$`);
 
 /** Acts wherever it stands. */
 const ACTS = words(`
@@ -10,16 +12,23 @@ const ACTS = words(`
 const VERBS = words(`
   add remove delete del destroy trash purge clear empty edit update change lock unlock revert restore vote upvote
   downvote like unlike follow unfollow subscribe cancel approve reject confirm activate deactivate toggle buy`);
-const THINGS = words("\\d+ [\\da-f]{24,32} cart basket bag wishlist account session subscription");
+const IDS = words("\\d+ [\\da-f]{24,32}");
+const THINGS = words("cart basket bag wishlist account session subscription");
+/** Under one of these, as in `/help/subscription/cancel`, a page tells how to do it. */
+const MANUALS = words(`
+  help(cent(er|re))? support docs? documentation faqs? guides? manual kb knowledgebase howto tutorials? reference
+  hilfe aide ayuda`);
 /** Parameters that select what the server does. Any value but a plain view counts as an action. */
-const DISPATCHERS = words("action act do op cmd command task wcajax");
+const DISPATCHERS = words("action act op cmd command", PLATFORM_DISPATCHERS);
 const VIEWS = words(`
   (show|view|read|display|list|browse|detail|search)[a-z.]* [a-z]+[.](show|view|display|list)
   index home page article post product category news`);
 /** Links carry a forgery token because they change something. */
-const TOKENS = words("[a-z]*nonce [a-z]*[cx]srf[a-z]* (authenticity|form|security|sec)(token|tok|key) token sesskey");
+const TOKENS = words("[a-z]*nonce [a-z]*[cx]srf[a-z]* (form|security|sec)(token|key) token", PLATFORM_TOKENS);
 /** Old revisions serve text that the owner has removed; previews serve text not yet published. */
-const UNPUBLISHED = words("rev2? revision(id)? oldid diff preview(id)? replytocom");
+const UNPUBLISHED = words("rev revision(id)? diff preview(id)?", PLATFORM_UNPUBLISHED);
+/** A router may carry the whole path in a parameter. */
+const ROUTES = words("page view", PLATFORM_ROUTES);
 
 const bare = (text: string) => text.toLowerCase().replace(/\[.*|[-_ ]/gs, "");
 
@@ -30,7 +39,8 @@ function pathActs(pathname: string): boolean {
     .map((segment) => bare(segment.replace(/\.(php|aspx?|ashx|jsp|do|action|cgi|js(on)?)$/, "")));
   // `/2024/05/update` is a dated article, not an update of item 5.
   const isDated = segments.some((segment, i) => /^(19|20)\d\d$/.test(segment) && /^\d\d?$/.test(segments[i + 1] ?? ""));
-  const isThing = (segment = "") => !isDated && THINGS.test(segment);
+  const isInManual = segments.slice(0, -2).some((segment) => MANUALS.test(segment));
+  const isThing = (segment = "") => !isDated && (IDS.test(segment) || (!isInManual && THINGS.test(segment)));
   return segments.some(
     (segment, i) =>
       ACTS.test(segment) || (VERBS.test(segment) && (isThing(segments[i - 1]) || isThing(segments[i + 1]))),
@@ -40,8 +50,7 @@ function pathActs(pathname: string): boolean {
 function parameterActs(name: string, value: string): boolean {
   if (DISPATCHERS.test(name)) return value !== "" && !VIEWS.test(value);
   if (UNPUBLISHED.test(name)) return value !== "";
-  // A router may carry the whole path in a parameter: `?route=account/logout`.
-  if (/^(route|r|page|mode|view|controller|title)$/.test(name)) return pathActs(`/${value.replaceAll(":", "/")}`);
+  if (ROUTES.test(name)) return pathActs(`/${value.replaceAll(":", "/")}`);
   return ACTS.test(name) || VERBS.test(name) || TOKENS.test(name);
 }
 

@@ -4,6 +4,7 @@ import type { Access } from "./access.ts";
 import type { JsonObject } from "./json.ts";
 import type { Listing } from "./listing.ts";
 import type { PageDocument } from "./page-document.ts";
+import type { SiteMemory } from "./site-memory.ts";
 import type { Snapshot, SnapshotMeta } from "./snapshot.ts";
 import type { Handlers, ToolOverride, ToolSpec } from "./tool.ts";
 
@@ -89,6 +90,8 @@ export interface PackProposal {
 
 /** A pack's share of the snapshot. It runs for packs that are off too, so switching one on needs no crawl. */
 export interface Survey<Options, Summary, Finding> {
+  /** It sends requests of its own, so it does not run while its pack is off. */
+  asksSite?: boolean;
   /** It records all there is, so a change of the pack's options needs no crawl. */
   ignoresOptions?: boolean;
   /** Looks at one parsed page, without changing it. The finding outlives the tree, so keep it small. */
@@ -102,7 +105,7 @@ export interface SurveyedSite<Finding> {
   description?: string;
   /** The path under which the site lives: `/` or `/docs/`. */
   base: string;
-  /** Every indexed page, sorted by path. */
+  /** Every indexed page, sorted by path. Its `markdown` and `sections` may be read from disk at each use. */
   pages: PageDocument[];
   /** Paths that redirect to, or repeat, an indexed page, and that page's path. */
   aliases: Map<string, string>;
@@ -110,8 +113,10 @@ export interface SurveyedSite<Finding> {
   findings: Map<string, Finding>;
   /** Adds a public file to the snapshot, as `<pack id>/<name>`. */
   write(name: string, content: string | Uint8Array): void;
-  /** zlib format. The platform's own call costs a third of what CompressionStream does on small files. */
-  deflate(bytes: Uint8Array): Uint8Array;
+  /** zlib format. Postings hardly shrink, so they are only wrapped where no browser will download them. */
+  deflate(bytes: Uint8Array, kind?: "postings"): Uint8Array;
+  /** What the last build left, where one is kept. Use it through `remembered` and `writeOnce`. */
+  memory?: SiteMemory;
   /** An anonymous request to the site. It follows no redirect, and answers 404 for files that Toolfront generates. */
   fetch(path: string, init?: { method?: string; headers?: Record<string, string>; body?: string }): Promise<Response>;
 }

@@ -29,26 +29,39 @@ export function foldPath(pathname: string): string {
   return segments.join("/").replace(/\/+/g, "/").normalize() || "/";
 }
 
+/** What a server may add to a page's address: `/pay` is also `/pay.html`, `/pay/index.php` and `/pay.md`. */
+const PAGE_ENDING = /(\/index)?(\.(x?html?|shtml|php|aspx?|jsp))?\/?(\.md)?$/;
+/** `!/admin` must not also open `/admin.php`. */
+const HTML_ENDING = /(\/index)?(\.html?)?\/?$/;
+
 /**
- * Compiles path patterns. A pattern covers its path and everything under it; `/` alone is the home
- * page. `*` stands for any characters, a final `$` ends the path, and a pattern with `?` also sees
- * the query. `!` negates, and the last pattern that matches decides. Case is ignored.
+ * Compiles path patterns. A pattern covers its page under each of its addresses, and everything under it; `/`
+ * alone is the home page. `*` stands for any characters, a final `$` ends the path, and a pattern with `?` also
+ * sees the query. `!` negates, and the last pattern that matches decides. Case is ignored.
  */
 export function pathMatcher(patterns: readonly string[]): (url: Address) => boolean {
-  const rules = patterns.map((pattern) => {
-    const [, negated, body = "", exact] = /^(!?)(.*?)(\$?)$/s.exec(decodePath(pattern).toLowerCase().normalize()) ?? [];
+  const compile = (body: string, exact: unknown) => {
     const source = body
       .replace(/\/$/, "")
       .replace(/[.+?^${}()|[\]\\]/g, "\\$&")
       .replace(/\*+/g, ".*");
-    const end = exact || body === "/" ? "/?$" : "([/?&]|$)";
-    return { negated, withQuery: body.includes("?"), expression: RegExp(`^${source}${end}`, "s") };
+    return RegExp(`^${source}${exact || body === "/" ? "/?$" : "([/?&]|$)"}`, "s");
+  };
+  const rules = patterns.map((pattern) => {
+    const [, negated, body = "", exact] = /^(!?)(.*?)(\$?)$/s.exec(decodePath(pattern).toLowerCase().normalize()) ?? [];
+    // Without its ending, `/*.php` would cover every page.
+    const stem = /\*[^/]*\/?$|\*\/index\b|\?/.test(body) ? body : body.replace(negated ? HTML_ENDING : PAGE_ENDING, "");
+    const ofStem = compile(stem, exact || body === "/" || stem !== body.replace(/\/$/, ""));
+    return { negated, withQuery: body.includes("?"), whole: compile(body, exact), ofStem };
   });
   return (url) => {
     const path = foldPath(url.pathname);
-    const rule = rules.findLast(({ expression, withQuery }) =>
-      expression.test(withQuery ? path + decodePath(url.search).toLowerCase() : path),
-    );
+    // PHP applications also answer behind their script's name.
+    const stem = path.replace(/\/index\.php(?=\/)/, "").replace(PAGE_ENDING, "");
+    const rule = rules.findLast(({ negated, withQuery, whole, ofStem }) => {
+      const query = withQuery ? decodePath(url.search).toLowerCase() : "";
+      return whole.test(path + query) || ofStem.test((negated ? path.replace(HTML_ENDING, "") : stem) + query);
+    });
     return !!rule && !rule.negated;
   };
 }

@@ -18,6 +18,8 @@ export interface SnapshotMeta {
   title: string;
   description?: string;
   pageCount: number;
+  /** The first crawl is still under way. */
+  partial?: true;
   /** The pages were read in a browser, so their HTML alone does not hold their text. */
   rendered: boolean;
   /** The config's `exclude` when the site was indexed. */
@@ -53,6 +55,14 @@ export async function openSnapshot(
     throw new Error(`${META_FILE} is not a version ${SNAPSHOT_VERSION} snapshot; upgrade Toolfront or index again`);
   }
 
+  return snapshotOf(meta, readFile, cacheBytes);
+}
+
+export function snapshotOf(
+  meta: SnapshotMeta,
+  readFile: (path: string) => Promise<Uint8Array | undefined>,
+  cacheBytes = CACHE_BYTES,
+): Snapshot {
   // Values, not promises: on Workers a request may not wait for another request's I/O.
   const cache = new LRUCache<string, { value: unknown }>({ maxSize: cacheBytes });
   const read = (name: string) => readFile(`${meta.id}/${name}`);

@@ -8,8 +8,21 @@ export function headerText(value: PlainHeaders[string]): string {
   return Array.isArray(value) ? value.join(", ") : (value ?? "");
 }
 
+/** The members of a comma-separated header, in lower case. A comma within quotes separates nothing. */
+export function listMembers(value: PlainHeaders[string] | null): string[] {
+  const members = headerText(value ?? "").match(/(?:"(?:\\.|[^"\\])*"|[^,])+/g) ?? [];
+  return members.map((member) => member.trim().toLowerCase());
+}
+
+/** Of several, browsers take the last (Fetch, "extract a MIME type"). */
 export function mediaType(contentType: PlainHeaders[string] | null): string {
-  return (/^[^;,]*/.exec(headerText(contentType ?? ""))?.[0] ?? "").trim().toLowerCase();
+  const types = listMembers(contentType).map((member) => member.split(";")[0]?.trim() ?? "");
+  return types.findLast((type) => type.includes("/") && type !== "*/*") ?? "";
+}
+
+/** An unknown disposition counts as `attachment` (RFC 6266, 4.2). */
+export function isDownload(disposition: PlainHeaders[string] | null): boolean {
+  return /^\s*(?!inline\b)[\w-]+\s*(;|,|$)/i.test(headerText(disposition ?? ""));
 }
 
 export function isHtmlType(contentType: PlainHeaders[string] | null): boolean {
@@ -21,6 +34,12 @@ export function withVary(vary: PlainHeaders[string] | null, name: string): strin
   const names = current.toLowerCase().split(/\s*,\s*/);
   if (names.includes("*") || names.includes(name.toLowerCase())) return current;
   return current ? `${current}, ${name}` : name;
+}
+
+export function withoutHeaders(headers: PlainHeaders, names: string[]): PlainHeaders {
+  const kept: PlainHeaders = {};
+  for (const name in headers) if (!names.includes(name)) kept[name] = headers[name];
+  return kept;
 }
 
 export function toPlainHeaders(headers: Headers): PlainHeaders {
@@ -43,4 +62,10 @@ export const BYTE_HEADERS = [
   "digest",
   "content-digest",
   "repr-digest",
+  "unencoded-digest",
+  // RFC 9421: a signature of a response covers its digest.
+  "signature",
+  "signature-input",
 ];
+
+export const CRAWLER_AGENT = "Mozilla/5.0 (compatible; Toolfront)";

@@ -1,5 +1,8 @@
 import type { Snapshot } from "../core/snapshot.ts";
+import type { PlannedTool } from "../core/tool.ts";
 import type { CountedCall } from "../core/usage.ts";
+import type { PlainHeaders } from "./headers.ts";
+import type { UntaggedPages } from "./inject/untagged-pages.ts";
 import type { MarkdownJob, MarkdownResult } from "./markdown/convert.ts";
 import type { Plan } from "./plan.ts";
 import type { Body } from "./responses.ts";
@@ -18,6 +21,12 @@ export interface EdgeHost {
   state(): SiteState | Promise<SiteState>;
   /** Waits briefly for the first snapshot, where one is on its way. */
   firstSnapshot?(): Promise<Snapshot | undefined>;
+  /** For an agent, while there is no snapshot. */
+  whyNotReady?(): string;
+  /** Answers a call off the thread that serves pages. Undefined leaves it to the caller. */
+  callApart?(site: SiteState & { origin: string }, tool: PlannedTool, input: unknown): Promise<unknown> | undefined;
+  /** Told what the site answered a visitor who sent no credentials. It must neither wait nor throw. */
+  sawAnswer?(url: URL, status: number, headers: PlainHeaders): void;
   /** One of `plan.binaries`. */
   readBinary?(name: string): Promise<Body | undefined>;
   /** A body without its Content-Encoding, or undefined for an encoding the host cannot read. */
@@ -26,6 +35,8 @@ export interface EdgeHost {
   convert?(job: MarkdownJob): Promise<MarkdownResult>;
   /** Tells the owner, once for each `topic`. */
   warnOnce(topic: string, message: string): void;
+  /** Where the host keeps, for the owner, which pages got no tag. */
+  untagged?: UntaggedPages;
   /** Takes note of a call. It must neither wait nor throw. */
   count?(call: CountedCall): void;
   /** More fields for the health route. */
@@ -56,8 +67,4 @@ export function oncePerTopic(warn: (message: string) => void): EdgeHost["warnOnc
     warned.add(topic);
     warn(message);
   };
-}
-
-export function warnUntagged(host: Pick<EdgeHost, "warnOnce">, path: string, reason: string): void {
-  host.warnOnce(reason, `No tag added to ${path} (or to other pages like it): ${reason}.`);
 }

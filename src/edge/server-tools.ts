@@ -1,7 +1,9 @@
 import { packsOf } from "../config/packs.ts";
-import { ToolError } from "../core/errors.ts";
+import { isFailure, ToolError } from "../core/errors.ts";
 import { invoke } from "../core/invoke.ts";
-import { NOT_INDEXED } from "../core/snapshot.ts";
+import { isObject } from "../core/json.ts";
+import { plural } from "../core/plural.ts";
+import { NOT_INDEXED, type SnapshotMeta } from "../core/snapshot.ts";
 import type { CallContext, PlannedTool } from "../core/tool.ts";
 import type { Visit } from "./host.ts";
 import { mcpEndpoint } from "./mcp/address.ts";
@@ -12,7 +14,11 @@ export function serverTools(plan: Plan): PlannedTool[] {
   return plan.tools.filter((tool) => tool.runs === "anywhere" && tool.effect === "read");
 }
 
-export type ServerCall = Pick<Visit, "plan" | "snapshot" | "origin"> & { host: Pick<Visit["host"], "firstSnapshot"> };
+type SiteCall = Pick<Visit, "plan" | "snapshot" | "origin">;
+export type ServerCall = SiteCall & { host: Pick<Visit["host"], "firstSnapshot" | "callApart" | "whyNotReady"> };
+
+/** Room for what an answer from a partial index gains. */
+const PARTIAL_NOTE_CHARS = 200;
 
 /** Answers from the snapshot alone. Nothing of the request but `input` reaches the handler. */
 export function callServerTool(
@@ -21,8 +27,20 @@ export function callServerTool(
   input: unknown,
   signal: AbortSignal,
 ): Promise<unknown> {
+  return call.host.callApart?.(call, tool, input) ?? runServerTool(call, tool, input, signal);
+}
+
+/** The same, on this thread. */
+export async function runServerTool(
+  call: SiteCall & Partial<ServerCall>,
+  tool: PlannedTool,
+  input: unknown,
+  signal: AbortSignal,
+): Promise<unknown> {
   const { plan, origin, host } = call;
-  const maxChars = tool.maxChars ?? plan.manifest.maxChars;
+  const mayBePartial = !call.snapshot || call.snapshot.meta.partial;
+  const maxChars = (tool.maxChars ?? plan.manifest.maxChars) - (mayBePartial ? PARTIAL_NOTE_CHARS : 0);
+  let used: SnapshotMeta | undefined;
   const context: CallContext = {
     origin,
     base: plan.base,
@@ -33,13 +51,14 @@ export function callServerTool(
     signal,
     mcpEndpoint: mcpEndpoint(call),
     async snapshot() {
-      const snapshot = call.snapshot ?? (await host.firstSnapshot?.());
-      if (!snapshot) throw new ToolError("not_ready", NOT_INDEXED);
+      const snapshot = call.snapshot ?? (await host?.firstSnapshot?.());
+      if (!snapshot) throw new ToolError("not_ready", host?.whyNotReady?.() ?? NOT_INDEXED);
+      used = snapshot.meta;
       return snapshot;
     },
   };
   const handler = packsOf(plan.config).find(({ id }) => id === tool.pack)?.handlers?.[tool.handler ?? tool.id];
-  return invoke({
+  const result = await invoke({
     tool,
     offered: serverTools(plan),
     input,
@@ -50,4 +69,11 @@ export function callServerTool(
       return handler(args, context);
     },
   });
+  return used?.partial ? markPartial(result, used) : result;
+}
+
+function markPartial(result: unknown, { pageCount }: SnapshotMeta): unknown {
+  const note = `The site is still being indexed, with ${plural(pageCount, "page")} so far. Ask again later for the rest.`;
+  if (!isFailure(result)) return isObject(result) ? { note, ...result, partial: true } : result;
+  return result.error.code === "not_found" ? { error: { code: "not_ready", message: note } } : result;
 }

@@ -6,8 +6,33 @@ export class JobError extends Error {
   override name = "JobError";
 }
 
+/** The crawled site is at fault, not this machine. */
+export class SiteError extends JobError {}
+
 export function codeOf(error: unknown): string | undefined {
   return isObject(error) && typeof error.code === "string" ? error.code : undefined;
+}
+
+const MACHINE_FAULTS: Record<string, string> = {
+  ENOSPC: "the disk is full",
+  SQLITE_FULL: "the disk is full",
+  EDQUOT: "the disk quota is used up",
+  EFBIG: "a file passed the system's limit on file sizes",
+  EROFS: "the folder is read-only",
+  SQLITE_READONLY: "the data folder is read-only",
+  SQLITE_CANTOPEN: "the data folder cannot be written to",
+  SQLITE_IOERR: "the disk refused a write, and may be full",
+};
+
+const faultCode = (error: unknown) => codeOf(error)?.replace(/^(SQLITE_[A-Z]+)_.*/, "$1") ?? "";
+
+/** This machine's disk is at fault, so no page or pack is to blame. */
+export const isMachineFault = (error: unknown): boolean =>
+  faultCode(error) in MACHINE_FAULTS || faultCode(error).startsWith("SQLITE_");
+
+export function describeFault(error: unknown): string {
+  const plain = MACHINE_FAULTS[faultCode(error)];
+  return plain ? `${plain}: ${messageOf(error)}` : messageOf(error);
 }
 
 const NETWORK_FAILURES: Record<string, string> = {

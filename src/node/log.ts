@@ -1,8 +1,10 @@
 import { stripVTControlCharacters } from "node:util";
+import type { Access } from "./proxy/access-log.ts";
 
 export interface Log {
   info(message: string): void;
   warn(message: string): void;
+  access?(access: Access): void;
 }
 
 /** Messages quote paths and headers that anyone can send, which must not steer the terminal. */
@@ -14,5 +16,3 @@ export const consoleLog: Log = {
   info: (message) => console.log(printable(message)),
   warn: (message) => console.error(`warning: ${printable(message)}`),
 };
-
-export { plural } from "../core/plural.ts";

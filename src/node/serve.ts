@@ -13,6 +13,7 @@ import { type ConfigSource, LiveConfig } from "./live/live-config.ts";
 import { LiveSite } from "./live/live-site.ts";
 import { privateFolder } from "./live/private-folder.ts";
 import type { Log } from "./log.ts";
+import { onAccess } from "./proxy/access-log.ts";
 import { Origin } from "./proxy/origin.ts";
 import { createProxy } from "./proxy/server.ts";
 import { crawlRoot, type Target } from "./target.ts";
@@ -70,6 +71,7 @@ export async function serve({
         }));
   const origin = new Origin(upstream.origin, log);
   const proxy = createProxy(origin, site);
+  if (log.access) onAccess(proxy.server, log.access);
   let admin: AdminServer | undefined;
   const close = async () => {
     admin?.close();
@@ -85,7 +87,7 @@ export async function serve({
     const address = () => crawlAddress(site.config, origin.url, url);
     if (config.admin.port !== undefined) {
       const { startAdmin } = await import("./admin/server.ts");
-      const context = { site, config: liveConfig, usage, url, crawlAddress: address, log };
+      const context = { site, config: liveConfig, usage, url, proxy: proxy.server, crawlAddress: address, log };
       admin = await startAdmin(context, config.admin.port, ownFolder);
     }
     usage.prune();

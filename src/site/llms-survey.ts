@@ -2,6 +2,7 @@ import type { SurveyedSite } from "../core/pack.ts";
 import type { PageDocument } from "../core/page-document.ts";
 import { decodePath } from "../core/paths.ts";
 import { shortTitle } from "../core/shorten.ts";
+import { oncePerCrawl, outlineOf } from "../core/site-memory.ts";
 import { addressOf, stemOf } from "./addresses.ts";
 import { escapeInline, type LlmsGroup, type LlmsSource, llmsHeader } from "./llms.ts";
 import { splitIntoSections } from "./site-map.ts";
@@ -12,22 +13,27 @@ const MAX_LLMS_SECTIONS = 15;
 /** A Worker's assets may take 25 MiB each. */
 export const MAX_FULL_TEXT_BYTES = 20 * 2 ** 20;
 const MAX_OWN_REDIRECTS = 3;
+/** A query counts as this many folders: it is often a filter of a page that is listed anyway. */
+const QUERY_DEPTH = 100;
+/** An entry's own lines, besides its path and title. */
+const MIN_ENTRY_BYTES = 16;
 
 type Site = SurveyedSite<unknown>;
 
-/** Front pages of folders first, shallowest first; then the pages that most others link to; then the newest. */
-export function byImportance({ pages }: Site): PageDocument[] {
+/** Plain addresses before those with a query; front pages of folders first; then the most linked; then the newest. */
+export function byImportance(site: Site): PageDocument[] {
   const inbound = new Map<string, number>();
-  for (const { markdown } of pages) {
-    for (const path of new Set(markdown.match(/(?<=\]\()\/[^\s)#]*/g))) inbound.set(path, (inbound.get(path) ?? 0) + 1);
+  for (const page of site.pages) {
+    const targets = outlineOf(site, page).links.replace(/#.*/g, "").split("\n");
+    for (const path of new Set(targets)) inbound.set(path, (inbound.get(path) ?? 0) + 1);
   }
-  return pages
-    .map((page) => ({
-      page,
-      depth: stemOf(addressOf(page.path)).split("/").length,
-      links: inbound.get(page.path) ?? 0,
-    }))
-    .sort((a, b) => a.depth - b.depth || b.links - a.links || (b.page.date ?? "").localeCompare(a.page.date ?? ""))
+  return site.pages
+    .map((page) => {
+      const { pathname, search } = addressOf(page.path);
+      const depth = stemOf({ pathname, search: "" }).split("/").length + (search ? QUERY_DEPTH : 0);
+      return { page, depth, links: inbound.get(page.path) ?? 0, date: page.date ?? "" };
+    })
+    .sort((a, b) => a.depth - b.depth || b.links - a.links || Number(b.date > a.date) - Number(b.date < a.date))
     .map(({ page }) => page);
 }
 
@@ -82,7 +88,7 @@ function groupPages(ranked: PageDocument[]): LlmsGroup[] {
 
 export async function llmsSource(site: Site, ranked: PageDocument[]): Promise<LlmsSource> {
   // A file that cannot be fetched must not cost the site its index.
-  const own = await ownLlmsText(site).catch(() => undefined);
+  const own = await oncePerCrawl(site, "own llms.txt", () => ownLlmsText(site).catch(() => undefined));
   return own === undefined ? { groups: groupPages(ranked) } : { own };
 }
 
@@ -94,20 +100,23 @@ function fullTextEntry({ title, path, markdown }: PageDocument): string {
 /** Every page's Markdown in one file. Past the limit the least important pages are left out, and the file says so. */
 export function fullText(site: Site, ranked: PageDocument[]): string {
   const encoder = new TextEncoder();
-  const kept = new Set<PageDocument>();
+  const kept = new Map<PageDocument, string>();
   // The header is far shorter than this.
   let room = MAX_FULL_TEXT_BYTES - 8192;
   for (const page of ranked) {
-    const size = encoder.encode(fullTextEntry(page)).length;
+    // Once the file is full, the rest need not be read.
+    if (outlineOf(site, page).length + MIN_ENTRY_BYTES > room) continue;
+    const entry = fullTextEntry(page);
+    const size = encoder.encode(entry).length;
     if (size > room) continue;
     room -= size;
-    kept.add(page);
+    kept.set(page, entry);
   }
   const cut = ranked.length - kept.size;
   const notice =
     `This file is limited to ${MAX_FULL_TEXT_BYTES / 2 ** 20} MiB, so ${cut} of the site's ${ranked.length} pages ` +
     "are left out: the deepest and least linked. Each page is also served as Markdown, at its address plus `.md`.";
   const header = [...llmsHeader(site), ...(cut > 0 ? [notice] : [])].join("\n\n");
-  const entries = site.pages.filter((page) => kept.has(page)).map(fullTextEntry);
+  const entries = site.pages.flatMap((page) => kept.get(page) ?? []);
   return `${header}${entries.join("")}\n`;
 }

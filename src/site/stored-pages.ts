@@ -1,6 +1,8 @@
 import { hash32 } from "../core/hash.ts";
 import type { SurveyedSite } from "../core/pack.ts";
 import type { PageDocument } from "../core/page-document.ts";
+import { endsRun, steppedSize } from "../core/runs.ts";
+import { outlineOf, writeOnce } from "../core/site-memory.ts";
 import { parseJson, type Snapshot } from "../core/snapshot.ts";
 import { addressOf, isSamePage, spellingOf, stemOf } from "./addresses.ts";
 
@@ -22,24 +24,29 @@ type DirectoryEntry = [path: string, file: number, position: number];
 const shardName = (shard: number) => `directory/${shard}.json`;
 const fileName = (file: number) => `pages/${file}.json`;
 
-export function storePages({ base, pages, aliases, write }: SurveyedSite<unknown>): ContentSummary {
-  const total = pages.reduce((sum, page) => sum + page.markdown.length, 0);
-  // Any two files in a row hold more than `fileChars`, which bounds their number.
-  const fileChars = Math.max(PAGE_FILE_CHARS, (2 * total) / (MAX_PAGE_FILES - 1));
-  const files: PageDocument[][] = [];
+export function storePages(site: SurveyedSite<unknown>): ContentSummary {
+  const { base, pages, aliases, write } = site;
+  const outlined = pages.map((page) => ({ page, ...outlineOf(site, page) }));
+  const total = outlined.reduce((sum, { length }) => sum + length, 0);
+  // Within a run, any two files in a row hold more than `fileChars`, which bounds their number.
+  const fileChars = steppedSize(PAGE_FILE_CHARS, (2.2 * total) / MAX_PAGE_FILES);
+  const files: (typeof outlined)[] = [];
   const places = new Map<string, [file: number, position: number]>();
-  let file: PageDocument[] = [];
+  let file: typeof outlined = [];
   let used = Number.POSITIVE_INFINITY;
-  for (const page of pages) {
-    if (used + page.markdown.length > fileChars) {
+  for (const entry of outlined) {
+    if (used + entry.length > fileChars) {
       file = [];
       files.push(file);
       used = 0;
     }
-    places.set(page.path, [files.length - 1, file.push(page) - 1]);
-    used += page.markdown.length;
+    places.set(entry.page.path, [files.length - 1, file.push(entry) - 1]);
+    used += endsRun(entry.page.path, entry.length, fileChars) ? Number.POSITIVE_INFINITY : entry.length;
   }
-  for (const [index, stored] of files.entries()) write(fileName(index), JSON.stringify(stored));
+  for (const [index, stored] of files.entries()) {
+    const key = stored.map(({ digest }) => digest).join();
+    writeOnce(site, fileName(index), key, () => JSON.stringify(stored.map(({ page }) => page)));
+  }
 
   const paths = new Set([...places.keys(), ...[...aliases.keys()].sort()]);
   const shards = Math.ceil(paths.size / ADDRESSES_PER_SHARD) || 1;
@@ -74,4 +81,13 @@ export async function findStoredPage(snapshot: Snapshot, url: URL): Promise<Page
   if (!entry) return undefined;
   const [, file, position] = entry;
   return (await snapshot.load(`content/${fileName(file)}`, parseJson<PageDocument[]>))?.[position];
+}
+
+/** Every stored page, a file at a time. */
+export async function* storedPages(snapshot: Snapshot): AsyncGenerator<PageDocument> {
+  for (let file = 0; ; file++) {
+    const bytes = await snapshot.read(`content/${fileName(file)}`);
+    if (!bytes) return;
+    yield* parseJson<PageDocument[]>(bytes);
+  }
 }

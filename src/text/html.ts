@@ -1,4 +1,6 @@
 import { TextDecoder } from "@exodus/bytes/encoding.js";
+// The sniffer require()s this ES module, which Node 20 fails to do while another import() is still loading it.
+import "@exodus/bytes/encoding-lite.js";
 import type { Document } from "domhandler";
 import sniffEncoding from "html-encoding-sniffer";
 import { Parser } from "htmlparser2";

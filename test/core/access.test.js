@@ -49,6 +49,11 @@ describe("action URLs", () => {
     "/index.php?route=account/logout",
     "/post/?replytocom=3",
     "/go/anything",
+    "/account/delete",
+    "/subscription/cancel",
+    "/support/tickets/12/cancel",
+    "/support/logout",
+    "/wiki.php?id=start&sectok=abc",
   ])("%s is one", (path) => expect(access.isAction(at(path))).toBe(true));
 
   test.each([
@@ -62,6 +67,9 @@ describe("action URLs", () => {
     "/2024/05/update/",
     "/search?q=logout",
     "/docs/logout",
+    "/help/subscription/cancel",
+    "/en/docs/api/cart/add",
+    "/support/delete/account",
   ])("%s is a page", (path) => expect(access.isAction(at(path))).toBe(false));
 });
 

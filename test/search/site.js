@@ -19,7 +19,12 @@ export function indexOf(pages) {
   const files = new Map();
   const sorted = pages.toSorted((a, b) => (a.path < b.path ? -1 : 1));
   search.survey.finish(
-    { pages: sorted, aliases: new Map(), write: (name, bytes) => files.set(name, bytes), deflate: deflateSync },
+    {
+      pages: sorted,
+      aliases: new Map(),
+      write: (name, bytes) => files.set(name, bytes),
+      deflate: (bytes) => deflateSync(bytes),
+    },
     {},
   );
   return files;

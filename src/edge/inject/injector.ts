@@ -32,6 +32,7 @@ export class Injector {
 
   readonly #target: InjectionTarget;
   readonly #headers: PlainHeaders;
+  readonly #onOutcome: ((outcome: Outcome) => void) | undefined;
   readonly #scanner = new HeadScanner({ onTag: (name, source) => this.#inspect(name, source) });
   readonly #metaPolicies: string[] = [];
   #held: Uint8Array[] = [];
@@ -42,9 +43,10 @@ export class Injector {
   #declaresCharset = false;
 
   /** `headers` are the response's, for its Content-Security-Policy. */
-  constructor(target: InjectionTarget, headers: PlainHeaders = {}) {
+  constructor(target: InjectionTarget, headers: PlainHeaders = {}, onOutcome?: (outcome: Outcome) => void) {
     this.#target = target;
     this.#headers = headers;
+    this.#onOutcome = onOutcome;
   }
 
   /** Returns the bytes that can be sent on now. */
@@ -93,13 +95,15 @@ export class Injector {
 
   #decide(): Uint8Array | undefined {
     const admission = this.#admit();
-    if ("refusal" in admission) {
-      this.outcome = { skipped: admission.refusal };
-      return undefined;
-    }
+    if ("refusal" in admission) return void this.#settle({ skipped: admission.refusal });
     const tag = encoder.encode(withNonce(this.#target.tag, admission.nonce));
-    this.outcome = { added: tag.length };
+    this.#settle({ added: tag.length });
     return tag;
+  }
+
+  #settle(outcome: Outcome): void {
+    this.outcome = outcome;
+    this.#onOutcome?.(outcome);
   }
 
   #admit(): ReturnType<typeof admitBridge> {

@@ -1,106 +1,119 @@
 // Injection on Fetch objects, for hosts that have nothing cheaper.
 import { messageOf } from "../../core/errors.ts";
-import { type PlainHeaders, toFetchHeaders, toPlainHeaders } from "../headers.ts";
-import { type Visit, warnUntagged } from "../host.ts";
+import { headerText, type PlainHeaders, toFetchHeaders, toPlainHeaders } from "../headers.ts";
+import type { Visit } from "../host.ts";
 import { type Body, discard } from "../responses.ts";
-import { Injector } from "./injector.ts";
-import { headerObstacle, injectedHeaders, isHtmlPage, isTaggedPath, notModifiedHeaders } from "./rules.ts";
-import { isUnchanged, type Revalidation, translateConditions } from "./validators.ts";
+import type { Injector } from "./injector.ts";
+import { MAX_HELD_BYTES, PATIENCE_MS, Tagging } from "./tagging.ts";
+import { isConditional } from "./validators.ts";
+
+type Reader = ReadableStreamDefaultReader<Uint8Array>;
+type Read = ReturnType<Reader["read"]>;
 
 /** Asks the origin for what the visitor asked, and adds the tag if it is a page. */
 export async function forwardAndInject(visit: Visit): Promise<Response> {
-  const { request, plan, url } = visit;
-  if (!["if-none-match", "if-modified-since", "if-match"].some((name) => request.headers.has(name))) {
-    return injectResponse(visit, await visit.next(request));
-  }
+  const { request } = visit;
   const headers = toPlainHeaders(request.headers);
-  const revalidation = translateConditions(request.method, headers, isTaggedPath(plan, url) ? plan.tagId : undefined);
-  return injectResponse(
-    visit,
-    await visit.next(new Request(request, { headers: toFetchHeaders(headers) })),
-    revalidation,
-  );
+  const wasConditional = isConditional(headers);
+  const tagging = new Tagging(visit, request.method, headers);
+  const asked = wasConditional ? new Request(request, { headers: toFetchHeaders(headers) }) : request;
+  return injectResponse(tagging, await visit.next(asked));
 }
 
-type PageVisit = Pick<Visit, "plan" | "url" | "host" | "origin"> & { request: Pick<Request, "method"> };
+/** For a route that finds that the site's own answer is the right one. */
+export function passOn(visit: Visit, response: Response): Promise<Response> {
+  return injectResponse(new Tagging(visit, visit.request.method), response);
+}
 
 /** Whatever goes wrong before the body is touched, the visitor gets the site's own response. */
-export function injectResponse(
-  visit: PageVisit,
-  response: Response,
-  revalidation: Revalidation = {},
-): Promise<Response> {
-  return inject(visit, response, revalidation).catch((error) => {
+export function injectResponse(tagging: Tagging, response: Response): Promise<Response> {
+  return inject(tagging, response).catch((error) => {
     if (response.body?.locked) throw error;
-    warnUntagged(visit.host, visit.url.pathname, messageOf(error));
+    tagging.skip(messageOf(error));
     return response;
   });
 }
 
-async function inject(visit: PageVisit, response: Response, revalidation: Revalidation): Promise<Response> {
-  const { plan, url, host, origin } = visit;
+async function inject(tagging: Tagging, response: Response): Promise<Response> {
   const { status, statusText } = response;
   const headers = toPlainHeaders(response.headers);
-  const notModified = () =>
-    new Response(null, { status: 304, headers: toFetchHeaders(notModifiedHeaders(plan, headers, revalidation.etag)) });
   const respond = (body: Body | null, plain: PlainHeaders) =>
     new Response(body, { status, statusText, headers: toFetchHeaders(plain) });
-  const untouched = async (original: Response, reason?: string) => {
-    if (reason) warnUntagged(host, url.pathname, reason);
-    if (!isUnchanged(revalidation, status, headers)) return original;
+  const tagged = (body: Body | null, added?: number) =>
+    respond(body, { ...tagging.taggedHeaders(status, headers, added), "content-encoding": undefined });
+  const untouched = async (original: Response) => {
+    const notModified = tagging.notModified(status, headers);
+    if (!notModified) return original;
     await discard(original);
-    return notModified();
+    return new Response(null, { status: 304, headers: toFetchHeaders(notModified) });
   };
 
-  if (status === 304 && revalidation.etag) return notModified();
-  if (!isHtmlPage(status, headers) || !isTaggedPath(plan, url)) return untouched(response);
-  const obstacle = headerObstacle(headers);
-  if (obstacle) return untouched(response, obstacle);
-  const { "content-encoding": encoding = "identity", ...injected } = injectedHeaders(plan, url, status, headers);
-  if (!response.body) return visit.request.method === "HEAD" ? respond(null, injected) : response;
+  if (!tagging.wants(status, headers)) return untouched(response);
+  if (!response.body) return tagging.method === "HEAD" ? tagged(null) : response;
 
   // The second branch keeps the origin's own bytes until we know that the page gets the tag.
   const [scanned, original] = response.body.tee();
-  const reader = host.decode(scanned, `${encoding}`)?.getReader();
-  const injector = new Injector({ tag: plan.tag, origin, prefix: plan.prefix }, headers);
+  const encoding = headerText(headers["content-encoding"]) || "identity";
+  const reader = tagging.visit.host.decode(scanned, encoding)?.getReader();
+  const injector = tagging.injector(headers);
   const head = reader && (await readHead(reader, injector).catch(() => undefined));
   const { outcome } = injector;
-  if (!reader || !head || !outcome || "skipped" in outcome) {
+  if (!reader || !head || (outcome && "skipped" in outcome)) {
     void (reader ?? scanned).cancel().catch(() => {});
-    const reason = outcome && "skipped" in outcome ? outcome.skipped : `its ${encoding} encoding cannot be read`;
-    return untouched(respond(original, headers), reason);
+    if (!reader) tagging.skipEncoding(encoding);
+    else if (!head) tagging.skip(`its ${encoding} data is broken`);
+    return untouched(respond(original, headers));
   }
   void original.cancel().catch(() => {});
-  if (encoding === "identity" && headers["content-length"])
-    injected["content-length"] = `${Number(headers["content-length"]) + outcome.added}`;
-  return respond(continueFrom(head, reader), injected);
+  return tagged(continueFrom(head, reader, injector), encoding === "identity" ? outcome?.added : undefined);
 }
 
-/** The most of a head that is held back while its end is looked for. */
-const MAX_HEAD_BYTES = 8 * 2 ** 20;
+interface Head {
+  parts: Uint8Array[];
+  /** The read that outlasted our patience. */
+  pending?: Read;
+}
 
-async function readHead(reader: ReadableStreamDefaultReader<Uint8Array>, injector: Injector): Promise<Uint8Array[]> {
-  const head: Uint8Array[] = [];
-  for (let size = 0; !injector.outcome; ) {
-    if (size > MAX_HEAD_BYTES) injector.outcome = { skipped: `its head is larger than ${MAX_HEAD_BYTES} bytes` };
-    else {
-      const { done, value } = await reader.read();
-      size += value?.length ?? 0;
-      head.push(...(done ? injector.end() : injector.push(value)));
+async function readHead(reader: Reader, injector: Injector): Promise<Head> {
+  const parts: Uint8Array[] = [];
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let impatience: Promise<void> | undefined;
+  try {
+    for (let size = 0; !injector.outcome && size <= MAX_HELD_BYTES; ) {
+      const pending = reader.read();
+      if (size > 0) {
+        impatience ??= new Promise((resolve) => {
+          timer = setTimeout(resolve, PATIENCE_MS);
+        });
+      }
+      const read = await (impatience ? Promise.race([pending, impatience]) : pending);
+      if (!read) return { parts, pending };
+      size += read.value?.length ?? 0;
+      parts.push(...(read.done ? injector.end() : injector.push(read.value)));
     }
+    return { parts };
+  } finally {
+    if (timer) clearTimeout(timer);
   }
-  return head;
 }
 
-function continueFrom(head: Uint8Array[], reader: ReadableStreamDefaultReader<Uint8Array>): ReadableStream<Uint8Array> {
+function continueFrom({ parts, pending }: Head, reader: Reader, injector: Injector): ReadableStream<Uint8Array> {
+  /** Returns whether there was anything to send. */
+  const send = (controller: ReadableStreamDefaultController<Uint8Array>, chunks: Uint8Array[]) => {
+    const filled = chunks.filter((chunk) => chunk.length > 0);
+    for (const chunk of filled) controller.enqueue(chunk);
+    return filled.length > 0;
+  };
   return new ReadableStream({
-    start(controller) {
-      for (const part of head) if (part.length > 0) controller.enqueue(part);
-    },
+    start: (controller) => void send(controller, parts.splice(0)),
     async pull(controller) {
-      const { done, value } = await reader.read();
-      if (done) controller.close();
-      else controller.enqueue(value);
+      // A pull that sends nothing is not followed by another.
+      for (let hasSent = false; !hasSent; ) {
+        const { done, value } = await (pending ?? reader.read());
+        pending = undefined;
+        hasSent = send(controller, done ? injector.end() : injector.push(value));
+        if (done) return controller.close();
+      }
     },
     cancel: (reason) => reader.cancel(reason),
   });

@@ -30,23 +30,38 @@ export interface Revalidation {
   withheld?: { etags: string[]; since: string };
 }
 
+export function isConditional(headers: PlainHeaders): boolean {
+  return !!(headers["if-none-match"] ?? headers["if-modified-since"] ?? headers["if-match"]);
+}
+
+function unwrapEtags(headers: PlainHeaders, name: string): void {
+  const etags = headerText(headers[name]);
+  if (!etags.includes("-tf")) return;
+  headers[name] = etags.replace(ETAGS, (etag) => {
+    const ours = OURS.exec(etag);
+    return (ours && originEtag(ours)[0]) ?? etag;
+  });
+}
+
 /**
- * Turns a request's conditions into the origin's terms, in place. `tagId` is undefined where the
+ * Turns a request's conditions into the origin's terms, in place. `currentTagId` gives undefined where the
  * response will get no tag.
  */
-export function translateConditions(method: string, headers: PlainHeaders, tagId: string | undefined): Revalidation {
-  const ifMatch = headerText(headers["if-match"]);
-  if (ifMatch.includes("-tf")) {
-    headers["if-match"] = ifMatch.replace(ETAGS, (etag) => {
-      const ours = OURS.exec(etag);
-      return (ours && originEtag(ours)[0]) ?? etag;
-    });
-  }
+export function translateConditions(
+  method: string,
+  headers: PlainHeaders,
+  currentTagId: () => string | undefined,
+): Revalidation {
+  if (!isConditional(headers)) return {};
+  const isRead = method === "GET" || method === "HEAD";
+  unwrapEtags(headers, "if-match");
+  if (!isRead) unwrapEtags(headers, "if-none-match");
 
   const since = headerText(headers["if-modified-since"]);
-  const etags = headerText(headers["if-none-match"]).match(ETAGS) ?? [];
-  if ((!since && etags.length === 0) || (method !== "GET" && method !== "HEAD")) return {};
+  const etags: string[] = headerText(headers["if-none-match"]).match(ETAGS) ?? [];
+  if (!isRead || etags.includes("*") || (!since && etags.length === 0)) return {};
 
+  const tagId = currentTagId();
   const marked = etags.map((etag) => OURS.exec(etag)).filter((match) => match !== null);
   const current = marked.find((match) => match[3] === tagId);
   if (current) {
@@ -71,11 +86,12 @@ export function translateConditions(method: string, headers: PlainHeaders, tagId
 /** Whether a 200 that we leave as it is should have been the origin's 304. */
 export function isUnchanged({ withheld }: Revalidation, status: number, headers: PlainHeaders): boolean {
   if (!withheld || status !== 200) return false;
-  if (withheld.etags.length === 0) return withheld.since === headers["last-modified"];
+  if (withheld.etags.length === 0)
+    return Date.parse(headerText(headers["last-modified"])) <= Date.parse(withheld.since);
   return matchesEtag(withheld.etags.join(), headerText(headers.etag));
 }
 
 export function matchesEtag(ifNoneMatch: string, etag: string): boolean {
   const opaque = (tag: string) => tag.replace(/^W\//, "");
-  return (ifNoneMatch.match(ETAGS) ?? []).some((candidate) => opaque(candidate) === opaque(etag));
+  return (ifNoneMatch.match(ETAGS) ?? []).some((candidate) => candidate === "*" || opaque(candidate) === opaque(etag));
 }

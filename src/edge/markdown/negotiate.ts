@@ -1,6 +1,6 @@
 import Negotiator from "negotiator";
 import type { Visit } from "../host.ts";
-import { injectResponse } from "../inject/response.ts";
+import { passOn } from "../inject/response.ts";
 import { fetchPage, isConvertible, markdownResponse } from "./respond.ts";
 
 /** Markdown must be named, and rank no lower than HTML. */
@@ -18,5 +18,5 @@ export async function negotiatedRoute(visit: Visit, url = visit.url): Promise<Re
   const refusal = visit.throttle();
   if (refusal) return refusal;
   const response = await fetchPage(visit, url, "text/markdown, text/html;q=0.9, */*;q=0.8");
-  return isConvertible(response) ? markdownResponse(visit, url, response, false) : injectResponse(visit, response);
+  return isConvertible(response) ? markdownResponse(visit, url, response, false) : passOn(visit, response);
 }

@@ -5,7 +5,7 @@ import { findStoredPage } from "../../site/stored-pages.ts";
 import { MAX_HTML_BYTES } from "../../text/html.ts";
 import { renderMarkdownDocument } from "../../text/markdown-document.ts";
 import type { Template } from "../../text/template.ts";
-import { BYTE_HEADERS, GENERATED_HEADER, isHtmlType, withVary } from "../headers.ts";
+import { BYTE_HEADERS, GENERATED_HEADER, isDownload, isHtmlType, withVary } from "../headers.ts";
 import type { Visit } from "../host.ts";
 import { discard, errorResponse } from "../responses.ts";
 import { convertToMarkdown, type MarkdownResult, toMarkdownResult } from "./convert.ts";
@@ -29,9 +29,8 @@ export function fetchPage({ request, next }: Visit, url: URL, accept: string): R
   return next(new Request(url, { headers, redirect: "manual", signal: request.signal }));
 }
 
-export function isConvertible(response: Response): boolean {
-  const isDownload = /^\s*attachment/i.test(response.headers.get("content-disposition") ?? "");
-  return response.status === 200 && isHtmlType(response.headers.get("content-type")) && !isDownload;
+export function isConvertible({ status, headers }: Response): boolean {
+  return status === 200 && isHtmlType(headers.get("content-type")) && !isDownload(headers.get("content-disposition"));
 }
 
 /** Turns the origin's page into Markdown. Only a twin address is `cacheable`: some CDNs ignore Vary. */

@@ -1,7 +1,7 @@
 import { findStoredPage } from "../../site/stored-pages.ts";
 import { pagesOfTwin, twinOf } from "../../site/twins.ts";
 import type { Visit } from "../host.ts";
-import { injectResponse } from "../inject/response.ts";
+import { passOn } from "../inject/response.ts";
 import { discard, generated } from "../responses.ts";
 import { isOriginsOwnFile } from "../routes/fallback.ts";
 import { fetchPage, isConvertible, markdownResponse } from "./respond.ts";
@@ -17,7 +17,7 @@ export async function twinRoute(visit: Visit): Promise<Response> {
   if (isOriginsOwnFile(own, visit.url)) return own;
   try {
     const twin = await twinResponse(visit, own);
-    if (!twin) return await injectResponse(visit, own);
+    if (!twin) return await passOn(visit, own);
     await discard(own);
     return twin;
   } catch (error) {

@@ -26,7 +26,8 @@ function health({ plan, snapshot, host }: Visit): Response {
   return jsonResponse({
     ok: true,
     enabled: plan.config.enabled,
-    indexed: !!snapshot,
+    indexed: !!snapshot && !snapshot.meta.partial,
+    partial: !!snapshot?.meta.partial,
     pages,
     snapshot: snapshot?.meta.id,
     ...host.health?.(),

@@ -1,7 +1,9 @@
 // The routes behind the token.
+
 import { z } from "zod";
 import { usageOptions } from "../../config/admin.ts";
 import { packsOf } from "../../config/packs.ts";
+import { MAX_URL_LENGTH } from "../../core/access.ts";
 import { ToolError } from "../../core/errors.ts";
 import type { Pack } from "../../core/pack.ts";
 import { parseJson } from "../../core/snapshot.ts";
@@ -17,6 +19,7 @@ import type { AdminContext } from "./context.ts";
 import { listingsOf, shownListings } from "./found.ts";
 import { createMetrics } from "./metrics.ts";
 import { readPage } from "./read-page.ts";
+import { indexerOf, MAX_PUSHED_PATHS, refreshPages } from "./refresh.ts";
 import { consoleState } from "./state.ts";
 import { listPageTools, tryTool } from "./try-tools.ts";
 
@@ -28,6 +31,7 @@ export type AdminRoute = (request: Request, query: URLSearchParams) => unknown;
 const editRequest = (packs: readonly Pack[]) =>
   z.strictObject({ revision: z.string(), change: changeSchema(packs.map(({ id }) => id)) });
 const pageRequest = z.strictObject({ path: z.string() });
+const refreshRequest = z.object({ paths: z.array(z.string().min(1).max(MAX_URL_LENGTH)).min(1).max(MAX_PUSHED_PATHS) });
 const checkRequest = pageRequest.extend({ call: z.boolean().optional() });
 const trialRequest = z.strictObject({
   tool: z.string(),
@@ -99,10 +103,8 @@ export function createRoutes(context: AdminContext): Map<string, AdminRoute> {
 
     "GET /api/found": async () => shownListings(await listingsOf(site.state())),
     "GET /api/index": (): IndexReport => site.indexer?.status.report ?? null,
-    "POST /api/index"() {
-      if (!site.indexer) throw new ToolError("not_allowed", "This server crawls nothing. Run `toolfront index`.");
-      site.indexer.refresh();
-    },
+    "POST /api/index": () => indexerOf(context).refresh(),
+    "POST /refresh": async (request) => refreshPages(context, (await bodyOf(request, refreshRequest)).paths),
 
     "POST /api/read": async (request) => readPage(context, (await bodyOf(request, pageRequest)).path),
     "POST /api/page-tools": async (request) => listPageTools(context, (await bodyOf(request, pageRequest)).path),

@@ -1,3 +1,4 @@
+import type { Server } from "node:http";
 import { siteOrigin } from "../../config/derived.ts";
 import type { SiteAddress } from "../indexing/crawl/client.ts";
 import type { LiveConfig } from "../live/live-config.ts";
@@ -12,6 +13,7 @@ export interface AdminContext {
   usage: UsageStore;
   /** The origin at which this machine reaches the public port. */
   url: string;
+  proxy: Server;
   /** Where the crawler reads the site. */
   crawlAddress(): SiteAddress;
   log: Log;

@@ -1,9 +1,12 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
+import { onAccess } from "../proxy/access-log.ts";
 import { LATENCY_BOUNDS_MS } from "../usage/latency.ts";
 import type { AdminContext } from "./context.ts";
 
+const REQUEST_SECONDS = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10];
+
 /** Counts in memory, since this process started. Every label comes from a closed list. */
-export function createMetrics({ site, usage, config }: AdminContext): Registry {
+export function createMetrics({ site, usage, config, proxy }: AdminContext): Registry {
   const registry = new Registry();
   const metric = (name: string, help: string) => ({ name: `toolfront_${name}`, help, registers: [registry] });
   collectDefaultMetrics({ register: registry, eventLoopMonitoringPrecision: 100 });
@@ -29,6 +32,22 @@ export function createMetrics({ site, usage, config }: AdminContext): Registry {
     sizes.inc({ tool }, chars);
   });
 
+  const requests = new Counter({
+    ...metric("http_requests_total", "Requests at the public port."),
+    labelNames: ["status"],
+  });
+  const waits = new Histogram({
+    ...metric("http_request_duration_seconds", "How long requests at the public port took, to their last byte."),
+    labelNames: ["status"],
+    buckets: REQUEST_SECONDS,
+  });
+  onAccess(proxy, ({ status, ms }) => {
+    requests.inc({ status });
+    waits.observe({ status: `${Math.floor(status / 100)}xx` }, ms / 1000);
+  });
+  const failures = new Counter(metric("crawl_failures_total", "Crawls that failed."));
+  site.on("crawlFailed", () => failures.inc());
+
   const gauge = (name: string, help: string, read: () => number | boolean) =>
     new Gauge({
       ...metric(name, help),
@@ -40,6 +59,11 @@ export function createMetrics({ site, usage, config }: AdminContext): Registry {
   gauge("config_ok", "0 while the config file is broken and an older config runs.", () => !config.problem);
   gauge("usage_store_ok", "0 while calls cannot be stored.", () => !usage.failure);
   gauge("crawl_ok", "0 while crawls fail.", () => !site.indexer?.status.failure);
+  gauge(
+    "held_pages",
+    "Pages that fail, and whose last good text is served.",
+    () => site.indexer?.status.report?.held?.length ?? 0,
+  );
   gauge("indexed_pages", "Pages in the index that is served.", () => site.state().snapshot?.meta.pageCount ?? 0);
   gauge(
     "last_crawl_timestamp_seconds",

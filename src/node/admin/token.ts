@@ -32,6 +32,16 @@ export function adminToken(folder: PrivateFolder, log: Log): { token: string; va
   return { token };
 }
 
+/** For a command that calls a running server. */
+export function knownToken(folder: PrivateFolder): string {
+  const [given, file] = [process.env[TOKEN_VARIABLE], folder.pathOf("admin-token")];
+  if (given) return checked(given, TOKEN_VARIABLE);
+  if (existsSync(file)) return checked(readFileSync(file, "utf8"), file);
+  throw new ConfigError(
+    `There is no admin token in ${file}. Give the --data folder that serve uses, or set ${TOKEN_VARIABLE}.`,
+  );
+}
+
 const digest = (text: string) => createHash("sha256").update(text).digest();
 
 export function bearsToken(request: Request, token: string): boolean {

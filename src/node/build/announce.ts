@@ -1,9 +1,11 @@
 // What the owner reads about a build.
+
+import { plural } from "../../core/plural.ts";
 import { ALREADY_TAGGED } from "../../edge/inject/injector.ts";
 import type { Plan } from "../../edge/plan.ts";
 import { listFolderPages } from "../indexing/crawl/folder-pages.ts";
 import { DEFAULT_DATA_FOLDER } from "../indexing/data-folder.ts";
-import { type Log, plural } from "../log.ts";
+import type { Log } from "../log.ts";
 import { isWithin } from "./copy.ts";
 import type { Tree } from "./tree.ts";
 import type { Written } from "./write-site.ts";

@@ -1,9 +1,9 @@
 // Calls the read-only tools, once each, when the owner asks for that.
 import { isObject, type JsonObject } from "../../core/json.ts";
+import { plural } from "../../core/plural.ts";
 import { shorten } from "../../core/shorten.ts";
 import { DEFAULT_MAX_CHARS, MAX_TOOLS_PER_PAGE } from "../../core/tool.ts";
 import { JobError } from "../errors.ts";
-import { plural } from "../log.ts";
 import { within } from "../within.ts";
 import type { Findings } from "./findings.ts";
 import { jsonOrText, type RunningPage } from "./gather/run.ts";

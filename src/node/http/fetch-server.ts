@@ -19,14 +19,29 @@ export function hasBody(req: IncomingMessage): boolean {
   return !!req.headers["transfer-encoding"] || Number(req.headers["content-length"]) > 0;
 }
 
+/**
+ * Not @hono/node-server's listener, which reads bodies through Readable.toWeb (see `toWebStream`), refuses
+ * paths that an origin may serve, and gives a Content-Type to responses that have none.
+ */
 export function toFetchRequest(req: IncomingMessage, res: ServerResponse, url: URL): Request {
   const gone = new AbortController();
   res.once("close", () => res.writableFinished || gone.abort());
   const method = req.method ?? "GET";
-  // An upload that the handler refuses is left unread, so its connection cannot be used again.
-  const refuseRest = () => res.headersSent || res.setHeader("connection", "close");
-  const body = hasBody(req) && method !== "GET" && method !== "HEAD" ? toWebStream(req, refuseRest) : undefined;
-  return new Request(url, { method, headers: toFetchHeaders(req.headers), body, duplex: "half", signal: gone.signal });
+  // HTTP/2 adds names that start with a colon.
+  const headers = toFetchHeaders(Object.fromEntries(Object.entries(req.headers).filter(([name]) => name[0] !== ":")));
+  const body = method === "GET" || method === "HEAD" ? undefined : bodyOf(req, res);
+  return new Request(url, { method, headers, body, duplex: "half", signal: gone.signal });
+}
+
+function bodyOf(req: IncomingMessage & { body?: unknown }, res: ServerResponse) {
+  // An upload that is refused is left unread, so its connection cannot be used again.
+  const refuseRest = () => {
+    res.shouldKeepAlive = false;
+  };
+  if (!req.readableEnded) return toWebStream(req, refuseRest);
+  // A body parser before us has read it.
+  const { body } = req;
+  return typeof body === "string" || body instanceof Uint8Array ? body : JSON.stringify(body);
 }
 
 /** Sends a response, and compresses it if it is one of Toolfront's own. */

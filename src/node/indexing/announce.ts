@@ -1,8 +1,9 @@
 // What the owner reads about indexing.
 
-import { type Log, plural } from "../log.ts";
+import { plural } from "../../core/plural.ts";
+import type { Log } from "../log.ts";
 import { type CrawlProgress, type CrawlReport, countSkips, describeSkip } from "./crawl/report.ts";
-import type { IndexJob } from "./index-site.ts";
+import type { IndexJob } from "./job.ts";
 
 const PROGRESS_EVERY_MS = 2000;
 

@@ -12,27 +12,27 @@ const REPORT_FILE = "report.json";
 
 const digest = (value: unknown) => createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 12);
 
+/** The settings that decide what a crawl sees, and what it makes of a page. */
+const sight = ({ crawl, markdown }: Config) => [
+  crawl.via,
+  crawl.obeyRobots,
+  crawl.obeyNoindex,
+  markdown.main,
+  markdown.remove,
+];
+
 /**
  * One folder for each site and each setting of what may be published. So a snapshot made before
  * the owner excluded a path, or put a password in front, is never served again.
  */
-export function snapshotFolder(
-  data: string,
-  siteKey: string,
-  { site, exclude, actionUrls, safeUrls, crawl, markdown }: Config,
-): string {
-  const scope = [
-    site,
-    exclude,
-    actionUrls,
-    safeUrls,
-    crawl.via,
-    crawl.obeyRobots,
-    crawl.obeyNoindex,
-    markdown.main,
-    markdown.remove,
-  ];
+export function snapshotFolder(data: string, siteKey: string, config: Config): string {
+  const scope = [config.site, config.exclude, config.actionUrls, config.safeUrls, ...sight(config)];
   return join(data, "snapshots", `${digest(siteKey)}-${digest(scope)}`);
+}
+
+/** The pages as they were read. Rules about paths are applied afterwards, so a new `exclude` needs no crawl. */
+export function pagesFolder(data: string, siteKey: string, config: Config): string {
+  return join(data, ".private", "pages", `${digest(siteKey)}-${digest([config.site, ...sight(config)])}`);
 }
 
 export function prepareDataFolder(data: string): void {
@@ -45,7 +45,7 @@ export function removeOtherScopes(folder: string): void {
   const [site] = basename(folder).split("-");
   for (const name of readdirSync(dirname(folder))) {
     const other = join(dirname(folder), name);
-    if (name.startsWith(`${site}-`) && Date.now() - statSync(other).mtimeMs > UNUSED_AFTER_MS) {
+    if (other !== folder && name.startsWith(`${site}-`) && Date.now() - statSync(other).mtimeMs > UNUSED_AFTER_MS) {
       rmSync(other, { recursive: true, force: true });
     }
   }
@@ -55,10 +55,19 @@ export function saveReport(folder: string, report: CrawlReport): Promise<void> {
   return writeFileAtomic(join(folder, REPORT_FILE), JSON.stringify(report));
 }
 
+/** Changes whenever the report does. */
+export function reportStamp(folder: string): string {
+  return `${folder} ${statSync(join(folder, REPORT_FILE), { throwIfNoEntry: false })?.mtimeMs}`;
+}
+
+/** Undefined where there is none that can be read. The next crawl writes one. */
 export function readReport(folder: string): CrawlReport | undefined {
-  const path = join(folder, REPORT_FILE);
-  const report: CrawlReport | undefined = existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : undefined;
-  return report?.version === REPORT_VERSION ? report : undefined;
+  try {
+    const report: CrawlReport = JSON.parse(readFileSync(join(folder, REPORT_FILE), "utf8"));
+    return report.version === REPORT_VERSION ? report : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 export function latestReport(data: string): CrawlReport | undefined {

@@ -1,11 +1,12 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { ConfigError } from "../../config/parse.ts";
 import { messageOf } from "../../core/errors.ts";
+import { plural } from "../../core/plural.ts";
 import { META_FILE, type Snapshot, TEMPLATE_FILE } from "../../core/snapshot.ts";
 import { snapshotMismatch } from "../../edge/ready-snapshot.ts";
 import type { LiveSite } from "../live/live-site.ts";
-import { type Log, plural } from "../log.ts";
+import type { Log } from "../log.ts";
 import { openStoredSnapshot } from "./store.ts";
 
 /** Asked, not watched: network file systems and swapped symbolic links send no events. */
@@ -22,6 +23,7 @@ export async function followSnapshot(site: LiveSite, folder: string, log: Log): 
       throw new Error(`the files of ${snapshot.meta.id} are missing. Copy ${META_FILE} last`);
     const mismatch = snapshotMismatch(snapshot.meta, site.state().plan);
     if (mismatch) throw new Error(mismatch);
+    site.indexedAt = statSync(join(folder, META_FILE)).mtime.toISOString();
     return snapshot;
   }
   const complaint = (error: unknown) => `Cannot serve the snapshot in ${folder}: ${messageOf(error)}.`;

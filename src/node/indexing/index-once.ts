@@ -1,13 +1,22 @@
 // One crawl, for the commands that end: `index` and `build`.
+
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { basePath, siteOrigin } from "../../config/derived.ts";
 import type { Config } from "../../config/schema.ts";
-import { JobError } from "../errors.ts";
+import { JobError, SiteError } from "../errors.ts";
 import { serveFolder } from "../http/folder-server.ts";
 import type { Log } from "../log.ts";
 import { crawlRoot, type Target } from "../target.ts";
 import { announceReport, describeFailure, progressPrinter } from "./announce.ts";
+import type { CrawlProgress } from "./crawl/report.ts";
 import { crawlAddress } from "./crawl-address.ts";
-import { type IndexJob, indexSite } from "./index-site.ts";
+import { pagesFolder, prepareDataFolder } from "./data-folder.ts";
+import { holdsSnapshot } from "./follow-snapshot.ts";
+import { IndexProcess } from "./index-process.ts";
+import type { CrawlResult } from "./index-site.ts";
+import type { IndexJob } from "./job.ts";
 
 export interface Indexing {
   config: Config;
@@ -15,6 +24,9 @@ export interface Indexing {
   out: string;
   log: Log;
   verbose?: boolean;
+  isForced?: boolean;
+  /** In a process of its own, with the pages on disk: in `data`, for the next run, or else in a temporary folder. */
+  apart?: { data?: string };
 }
 
 export async function indexTarget(target: Target, indexing: Indexing) {
@@ -38,12 +50,34 @@ export function indexFolder(folder: string, base: string, connect: string, index
 }
 
 /** The report is only printed: it names addresses that are not published, and the snapshot will be. */
-async function run(site: Omit<IndexJob, "config" | "out">, { config, out, log, verbose = false }: Indexing) {
-  const job = { ...site, config, out };
-  const { meta, report } = await indexSite(job, progressPrinter(log)).catch((error) => {
-    throw error instanceof JobError && !job.folder ? new JobError(describeFailure(error.message, job)) : error;
+async function run(site: Omit<IndexJob, "config" | "out">, indexing: Indexing) {
+  const { config, out, log, verbose = false, isForced, apart } = indexing;
+  const job = { ...site, config, out, isForced };
+  const progress = progressPrinter(log);
+  const { meta, report } = await (apart
+    ? indexApart(job, apart.data, progress)
+    : import("./index-site.ts").then(({ indexSite }) => indexSite(job, progress))
+  ).catch((error) => {
+    if (!(error instanceof SiteError) || job.folder) throw error;
+    const kept = holdsSnapshot(out)
+      ? ` The snapshot in ${out} is untouched; if the site is as it should be, add --force.`
+      : "";
+    throw new JobError(describeFailure(error.message, job) + kept);
   });
   announceReport(report, log, verbose);
   for (const warning of report.warnings) log.warn(warning);
   return meta;
+}
+
+async function indexApart(job: IndexJob, data: string | undefined, progress: (progress: CrawlProgress) => void) {
+  if (data) prepareDataFolder(data);
+  const folder = data ?? mkdtempSync(join(tmpdir(), "toolfront-index-"));
+  const pages = pagesFolder(folder, `index ${job.folder ?? job.address.connect + job.root}`, job.config);
+  const indexing = new IndexProcess(() => ({ job: { ...job, pages }, inBackground: false }), { progress });
+  try {
+    return (await indexing.run({ do: "crawl" })) as CrawlResult;
+  } finally {
+    await indexing.close();
+    if (!data) rmSync(folder, { recursive: true, force: true });
+  }
 }

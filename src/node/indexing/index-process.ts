@@ -1,36 +1,130 @@
-import { fork } from "node:child_process";
+import { type ChildProcess, fork } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { JobError, SiteError } from "../errors.ts";
 import type { CrawlProgress } from "./crawl/report.ts";
-import type { IndexResult } from "./index-site.ts";
-import type { IndexMessage, IndexWorkerData } from "./index-worker.ts";
+import { CONVERTING_FILE, type Command, type IndexMessage, type Results, type WorkerStart } from "./index-messages.ts";
+import type { Published } from "./publisher.ts";
 
-/** Runs `indexSite` in a process of its own, whose memory is all returned afterwards. */
-export function indexInProcess(
-  data: IndexWorkerData,
-  signal: AbortSignal,
-  onProgress: (progress: CrawlProgress) => void,
-): Promise<IndexResult> {
-  const worker = fork(new URL("./index-worker.js", import.meta.url), {
-    serialization: "advanced",
-    // The others, such as --inspect or --watch, are meant for the server.
-    execArgv: process.execArgv.filter((flag) => flag.startsWith("--max-old-space-size=")),
-    signal,
-    killSignal: "SIGKILL",
-  });
-  worker.send(data);
-  let outcome: Exclude<IndexMessage, { progress: CrawlProgress }> | undefined;
-  worker.on("message", (message: IndexMessage) => {
-    if ("progress" in message) return onProgress(message.progress);
-    outcome = message;
-    worker.kill("SIGKILL");
-  });
-  worker.on("error", ({ message }) => {
-    outcome ??= { failure: message };
-  });
-  return new Promise((resolve, reject) => {
-    worker.on("close", (code, killedBy) => {
-      outcome ??= { failure: `the indexing process ended with ${killedBy ?? `code ${code}`}, perhaps out of memory` };
-      if ("result" in outcome) resolve(outcome.result);
-      else reject(new Error(outcome.failure));
+/** More such pages than this mean that the heap is too small for the site. */
+const MAX_AVOIDED_PAGES = 20;
+const KEPT_ERROR_CHARS = 4000;
+
+interface Listeners {
+  progress?(progress: CrawlProgress): void;
+  published?(published: Published): void;
+}
+
+interface Pending {
+  command: Command;
+  resolve(result: unknown): void;
+  reject(error: Error): void;
+}
+
+/** Runs commands in a process that lives only while there are some, so that its memory is all returned. */
+export class IndexProcess {
+  readonly #start: () => WorkerStart;
+  readonly #listeners: Listeners;
+  readonly #pending = new Map<number, Pending>();
+  readonly #avoided: string[] = [];
+  #worker: ChildProcess | undefined;
+  #ended: Promise<unknown> = Promise.resolve();
+  #nextId = 0;
+
+  /** `start` is asked for each new process, so that it can follow the config. */
+  constructor(start: () => WorkerStart, listeners: Listeners) {
+    this.#start = start;
+    this.#listeners = listeners;
+  }
+
+  run<Given extends Command>(command: Given): Promise<Results[Given["do"]]> {
+    return new Promise((resolve, reject) => {
+      const id = this.#nextId++;
+      this.#pending.set(id, { command, resolve: resolve as Pending["resolve"], reject });
+      if (this.#worker) this.#worker.send({ id, command }, () => {});
+      else this.#spawn();
     });
-  });
+  }
+
+  /** Starts what is under way again, with the present config. */
+  restart(): void {
+    this.#kill();
+    if (this.#pending.size > 0) this.#spawn();
+  }
+
+  async close(): Promise<void> {
+    this.#kill();
+    this.#failAll("the server is stopping");
+    await this.#ended;
+  }
+
+  #kill(): void {
+    this.#worker?.kill("SIGKILL");
+    this.#worker = undefined;
+  }
+
+  #failAll(cause: string): void {
+    for (const { reject } of this.#pending.values()) reject(new JobError(cause));
+    this.#pending.clear();
+  }
+
+  #spawn(): void {
+    const { job, inBackground } = this.#start();
+    const worker = fork(new URL("./index-worker.js", import.meta.url), {
+      serialization: "advanced",
+      stdio: ["ignore", "inherit", "pipe", "ipc"],
+      // The others, such as --inspect or --watch, are meant for the server.
+      execArgv: [
+        "--heap-growing-percent=50",
+        ...process.execArgv.filter((flag) => flag.startsWith("--max-old-space-size=")),
+      ],
+    });
+    this.#worker = worker;
+    this.#ended = once(worker, "close").catch(() => {});
+    let errors = "";
+    worker.stderr?.on("data", (text) => {
+      errors = (errors + text).slice(0, KEPT_ERROR_CHARS);
+    });
+    worker.on("error", ({ message }) => {
+      errors += `Error: ${message}`;
+    });
+    worker.on("message", (message: IndexMessage) => this.#worker === worker && this.#receive(message));
+    worker.on(
+      "close",
+      (code, signal) => this.#worker === worker && this.#mourn(job.pages, signal ?? `code ${code}`, errors),
+    );
+    worker.send({ job: { ...job, avoided: this.#avoided }, inBackground }, () => {});
+    for (const [id, { command }] of this.#pending) worker.send({ id, command }, () => {});
+  }
+
+  #receive(message: IndexMessage): void {
+    if ("progress" in message) this.#listeners.progress?.(message.progress);
+    else if ("published" in message) this.#listeners.published?.(message.published);
+    else {
+      const pending = this.#pending.get(message.id);
+      this.#pending.delete(message.id);
+      if (this.#pending.size === 0) this.#kill();
+      if ("result" in message) pending?.resolve(message.result);
+      else pending?.reject(new (message.isSiteFault ? SiteError : JobError)(message.failure));
+    }
+  }
+
+  #mourn(pages: string, ending: string, errors: string): void {
+    this.#worker = undefined;
+    const marker = join(pages, CONVERTING_FILE);
+    const isOutOfMemory = /out of memory|heap limit|invalid (array|table) (size|length)/i.test(errors);
+    const page = isOutOfMemory && existsSync(marker) && readFileSync(marker, "utf8");
+    if (page && this.#avoided.length < MAX_AVOIDED_PAGES) {
+      this.#avoided.push(page);
+      this.#spawn();
+    } else if (isOutOfMemory) {
+      this.#failAll(
+        "the indexing process ran out of memory; give it more with NODE_OPTIONS=--max-old-space-size=<MiB>",
+      );
+    } else {
+      const said = /^\w*Error.*/m.exec(errors)?.[0] ?? "perhaps the system ran out of memory";
+      this.#failAll(`the indexing process ended with ${ending}: ${said}`);
+    }
+  }
 }

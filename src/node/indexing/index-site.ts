@@ -1,97 +1,191 @@
-import { deflateSync } from "node:zlib";
-import { packOptions } from "../../config/derived.ts";
-import { packsOf } from "../../config/packs.ts";
-import type { SurveyedSite } from "../../core/pack.ts";
-import { SNAPSHOT_VERSION, type SnapshotMeta, TEMPLATE_FILE } from "../../core/snapshot.ts";
-import { GENERATED_HEADER } from "../../edge/headers.ts";
-import { discard } from "../../edge/responses.ts";
-import { finishPage } from "../../text/page.ts";
-import { learnTemplate } from "../../text/template.ts";
-import { type SiteAddress, SiteClient } from "./crawl/client.ts";
-import { type CrawledSite, type CrawlOptions, crawl } from "./crawl/crawl.ts";
+import { join } from "node:path";
+import pLimit from "p-limit";
+import type { SnapshotMeta } from "../../core/snapshot.ts";
+import { SiteError } from "../errors.ts";
+import { linksBypassProxy } from "../proxy/host-mistakes.ts";
+import { SiteClient } from "./crawl/client.ts";
+import { type Connection, type Crawled, crawl } from "./crawl/crawl.ts";
+import { HOLD_MS } from "./crawl/judge.ts";
+import { Pace } from "./crawl/pace.ts";
+import { PageReader } from "./crawl/page-reader.ts";
+import type { Renderer } from "./crawl/render.ts";
 import type { CrawlProgress, CrawlReport } from "./crawl/report.ts";
-import { siteTitle } from "./site-title.ts";
-import { SnapshotWriter } from "./store.ts";
+import { type Refreshed, type RereadRequest, reread } from "./crawl/reread.ts";
+import { fetchRobots } from "./crawl/robots.ts";
+import { codeVersion, converterOf, type IndexJob, rulesOf } from "./job.ts";
+import { PageStore } from "./page-store.ts";
+import { publishedIn, publishedInSnapshot, restorePage } from "./published.ts";
+import { type Published, Publisher } from "./publisher.ts";
+import { openShelf } from "./shelf.ts";
+import { openStoredSnapshot } from "./store.ts";
 
-/** Plain data, so that it can cross to another process. */
-export interface IndexJob extends CrawlOptions {
-  address: SiteAddress;
-  /** The snapshot folder to write to. */
-  out: string;
+export const SHELF_FILE = "pages.sqlite";
+const FIRST_PARTIAL_MS = 4000;
+/** Partial snapshots take at most a tenth of a crawl's time. */
+const PARTIAL_PAUSE = { leastMs: 10_000, timesLastBuild: 10 };
+
+export interface RunEvents {
+  progress?(progress: CrawlProgress): void;
+  /** With it, a first crawl also publishes partial snapshots. */
+  published?(published: Published): void | Promise<void>;
+  converting?(path?: string): void;
 }
 
-export interface IndexResult {
+export interface CrawlResult {
   meta: SnapshotMeta;
   report: CrawlReport;
+  /** Some of what is published is older than this crawl. */
+  isHolding: boolean;
+  hasResumed: boolean;
 }
 
-/** Crawls a site and publishes its snapshot. If it fails, the folder's last snapshot stays. */
-export async function indexSite(
-  job: IndexJob,
-  onProgress: (progress: CrawlProgress) => void = () => {},
-): Promise<IndexResult> {
-  const client = new SiteClient(job.address);
-  try {
-    const site = await crawl(client, job, onProgress);
-    const writer = new SnapshotWriter(job.out);
+/** One use of a site's store: it crawls, reads single pages again, and publishes. */
+export class IndexRun {
+  readonly #job: IndexJob;
+  readonly #events: RunEvents;
+  readonly #store: PageStore;
+  readonly #client: SiteClient;
+  readonly #version: string;
+  readonly #publisher: Publisher;
+  readonly #inTurn = pLimit(1);
+  readonly #pace = new Pace();
+  #renderer: Promise<Renderer> | undefined;
+  #isCrawling = false;
+
+  constructor(job: IndexJob, events: RunEvents = {}) {
+    this.#job = job;
+    this.#events = events;
+    this.#store = new PageStore(openShelf(job.pages && join(job.pages, SHELF_FILE)));
+    this.#client = new SiteClient(job.address);
+    this.#version = codeVersion(job);
+    this.#publisher = new Publisher(
+      { job, client: this.#client, store: this.#store, version: this.#version },
+      events.published,
+    );
+  }
+
+  /** If it fails, the last good pages stay published. */
+  async crawl(): Promise<CrawlResult> {
+    const [job, store, startedAt] = [this.#job, this.#store, Date.now()];
+    const isForced = job.isForced || startedAt - (store.state.outageSince ?? startedAt) > HOLD_MS;
+    const publishedBefore = publishedIn(store).size;
+    let crawled: Crawled;
+    this.#isCrawling = true;
     try {
-      return { meta: await writeSnapshot(site, job, client, writer), report: site.report };
+      const onProgress = await this.#progressHandler(startedAt);
+      crawled = await crawl(await this.#connect(!isForced && !job.folder), job, onProgress);
+    } catch (error) {
+      if (error instanceof SiteError) await this.#inTurn(() => this.#endInOutage(isForced, publishedBefore));
+      throw error;
     } finally {
-      writer.discard();
+      this.#isCrawling = false;
     }
-  } finally {
-    await client.close();
+    return this.#inTurn(async () => {
+      const { readings, isHoldingLists, hasResumed } = crawled;
+      // What was read singly meanwhile may be newer.
+      for (const [path, reading] of store.accepted) {
+        if (reading.askedAt > (readings.get(path)?.askedAt ?? startedAt)) readings.set(path, reading);
+      }
+      store.acceptAll(readings);
+      store.shelf.set("state", "skipped", crawled.skipped);
+      const { proxy } = job;
+      if (proxy && crawled.origins.has(proxy.upstream))
+        this.#publisher.warn(linksBypassProxy(proxy.upstream, proxy.publicOrigin));
+      const { meta, report } = await this.#publisher.whole(startedAt);
+      store.sweep();
+      return { meta, report, hasResumed, isHolding: isHoldingLists || !!report.held };
+    });
+  }
+
+  /** Undefined where there is no crawl to build on. */
+  async reread(request: RereadRequest): Promise<Refreshed[] | undefined> {
+    const store = this.#store;
+    const snapshot = store.state.crawledAt ? undefined : await openStoredSnapshot(this.#job.out);
+    if (!store.state.crawledAt && (!this.#isCrawling || (snapshot && !snapshot.meta.partial))) return undefined;
+    const { readings, results, hasChanged } = await reread(
+      await this.#connect(true),
+      request,
+      this.#job.config.crawl.concurrency,
+    );
+    await this.#inTurn(async () => {
+      for (const [path, reading] of readings) {
+        store.accept(path, reading);
+        if (!store.state.crawledAt || store.staged.has(path)) store.stage(path, reading);
+      }
+      store.shelf.commit();
+      if (hasChanged) await (store.state.crawledAt ? this.#publisher.whole() : this.#publisher.partial());
+    });
+    return results;
+  }
+
+  /** Publishes the last crawl under the present rules, and asks the site nothing. False if there is none. */
+  rebuild(): Promise<boolean> {
+    return this.#inTurn(async () => !!this.#store.state.crawledAt && !!(await this.#publisher.whole()));
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#client.close(), this.#renderer?.then((renderer) => renderer.close()).catch(() => {})]);
+    this.#store.shelf.close();
+  }
+
+  async #connect(isJudged: boolean): Promise<Connection> {
+    const [job, client, store, pace] = [this.#job, this.#client, this.#store, this.#pace];
+    const { config, avoided } = job;
+    const rules = rulesOf(job, await fetchRobots(client, config.crawl.obeyRobots, pace));
+    if (config.crawl.render)
+      this.#renderer ??= import("./crawl/render.ts").then(({ Renderer }) => Renderer.launch(client, rules.access));
+    const reader = new PageReader({
+      ...{ config, client, pace, store, avoided },
+      converter: converterOf(job, this.#version),
+      renderer: await this.#renderer,
+      upstream: job.proxy?.upstream,
+      onConvert: this.#events.converting,
+      warn: this.#publisher.warn,
+    });
+    const snapshot = store.state.crawledAt ? undefined : await openStoredSnapshot(job.out).catch(() => undefined);
+    const standsIn = snapshot && !snapshot.meta.partial;
+    const indexed = !isJudged ? new Map() : standsIn ? await publishedInSnapshot(snapshot) : publishedIn(store);
+    const restore: Connection["restore"] = (path, reading) => restorePage(snapshot, store, path, reading);
+    return { client, pace, store, rules, reader, indexed, restore };
+  }
+
+  async #progressHandler(startedAt: number): Promise<(progress: CrawlProgress) => void> {
+    const { progress: tell, published } = this.#events;
+    const served = (await openStoredSnapshot(this.#job.out).catch(() => undefined))?.meta;
+    const isFirst = published && !this.#store.state.crawledAt && (!served || served.partial);
+    let dueAt = isFirst ? startedAt + FIRST_PARTIAL_MS : Infinity;
+    let pageCount = served?.pageCount ?? 0;
+    return (progress) => {
+      tell?.(progress);
+      if (Date.now() < dueAt || progress.indexed <= pageCount) return;
+      const begunAt = Date.now();
+      [dueAt, pageCount] = [Infinity, progress.indexed];
+      // What makes it fail will make the whole snapshot fail, and is reported then.
+      this.#inTurn(() => this.#publisher.partial())
+        .catch(() => {})
+        .then(() => {
+          dueAt = Date.now() + Math.max(PARTIAL_PAUSE.leastMs, (Date.now() - begunAt) * PARTIAL_PAUSE.timesLastBuild);
+        });
+    };
+  }
+
+  async #endInOutage(isForced: boolean, publishedBefore: number): Promise<void> {
+    const store = this.#store;
+    const { outageSince = Date.now(), crawledAt } = store.state;
+    if (isForced && crawledAt) store.acceptAll(new Map());
+    // A first crawl has nothing to hold, and resumes.
+    if (crawledAt) store.note({ outageSince, crawledAt });
+    store.shelf.commit();
+    if (crawledAt && this.#events.published && publishedIn(store).size < publishedBefore) await this.#publisher.whole();
   }
 }
 
-async function writeSnapshot(
-  site: CrawledSite,
-  job: IndexJob,
-  client: SiteClient,
-  writer: SnapshotWriter,
-): Promise<SnapshotMeta> {
-  const { config, base, root = base } = job;
-  const template = learnTemplate(site.pages.map(({ draft }) => draft));
-  writer.write(TEMPLATE_FILE, JSON.stringify(template));
-  const pages = site.pages.map(({ draft, path }) => ({ ...finishPage(draft, template), path }));
-  const homePath = site.aliases.get(root) ?? root;
-  const title = siteTitle(site.pages, homePath) || (config.site ? new URL(config.site).host : "This site");
-  const description = pages.find(({ path }) => path === homePath)?.description;
-  // Emptied, so that the drafts can be collected while the index is built.
-  const findings = site.pages.splice(0).map(({ path, findings }) => ({ path, findings }));
-
-  const summaries: Record<string, unknown> = {};
-  for (const pack of packsOf(config)) {
-    const surveyed: SurveyedSite<unknown> = {
-      title,
-      description,
-      base,
-      pages,
-      aliases: site.aliases,
-      findings: new Map(
-        findings.flatMap((page) => (page.findings[pack.id] === undefined ? [] : [[page.path, page.findings[pack.id]]])),
-      ),
-      write: (name, content) => writer.write(`${pack.id}/${name}`, content),
-      deflate: (bytes) => deflateSync(bytes, { level: 5 }),
-      async fetch(path, init) {
-        const response = await client.fetch(path, init);
-        if (!response.headers.has(GENERATED_HEADER)) return response;
-        await discard(response);
-        return new Response(null, { status: 404 });
-      },
-    };
-    summaries[pack.id] = await pack.survey?.finish(surveyed, packOptions(config, pack));
+/** Crawls a site in this process, and publishes its snapshot. */
+export async function indexSite(job: IndexJob, progress?: RunEvents["progress"]): Promise<CrawlResult> {
+  const run = new IndexRun(job, { progress });
+  try {
+    return await run.crawl();
+  } finally {
+    await run.close();
   }
-
-  const { main, remove } = config.markdown;
-  return writer.publish({
-    version: SNAPSHOT_VERSION,
-    title,
-    description,
-    pageCount: pages.length,
-    rendered: config.crawl.render,
-    exclude: config.exclude,
-    selectors: { main, remove },
-    packs: summaries,
-  });
 }

@@ -1,40 +1,88 @@
 // Indexing has a process of its own: a thread would share the server's collector and compiler threads, and its fate.
-import { once } from "node:events";
-import { readdirSync } from "node:fs";
+import { on } from "node:events";
+import { ftruncateSync, mkdirSync, openSync, readdirSync, writeSync } from "node:fs";
 import { constants, setPriority } from "node:os";
-import { messageOf } from "../../core/errors.ts";
+import { join } from "node:path";
+import { describeFault, SiteError } from "../errors.ts";
 import { reloadPlugins } from "../plugins/load.ts";
-import type { CrawlProgress } from "./crawl/report.ts";
-import { type IndexJob, type IndexResult, indexSite } from "./index-site.ts";
-
-export interface IndexWorkerData {
-  job: IndexJob;
-  /** A snapshot is being served already, so nobody waits for this one. */
-  inBackground: boolean;
-}
-
-export type IndexMessage = { progress: CrawlProgress } | { result: IndexResult } | { failure: string };
+import { readReport, saveReport } from "./data-folder.ts";
+import { CONVERTING_FILE, type Command, type IndexMessage, type WorkerStart } from "./index-messages.ts";
+import { IndexRun, SHELF_FILE } from "./index-site.ts";
+import { lockUntilExit } from "./lock.ts";
+import type { Published } from "./publisher.ts";
+import { isDamage, removeShelf } from "./shelf.ts";
+import { openStoredSnapshot, pruneSnapshots } from "./store.ts";
 
 const PROGRESS_EVERY_MS = 200;
 const send = (message: IndexMessage) => process.send?.(message, () => {});
 
 // A terminal or systemd signals the whole group, and the server ends this process when it stops.
-for (const signal of ["SIGINT", "SIGTERM", "SIGXFSZ"]) process.on(signal, () => {});
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP", "SIGXFSZ"]) process.on(signal, () => {});
 process.on("disconnect", () => process.exit());
 
-const [{ job, inBackground }] = (await once(process, "message")) as [IndexWorkerData];
-if (inBackground) {
-  // Linux gives each thread its own priority, and V8's helpers are running already.
-  const threads = process.platform === "linux" ? readdirSync("/proc/self/task").map(Number) : [0];
-  for (const thread of threads) setPriority(thread, constants.priority.PRIORITY_LOW);
+async function open({ job, inBackground }: WorkerStart) {
+  if (inBackground) {
+    // Linux gives each thread its own priority, and V8's helpers are running already.
+    const threads = process.platform === "linux" ? readdirSync("/proc/self/task").map(Number) : [0];
+    for (const thread of threads) setPriority(thread, constants.priority.PRIORITY_LOW);
+  }
+  const startedAt = Date.now();
+  mkdirSync(job.pages, { recursive: true, mode: 0o700 });
+  const hasWaited = await lockUntilExit(join(job.pages, "lock.sqlite"));
+  const marker = openSync(join(job.pages, CONVERTING_FILE), "w");
+  let previous = (await openStoredSnapshot(job.out).catch(() => undefined))?.meta.id;
+  let sentAt = 0;
+
+  async function publish(published: Published): Promise<void> {
+    const { meta, report } = published;
+    if (report) await saveReport(job.out, report);
+    send({ published });
+    // Calls in flight still read the previous one. With the lock held, no draft is another process's.
+    if (meta.id !== previous) await pruneSnapshots(job.out, [meta.id, previous], 0);
+    previous = meta.id;
+  }
+
+  const run = new IndexRun(
+    { ...job, config: reloadPlugins(job.config) },
+    {
+      published: job.isServedHere ? publish : undefined,
+      converting: (path) => (path ? writeSync(marker, path, 0) : ftruncateSync(marker)),
+      progress(progress) {
+        if (Date.now() - sentAt < PROGRESS_EVERY_MS) return;
+        sentAt = Date.now();
+        send({ progress });
+      },
+    },
+  );
+  const crawledMeanwhile = hasWaited && Date.parse(readReport(job.out)?.finishedAt ?? "") > startedAt;
+  return { run, crawledMeanwhile };
 }
 
-let sentAt = 0;
-await indexSite({ ...job, config: reloadPlugins(job.config) }, (progress) => {
-  if (Date.now() - sentAt < PROGRESS_EVERY_MS) return;
-  sentAt = Date.now();
-  send({ progress });
-}).then(
-  (result) => send({ result }),
-  (error) => send({ failure: messageOf(error) }),
-);
+let start: WorkerStart | undefined;
+let opened: ReturnType<typeof open> | undefined;
+
+async function obey(command: Command, given: WorkerStart): Promise<unknown> {
+  opened ??= open(given);
+  const { run, crawledMeanwhile } = await opened;
+  if (command.do === "reread") return run.reread(command);
+  if (command.do === "rebuild") return run.rebuild();
+  // Another server shares the data folder, and has just done this.
+  return crawledMeanwhile && command.mayYield ? undefined : run.crawl();
+}
+
+for await (const [message] of on(process, "message") as AsyncIterable<
+  [WorkerStart | { id: number; command: Command }]
+>) {
+  if ("job" in message) start = message;
+  else if (start) {
+    const { id, command } = message;
+    const { pages } = start.job;
+    obey(command, start).then(
+      (result) => send({ id, result }),
+      (error) => {
+        if (isDamage(error)) removeShelf(join(pages, SHELF_FILE));
+        send({ id, failure: describeFault(error), isSiteFault: error instanceof SiteError });
+      },
+    );
+  }
+}

@@ -1,27 +1,40 @@
 import { EventEmitter } from "node:events";
-import { relative, sep } from "node:path";
-import { type FSWatcher, watch } from "chokidar";
+import { dirname } from "node:path";
+import type { FSWatcher } from "chokidar";
 import { messageOf } from "../../core/errors.ts";
+import { plural } from "../../core/plural.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
-import { isHiddenName } from "../http/folder-server.ts";
+import { JobError, SiteError } from "../errors.ts";
 import type { CrawlProgress, CrawlReport } from "./crawl/report.ts";
-import { readReport, removeOtherScopes, saveReport } from "./data-folder.ts";
-import { indexInProcess } from "./index-process.ts";
-import type { IndexJob } from "./index-site.ts";
-import { openStoredSnapshot, pruneSnapshots } from "./store.ts";
+import type { Refreshed } from "./crawl/reread.ts";
+import { readReport, removeOtherScopes, reportStamp } from "./data-folder.ts";
+import type { StoredJob } from "./index-messages.ts";
+import { IndexProcess } from "./index-process.ts";
+import type { CrawlResult } from "./index-site.ts";
+import { Notices } from "./notices.ts";
+import type { Published } from "./publisher.ts";
+import { openStoredSnapshot } from "./store.ts";
+import { watchFolder } from "./watch-folder.ts";
 
-const FIRST_RETRY_MS = 1000;
-const LONGEST_RETRY_MS = 300_000;
-/** A site generator writes many files; we wait until it pauses. */
-const FOLDER_QUIET_MS = 300;
+/** The first wait and the longest. Each is half as long again as the one before. */
+const AFTER_FAILURE_MS = { first: 1500, most: 300_000 };
+const WHILE_HOLDING_MS = { first: 10_000, most: 1_800_000 };
+/** Pages that were never indexed are in no hurry, nor are those that a resumed crawl did not ask again. */
+const AFTER_GAPS_MS = 600_000;
+/** A retry waits at least this many times as long as the crawl took. */
+const REST_PER_CRAWL = 2;
+/** Another server may publish to the same folder. */
+const FOLLOW_EVERY_MS = 1000;
 
 export interface IndexStatus {
   /** Present while a crawl runs. */
   progress?: CrawlProgress;
   /** Of the last crawl that finished. */
   report?: CrawlReport;
-  /** Why the last crawl failed, if it did. */
+  /** Why the last crawl failed, or kept older text. */
   failure?: string;
+  /** The rules have changed, and the last crawl is being published under them. */
+  isRebuilding?: boolean;
 }
 
 interface IndexerEvents {
@@ -29,119 +42,193 @@ interface IndexerEvents {
   snapshot: [snapshot: Snapshot | undefined];
   progress: [progress: CrawlProgress];
   done: [report: CrawlReport];
-  failed: [cause: string, job: IndexJob];
+  failed: [failure: { cause: string; job: StoredJob; isSiteFault: boolean; isNew: boolean }];
 }
 
-/** Keeps a site's snapshot fresh: at start, on a timer, when its folder changes, and on request. */
+/** Keeps a site's snapshot fresh: at start, on a timer, when its folder changes, on request, and on a hint. */
 export class Indexer extends EventEmitter<IndexerEvents> {
   readonly status: IndexStatus = {};
-  readonly #makeJob: () => IndexJob;
-  #served: { folder: string; snapshot?: Snapshot } | undefined;
-  #running: { stop: AbortController; finished: Promise<void> } | undefined;
-  #runAgain = false;
+  readonly notices = new Notices(async (paths) => {
+    const results = (await this.#process.run({ do: "reread", paths, isPushed: false })) ?? [];
+    return results.flatMap(({ path, status }) => (status === "indexed" || status === "removed" ? path : []));
+  });
+  readonly #makeJob: () => StoredJob;
+  readonly #process: IndexProcess;
+  #job: StoredJob;
+  #snapshot: Snapshot | undefined;
+  #loading: Promise<void> = Promise.resolve();
+  #reportStamp: string | undefined;
+  #isCrawling = false;
+  #crawlAgain = false;
+  #retries = 0;
   #timer: NodeJS.Timeout | undefined;
-  #retryMs = FIRST_RETRY_MS;
+  #following: NodeJS.Timeout | undefined;
   #watcher: FSWatcher | undefined;
   #isClosed = false;
 
   /** `makeJob` is asked before each crawl, so that it can follow the config. */
-  constructor(makeJob: () => IndexJob) {
+  constructor(makeJob: () => StoredJob) {
     super();
     this.#makeJob = makeJob;
+    this.#job = makeJob();
+    this.#process = new IndexProcess(
+      () => ({ job: this.#job, inBackground: !!this.#snapshot && !this.#snapshot.meta.partial }),
+      {
+        published: (published) => void this.#load(published),
+        progress: (progress) => {
+          this.status.progress = progress;
+          this.emit("progress", progress);
+        },
+      },
+    );
   }
 
   /** Serves the stored snapshot, if there is one, and starts a crawl in the background. */
   async start(): Promise<void> {
-    const { out, folder } = this.#makeJob();
-    try {
-      this.#serve(out, await openStoredSnapshot(out));
-      this.status.report = readReport(out);
-    } catch {
-      // The crawl below replaces what cannot be read.
-    }
-    if (folder) this.#watch(folder, out);
-    this.refresh();
+    await this.#load();
+    if (this.#isClosed) return;
+    const { out, folder } = this.#job;
+    if (folder) this.#watcher = watchFolder(folder, dirname(out), () => this.refresh());
+    this.#following = setInterval(() => this.#load(), FOLLOW_EVERY_MS).unref();
+    void this.#crawl({ mayYield: true, rebuildsFirst: !this.#snapshot });
   }
 
   /** Crawls now, or right after the crawl that is running. */
   refresh(): void {
     if (this.#isClosed) return;
-    clearTimeout(this.#timer);
-    const job = this.#makeJob();
-    if (this.#served?.folder !== job.out) {
-      this.#running?.stop.abort();
-      this.#serve(job.out, undefined);
+    const [before, job] = [this.#job, this.#makeJob()];
+    this.#job = job;
+    const hasMoved = job.out !== before.out;
+    if (hasMoved) {
+      this.status.isRebuilding = !!this.#snapshot && job.pages === before.pages;
+      this.status.report = undefined;
+      this.#serve(undefined);
     }
-    this.#runAgain = !!this.#running;
-    if (this.#running) return;
-    const stop = new AbortController();
-    const finished = this.#run(job, stop.signal).then((nextInMs) => {
-      this.#running = undefined;
-      this.status.progress = undefined;
-      if (this.#runAgain) this.refresh();
-      else if (nextInMs > 0 && !this.#isClosed) this.#timer = setTimeout(() => this.refresh(), nextInMs).unref();
-    });
-    this.#running = { stop, finished };
+    if (job.config !== before.config) this.#process.restart();
+    if (!this.#isCrawling) void this.#crawl({ rebuildsFirst: hasMoved });
+    else if (hasMoved) void this.#rebuild();
+    else this.#crawlAgain = true;
+  }
+
+  /** Reads these pages again now, and resolves once the result is served. */
+  async push(paths: string[]): Promise<Refreshed[]> {
+    const results = await this.#process.run({ do: "reread", paths, isPushed: true });
+    await this.#loading;
+    if (results) return results;
+    this.refresh();
+    throw new JobError("No crawl has finished yet. One is under way, and reads these pages.");
   }
 
   async close(): Promise<void> {
     this.#isClosed = true;
     clearTimeout(this.#timer);
-    this.#running?.stop.abort();
-    await Promise.all([this.#watcher?.close(), this.#running?.finished]);
+    clearInterval(this.#following);
+    await Promise.all([this.#watcher?.close(), this.#process.close()]);
+  }
+
+  async #rebuild(): Promise<void> {
+    // What makes it fail will make the crawl fail, and is reported then.
+    await this.#process.run({ do: "rebuild" }).catch(() => {});
+    await this.#loading;
+    this.status.isRebuilding = false;
+  }
+
+  async #crawl({ mayYield = false, rebuildsFirst = false }): Promise<void> {
+    clearTimeout(this.#timer);
+    this.#isCrawling = true;
+    this.status.progress = { fetched: 0, queued: 0, indexed: 0 };
+    const startedAt = Date.now();
+    let nextInMs: number;
+    try {
+      const [, result] = await Promise.all([
+        rebuildsFirst && this.#rebuild(),
+        this.#process.run({ do: "crawl", mayYield }),
+      ]);
+      await this.#load();
+      nextInMs = this.#conclude(result);
+    } catch (error) {
+      if (this.#isClosed) return;
+      const cause = messageOf(error);
+      this.emit("failed", {
+        cause,
+        job: this.#job,
+        isSiteFault: error instanceof SiteError,
+        isNew: cause !== this.status.failure,
+      });
+      this.status.failure = cause;
+      nextInMs = this.#backOff(AFTER_FAILURE_MS);
+    }
+    this.status.progress = undefined;
+    this.#isCrawling = false;
+    if (this.#crawlAgain) {
+      this.#crawlAgain = false;
+      return this.refresh();
+    }
+    if (this.status.failure)
+      nextInMs = Math.max(nextInMs, Math.min((Date.now() - startedAt) * REST_PER_CRAWL, WHILE_HOLDING_MS.most));
+    if (nextInMs < Infinity && !this.#isClosed) this.#wait(nextInMs);
+  }
+
+  #wait(ms: number): void {
+    const finishedAt = this.status.report?.finishedAt;
+    this.#timer = setTimeout(() => {
+      // Another server that shares the data folder has crawled meanwhile.
+      if (!this.status.failure && this.status.report?.finishedAt !== finishedAt) return this.#wait(ms);
+      this.#job = this.#makeJob();
+      void this.#crawl({ mayYield: true });
+    }, ms).unref();
   }
 
   /** Returns the time until the next crawl. */
-  async #run(job: IndexJob, signal: AbortSignal): Promise<number> {
-    const previous = this.#served?.snapshot;
-    this.status.progress = { fetched: 0, queued: 0, indexed: 0 };
-    try {
-      const { meta, report } = await indexInProcess({ job, inBackground: !!previous }, signal, (progress) => {
-        this.status.progress = progress;
-        this.emit("progress", progress);
-      });
-      await saveReport(job.out, report);
-      const snapshot = meta.id === previous?.meta.id ? previous : await openStoredSnapshot(job.out);
-      signal.throwIfAborted();
-      Object.assign(this.status, { report, failure: undefined, progress: undefined });
-      this.#serve(job.out, snapshot);
-      this.emit("done", report);
-      // Calls in flight still read the previous one.
-      await pruneSnapshots(job.out, [meta.id, previous?.meta.id]);
-      removeOtherScopes(job.out);
-      this.#retryMs = FIRST_RETRY_MS;
-      return job.config.crawl.refreshMinutes * 60_000;
-    } catch (error) {
-      if (signal.aborted) return 0;
-      const cause = messageOf(error);
-      if (cause !== this.status.failure) this.emit("failed", cause, job);
-      this.status.failure = cause;
-      this.#retryMs = Math.min(this.#retryMs * 1.5, LONGEST_RETRY_MS);
-      return this.#retryMs;
-    }
+  #conclude(result: CrawlResult | undefined): number {
+    const { config, out, pages } = this.#job;
+    const report = result?.report ?? this.status.report;
+    const held = report?.held?.length;
+    const holding = held ? `${plural(held, "page")} failed, such as ${report?.held?.[0]}` : "a sitemap failed";
+    Object.assign(this.status, {
+      progress: undefined,
+      failure: result?.isHolding ? `${holding}; the last good text stays` : undefined,
+    });
+    if (report) this.emit("done", report);
+    for (const folder of [out, pages]) removeOtherScopes(folder);
+
+    const regular = config.crawl.refreshMinutes * 60_000 || Infinity;
+    if (result?.isHolding) return Math.min(regular, this.#backOff(WHILE_HOLDING_MS));
+    const hasGaps = result?.hasResumed || report?.skipped.some(({ reason }) => reason === "failed");
+    if (hasGaps) return Math.min(regular, this.#backOff({ first: AFTER_GAPS_MS, most: 12 * AFTER_GAPS_MS }));
+    this.#retries = 0;
+    return regular;
   }
 
-  #serve(folder: string, snapshot: Snapshot | undefined): void {
-    const hasChanged = snapshot !== this.#served?.snapshot;
-    this.#served = { folder, snapshot };
-    if (hasChanged) this.emit("snapshot", snapshot);
+  #backOff({ first, most }: { first: number; most: number }): number {
+    return Math.min(first * 1.5 ** this.#retries++, most);
   }
 
-  #watch(folder: string, out: string): void {
-    const isIgnored = (path: string, isFile: boolean) =>
-      relative(folder, path)
-        .split(sep)
-        .some((name) => isHiddenName(name) || name === "node_modules") ||
-      (isFile && !/\.(x?html?|txt|m?js)$/i.test(path)) ||
-      // Our own data, if the owner keeps it in the folder.
-      !relative(`${out}/..`, path).startsWith("..");
-    let quiet: NodeJS.Timeout | undefined;
-    this.#watcher = watch(folder, { ignoreInitial: true, ignored: (path, stats) => isIgnored(path, !!stats?.isFile()) })
-      .on("all", () => {
-        clearTimeout(quiet);
-        quiet = setTimeout(() => this.refresh(), FOLDER_QUIET_MS).unref();
-      })
-      // Past the system's limit on watches, the timer still refreshes.
-      .on("error", () => {});
+  /** Serves what the folder holds now. */
+  #load(published?: Published): Promise<void> {
+    this.#loading = this.#loading.then(async () => {
+      const { out } = this.#job;
+      // The next crawl replaces what cannot be read.
+      const snapshot = await openStoredSnapshot(out).catch(() => undefined);
+      if (out !== this.#job.out || !snapshot) return;
+      const isNew = snapshot.meta.id !== this.#snapshot?.meta.id;
+      const stamp = reportStamp(out);
+      if (published || stamp !== this.#reportStamp) {
+        const report = published?.report ?? readReport(out);
+        const known = this.notices.validators;
+        this.notices.validators =
+          published?.validators ?? new Map(report?.indexed.map((path) => [path, known.get(path)]));
+        this.status.report = report;
+        this.#reportStamp = stamp;
+      }
+      if (isNew) this.#serve(snapshot);
+    });
+    return this.#loading;
+  }
+
+  #serve(snapshot: Snapshot | undefined): void {
+    if (snapshot === this.#snapshot) return;
+    this.#snapshot = snapshot;
+    this.emit("snapshot", snapshot);
   }
 }

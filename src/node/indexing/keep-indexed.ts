@@ -3,9 +3,9 @@ import { JobError } from "../errors.ts";
 import type { LiveSite } from "../live/live-site.ts";
 import type { Log } from "../log.ts";
 import { announceReport, describeFailure, progressPrinter } from "./announce.ts";
-import { prepareDataFolder, snapshotFolder } from "./data-folder.ts";
-import type { IndexJob } from "./index-site.ts";
+import { pagesFolder, prepareDataFolder, snapshotFolder } from "./data-folder.ts";
 import { Indexer } from "./indexer.ts";
+import type { IndexJob } from "./job.ts";
 
 export interface IndexingOptions {
   dataFolder: string;
@@ -31,11 +31,20 @@ export async function keepIndexed(site: LiveSite, options: IndexingOptions): Pro
     ...describeSite(),
     config: site.config,
     out: snapshotFolder(dataFolder, siteKey, site.config),
+    pages: pagesFolder(dataFolder, siteKey, site.config),
+    isServedHere: true,
   }));
   site.indexer = indexer;
   indexer.on("snapshot", (snapshot) => site.setSnapshot(snapshot));
   indexer.on("progress", progressPrinter(log));
-  indexer.on("failed", (cause, job) => log.warn(`${describeFailure(cause, job)} Toolfront keeps trying.`));
+  indexer.on("failed", ({ cause, job, isSiteFault, isNew }) => {
+    site.emit("crawlFailed");
+    if (!isNew) return;
+    const kept = site.state().snapshot ? "The last good index stays, and " : "";
+    log.warn(
+      `${isSiteFault ? describeFailure(cause, job) : `Cannot index the site: ${cause}.`} ${kept}Toolfront keeps trying.`,
+    );
+  });
   indexer.on("done", (report) => {
     announceReport(report, log, verbose);
     for (const warning of report.warnings) site.warnOnce(warning, warning);

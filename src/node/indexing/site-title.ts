@@ -1,10 +1,10 @@
-import type { CrawledPage } from "./crawl/page-set.ts";
+import type { IndexedPage } from "./crawl/page-set.ts";
 
 const MAX_TITLE_LENGTH = 200;
 const SEPARATOR = /\s+[-–—|·•»:]+\s+|[|｜]|\s\[|\]$/;
 
 /** The site's name: the one it declares, else the part that most page titles share, else the home page's title. */
-export function siteTitle(pages: Pick<CrawledPage, "path" | "htmlTitle" | "siteName">[], homePath: string): string {
+export function siteTitle(pages: Pick<IndexedPage, "path" | "htmlTitle" | "siteName">[], homePath: string): string {
   const home = pages.find(({ path }) => path === homePath) ?? pages[0];
   const counts = new Map<string, number>();
   for (const { htmlTitle } of pages) {

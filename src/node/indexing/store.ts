@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import {
   chmodSync,
   existsSync,
+  linkSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -14,7 +15,7 @@ import {
 import { readFile, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { META_FILE, openSnapshot, type Snapshot, type SnapshotMeta } from "../../core/snapshot.ts";
+import { META_FILE, openSnapshot, type Snapshot, type SnapshotMeta, snapshotOf } from "../../core/snapshot.ts";
 import { codeOf } from "../errors.ts";
 
 const ID_LENGTH = 16;
@@ -24,22 +25,35 @@ const CACHE_BYTES = 128 * 2 ** 20;
 /** An older draft was left by a process that died; a newer one may be another process's. */
 const ABANDONED_AFTER_MS = 3_600_000;
 
-export function openStoredSnapshot(folder: string): Promise<Snapshot | undefined> {
-  return openSnapshot(async (path) => {
-    try {
-      return await readFile(join(folder, path));
-    } catch (error) {
-      if (codeOf(error) === "ENOENT") return undefined;
-      throw error;
-    }
-  }, CACHE_BYTES);
+const readerOf = (folder: string) => async (path: string) => {
+  try {
+    return await readFile(join(folder, path));
+  } catch (error) {
+    if (codeOf(error) === "ENOENT") return undefined;
+    throw error;
+  }
+};
+
+/** So that another thread can open the same snapshot. */
+const folders = new WeakMap<Snapshot, string>();
+export const folderOfSnapshot = (snapshot: Snapshot): string | undefined => folders.get(snapshot);
+
+export async function openStoredSnapshot(folder: string): Promise<Snapshot | undefined> {
+  const snapshot = await openSnapshot(readerOf(folder), CACHE_BYTES);
+  if (snapshot) folders.set(snapshot, folder);
+  return snapshot;
 }
+
+export const reopenSnapshot = (folder: string, meta: SnapshotMeta): Snapshot =>
+  snapshotOf(meta, readerOf(folder), CACHE_BYTES);
 
 /** Collects a snapshot's files out of sight. Only `publish` changes what readers see, in one rename. */
 export class SnapshotWriter {
   readonly #folder: string;
   readonly #draft: string;
-  readonly #hash = createHash("sha256");
+  /** The digest of each file, by its name. */
+  readonly #files = new Map<string, string>();
+  readonly #folders = new Set<string>();
 
   constructor(folder: string) {
     mkdirSync(folder, { recursive: true });
@@ -49,15 +63,48 @@ export class SnapshotWriter {
     chmodSync(this.#draft, 0o755);
   }
 
-  write(name: string, content: string | Uint8Array): void {
+  /** Returns the file's digest. */
+  write(name: string, content: string | Uint8Array): string {
+    const bytes = typeof content === "string" ? Buffer.from(content) : content;
+    writeFileSync(this.#place(name), bytes);
+    const digest = createHash("sha1").update(bytes).digest("base64url");
+    this.#files.set(name, digest);
+    return digest;
+  }
+
+  /** Shares a file of an earlier snapshot. False if it is gone, or the file system has no hard links. */
+  link(name: string, source: string, digest: string): boolean {
+    try {
+      linkSync(source, this.#place(name));
+    } catch {
+      return false;
+    }
+    this.#files.set(name, digest);
+    return true;
+  }
+
+  /** Takes back the files in one folder. */
+  remove(folder: string): void {
+    rmSync(join(this.#draft, folder), { recursive: true, force: true });
+    this.#folders.clear();
+    for (const name of this.#files.keys()) if (name.startsWith(`${folder}/`)) this.#files.delete(name);
+  }
+
+  #place(name: string): string {
     const path = join(this.#draft, name);
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, content);
-    this.#hash.update(`${name} ${content.length} `).update(content);
+    const folder = dirname(path);
+    if (!this.#folders.has(folder)) mkdirSync(folder, { recursive: true });
+    this.#folders.add(folder);
+    // It may be a link, whose bytes an older snapshot shares.
+    if (this.#files.has(name)) rmSync(path);
+    return path;
   }
 
   publish(described: Omit<SnapshotMeta, "id">): SnapshotMeta {
-    const id = this.#hash.update(JSON.stringify(described)).digest("hex").slice(0, ID_LENGTH);
+    const id = createHash("sha256")
+      .update(JSON.stringify([...this.#files, described]))
+      .digest("hex")
+      .slice(0, ID_LENGTH);
     const meta = { ...described, id };
     const final = join(this.#folder, id);
     if (!existsSync(final)) renameSync(this.#draft, final);
@@ -72,12 +119,16 @@ export class SnapshotWriter {
 }
 
 /** Removes the snapshots that are not in `keep`, and abandoned drafts. Nothing else in the folder is touched. */
-export async function pruneSnapshots(folder: string, keep: (string | undefined)[]): Promise<void> {
+export async function pruneSnapshots(
+  folder: string,
+  keep: (string | undefined)[],
+  draftAgeMs = ABANDONED_AFTER_MS,
+): Promise<void> {
   for (const name of readdirSync(folder)) {
     const path = join(folder, name);
     const isOld = name.length === ID_LENGTH && /^[\da-f]+$/.test(name) && !keep.includes(name);
     const modified = name.startsWith(DRAFT_PREFIX) && statSync(path, { throwIfNoEntry: false })?.mtimeMs;
-    if (isOld || (modified && Date.now() - modified > ABANDONED_AFTER_MS)) {
+    if (isOld || (modified && Date.now() - modified > draftAgeMs)) {
       // Renamed first: a half-removed folder must never be taken for a whole snapshot.
       const doomed = isOld ? join(folder, DRAFT_PREFIX + name) : path;
       if (isOld) renameSync(path, doomed);

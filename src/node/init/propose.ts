@@ -2,8 +2,8 @@
 import { parseConfig } from "../../config/parse.ts";
 import { CONFIG_VERSION } from "../../config/schema.ts";
 import type { JsonObject } from "../../core/json.ts";
+import { plural } from "../../core/plural.ts";
 import { plan } from "../../edge/plan.ts";
-import { plural } from "../log.ts";
 import type { Sighting } from "./look.ts";
 
 const SCHEMA = "./node_modules/toolfront/config.schema.json";

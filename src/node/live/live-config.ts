@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, unwatchFile, watchFile } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import { packOptions } from "../../config/derived.ts";
+import { isPackChosen, packOptions } from "../../config/derived.ts";
 import { packsOf } from "../../config/packs.ts";
 import { ConfigError } from "../../config/parse.ts";
 import type { Config } from "../../config/schema.ts";
@@ -120,7 +120,11 @@ export class LiveConfig {
 function crawlSettings(config: Config): unknown[] {
   const { site, exclude, actionUrls, safeUrls, crawl, markdown, proxy } = config;
   const surveyed = packsOf(config).filter(({ survey }) => survey && !survey.ignoresOptions);
-  const surveyOptions = surveyed.map((pack) => [pack.id, packOptions(config, pack)]);
+  const surveyOptions = surveyed.map((pack) => [
+    pack.id,
+    packOptions(config, pack),
+    pack.survey?.asksSite && isPackChosen(config, pack.id),
+  ]);
   return [
     site,
     exclude,

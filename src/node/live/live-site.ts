@@ -1,31 +1,47 @@
 import { EventEmitter, once } from "node:events";
 import type { Config } from "../../config/schema.ts";
 import { messageOf } from "../../core/errors.ts";
-import type { Snapshot } from "../../core/snapshot.ts";
+import { NOT_INDEXED, type Snapshot } from "../../core/snapshot.ts";
+import type { PlannedTool } from "../../core/tool.ts";
+import type { PlainHeaders } from "../../edge/headers.ts";
 import { type EdgeHost, oncePerTopic, type SiteState } from "../../edge/host.ts";
+import { UntaggedPages } from "../../edge/inject/untagged-pages.ts";
 import type { MarkdownJob, MarkdownResult } from "../../edge/markdown/convert.ts";
 import { type Hosting, plan } from "../../edge/plan.ts";
 import { readBinary } from "../binaries.ts";
 import { decodeStream } from "../http/codings.ts";
 import type { Indexer } from "../indexing/indexer.ts";
+import { folderOfSnapshot } from "../indexing/store.ts";
 import type { Log } from "../log.ts";
 import { MarkdownPool } from "./markdown-pool.ts";
+import { ToolPool } from "./tool-pool.ts";
+import type { ToolSite } from "./tool-worker.ts";
 
 /** A small site is indexed within this time, so its first call gets an answer instead of "not ready". */
 const FIRST_SNAPSHOT_WAIT_MS = 8000;
+/** After a new `exclude`, calls wait for the snapshot that obeys it. */
+const REBUILD_WAIT_MS = 45_000;
+/** On a site this small a call takes less time than handing it to a thread. */
+const MAX_INLINE_PAGES = 20;
 
 /** A site as a Node process serves it: its current config and snapshot, and the edge's view of the platform. */
-export class LiveSite extends EventEmitter<{ change: []; close: [] }> implements EdgeHost {
+export class LiveSite extends EventEmitter<{ change: []; close: []; crawlFailed: [] }> implements EdgeHost {
   /** Absent where the snapshot comes ready-made. */
   indexer: Indexer | undefined;
+  /** Of a ready-made snapshot. */
+  indexedAt: string | undefined;
   readonly decode = decodeStream;
   readonly readBinary = readBinary;
   readonly warnOnce = oncePerTopic((message) => this.#log.warn(message));
+  readonly untagged = new UntaggedPages();
   readonly count: Hosting["count"];
   readonly #log: Log;
   readonly #hosting: Hosting;
   readonly #markdown = new MarkdownPool();
+  readonly #tools = new ToolPool();
+  #toolSite: string | undefined;
   #state: SiteState;
+  #isClosed = false;
 
   constructor(config: Config, log: Log, hosting: Hosting = { server: true }) {
     super();
@@ -60,14 +76,37 @@ export class LiveSite extends EventEmitter<{ change: []; close: [] }> implements
 
   #set(config: Config, snapshot: Snapshot | undefined): void {
     this.#state = { plan: plan(config, snapshot?.meta, this.#hosting), snapshot };
+    const folder = snapshot && snapshot.meta.pageCount > MAX_INLINE_PAGES && folderOfSnapshot(snapshot);
+    const site: ToolSite | undefined = folder
+      ? { config, base: this.#state.plan.base, folder, meta: snapshot.meta }
+      : undefined;
+    this.#toolSite = site && JSON.stringify(site);
+    if (site && !this.#isClosed) this.#tools.start();
     this.emit("change");
   }
 
   async firstSnapshot(): Promise<Snapshot | undefined> {
-    if (!this.#state.snapshot && this.indexer?.status.progress) {
-      await once(this, "change", { signal: AbortSignal.timeout(FIRST_SNAPSHOT_WAIT_MS) }).catch(() => {});
-    }
+    const { progress, isRebuilding } = this.indexer?.status ?? {};
+    const signal = AbortSignal.timeout(isRebuilding ? REBUILD_WAIT_MS : FIRST_SNAPSHOT_WAIT_MS);
+    while (!this.#state.snapshot && progress && !signal.aborted) await once(this, "change", { signal }).catch(() => {});
     return this.#state.snapshot;
+  }
+
+  whyNotReady(): string {
+    const { progress, failure } = this.indexer?.status ?? {};
+    if (failure) return "The site has no index yet, since its crawl is failing. Read its pages directly.";
+    return progress?.fetched
+      ? `The site is still being indexed: ${progress.fetched} addresses are read, and ${progress.queued} to go. Try again shortly.`
+      : NOT_INDEXED;
+  }
+
+  callApart({ plan: asked, snapshot, origin }: SiteState & { origin: string }, tool: PlannedTool, input: unknown) {
+    const site = asked === this.#state.plan && snapshot === this.#state.snapshot ? this.#toolSite : undefined;
+    return site ? this.#tools.call({ site, tool: tool.name, input, origin }) : undefined;
+  }
+
+  sawAnswer(url: URL, status: number, headers: PlainHeaders): void {
+    this.indexer?.notices.see(url, status, headers);
   }
 
   convert(job: MarkdownJob): Promise<MarkdownResult> {
@@ -75,11 +114,15 @@ export class LiveSite extends EventEmitter<{ change: []; close: [] }> implements
   }
 
   health(): Record<string, unknown> {
-    return { indexing: !!this.indexer?.status.progress };
+    if (!this.indexer) return { indexing: false, indexedAt: this.indexedAt };
+    const { progress, failure, report } = this.indexer.status;
+    const crawl = failure ? "failing" : progress ? "running" : "ok";
+    return { indexing: !!progress, indexedAt: report?.finishedAt, crawl, progress };
   }
 
   async close(): Promise<void> {
+    this.#isClosed = true;
     this.emit("close");
-    await Promise.all([this.indexer?.close(), this.#markdown.close()]);
+    await Promise.all([this.indexer?.close(), this.#markdown.close(), this.#tools.close()]);
   }
 }

@@ -1,8 +1,8 @@
 import { LRUCache } from "lru-cache";
-import { Injector } from "../../edge/inject/injector.ts";
+import { PATIENCE_MS } from "../../edge/inject/tagging.ts";
 import { type Coding, decodeWhole, encodeQuickly, encodeThoroughly, type ZlibCoding } from "../http/codings.ts";
 import type { BodySink } from "./outlet.ts";
-import { PATIENCE_MS, type PendingPage } from "./page.ts";
+import type { PendingPage } from "./page.ts";
 import { StreamedPage } from "./streamed-page.ts";
 
 /** A page within both limits is recoded in one piece, which costs less than streams and can be cached. */
@@ -64,18 +64,19 @@ export class CompressedPage implements BodySink {
 
   /** Returns false for a page that turns out too large. */
   #sendWhole(coding: ZlibCoding, raw: Buffer): boolean {
-    const { target, headers, path, outlet } = this.#page;
-    const key = `${coding} ${target.origin}${path}`;
-    const inputs = `${target.tag} ${headers["content-security-policy"]} ${headers["content-security-policy-report-only"]}`;
+    const { tagging, status, headers, outlet } = this.#page;
+    const { plan, url } = tagging.visit;
+    const key = `${coding} ${url.href}`;
+    const inputs = `${plan.tag} ${headers["content-security-policy"]} ${headers["content-security-policy-report-only"]}`;
     const previous = recent.get(key);
     const isRepeat = !!previous && previous.inputs === inputs && previous.raw.equals(raw);
 
     let body = isRepeat ? previous.body : undefined;
     if (!body) {
       const injected = this.#inject(coding, raw);
-      if (!injected) return false;
-      if (typeof injected === "string") {
-        const sink = this.#page.leaveUnchanged(injected);
+      if (injected === "too large") return false;
+      if (injected === "skipped") {
+        const sink = this.#page.leaveUnchanged();
         sink.write(raw);
         sink.end();
         return true;
@@ -88,23 +89,26 @@ export class CompressedPage implements BodySink {
 
     Promise.resolve(body)
       .then((bytes) => {
-        outlet.start({ ...this.#page.injectedHeaders(), "content-length": `${bytes.length}` });
+        outlet.start({ ...tagging.taggedHeaders(status, headers), "content-length": `${bytes.length}` });
         if (!outlet.isClosed) outlet.res.end(bytes);
       })
       .catch(() => outlet.res.destroy());
     return true;
   }
 
-  /** The decoded page with the tag, or the reason why it gets none. */
-  #inject(coding: ZlibCoding, raw: Buffer): Buffer | string | undefined {
+  /** The decoded page with the tag. */
+  #inject(coding: ZlibCoding, raw: Buffer): Buffer | "skipped" | "too large" {
+    const { tagging, headers } = this.#page;
     let html: Buffer;
     try {
       html = decodeWhole(coding, raw, MAX_WHOLE_DECODED_BYTES);
     } catch (error) {
-      return error instanceof RangeError ? undefined : `its ${coding} data is broken`;
+      if (error instanceof RangeError) return "too large";
+      tagging.skip(`its ${coding} data is broken`);
+      return "skipped";
     }
-    const injector = new Injector(this.#page.target, this.#page.headers);
+    const injector = tagging.injector(headers);
     const parts = [...injector.push(html), ...injector.end()];
-    return injector.outcome && "skipped" in injector.outcome ? injector.outcome.skipped : Buffer.concat(parts);
+    return injector.outcome && "skipped" in injector.outcome ? "skipped" : Buffer.concat(parts);
   }
 }

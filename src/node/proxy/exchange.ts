@@ -2,15 +2,8 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Duplex } from "node:stream";
 import type { Dispatcher } from "undici";
 import { headerText, mediaType, type PlainHeaders } from "../../edge/headers.ts";
-import { type EdgeHost, warnUntagged } from "../../edge/host.ts";
-import {
-  headerObstacle,
-  injectedHeaders,
-  isHtmlPage,
-  isTaggedPath,
-  notModifiedHeaders,
-} from "../../edge/inject/rules.ts";
-import { isUnchanged, type Revalidation, translateConditions } from "../../edge/inject/validators.ts";
+import type { EdgeHost } from "../../edge/host.ts";
+import { Tagging } from "../../edge/inject/tagging.ts";
 import type { Plan } from "../../edge/plan.ts";
 import { codeOf } from "../errors.ts";
 import { codingOf } from "../http/codings.ts";
@@ -29,7 +22,7 @@ const NOT_NEEDED = new Error("The client no longer needs this response");
 
 export interface ExchangeParts {
   origin: Origin;
-  host: Pick<EdgeHost, "warnOnce">;
+  host: EdgeHost;
   plan: Plan;
   visitor: Visitor;
   req: IncomingMessage;
@@ -42,21 +35,21 @@ export interface ExchangeParts {
 export class Exchange implements Dispatcher.DispatchHandler {
   readonly #parts: ExchangeParts;
   readonly #request: Dispatcher.DispatchOptions;
-  readonly #revalidation: Revalidation;
+  readonly #tagging: Tagging;
   #controller: Dispatcher.DispatchController | undefined;
   #sink: BodySink | undefined;
   #isDone = false;
   #mayRetry: boolean;
 
   constructor(parts: ExchangeParts) {
-    const { origin, plan, visitor, req, upgrade } = parts;
+    const { origin, host, plan, visitor, req, upgrade } = parts;
     this.#parts = parts;
     const request = origin.request(req, visitor, plan.config);
-    const isConditional =
-      request.headers["if-none-match"] ?? request.headers["if-modified-since"] ?? request.headers["if-match"];
-    this.#revalidation = isConditional
-      ? translateConditions(request.method, request.headers, isTaggedPath(plan, visitor.url) ? plan.tagId : undefined)
-      : {};
+    this.#tagging = new Tagging(
+      { plan, host, url: visitor.url, origin: visitor.url.origin },
+      request.method,
+      request.headers,
+    );
     const body = hasBody(req) ? req : null;
     if (body) req.setTimeout(Math.max(plan.config.proxy.idleSeconds, plan.config.proxy.timeoutSeconds + 2) * 1000);
     this.#request = { ...request, body, upgrade: upgrade ? "websocket" : null };
@@ -111,7 +104,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
   }
 
   onResponseError(_: Dispatcher.DispatchController, error: Error): void {
-    const { origin, res } = this.#parts;
+    const { origin, visitor, res } = this.#parts;
     if (res.destroyed || res.writableEnded) return;
     // The origin may close a kept connection just as we use it.
     if (this.#mayRetry && !this.#sink && ["UND_ERR_SOCKET", "ECONNRESET", "EPIPE"].includes(codeOf(error) ?? "")) {
@@ -120,47 +113,41 @@ export class Exchange implements Dispatcher.DispatchHandler {
     }
     this.#isDone = true;
     // A cut body must not look whole, so the connection is cut too.
-    if (res.headersSent) return void res.destroy();
-    const { status, text } = origin.failure(error);
+    if (res.headersSent) {
+      origin.warnOfCut(error, visitor.url.pathname);
+      return void res.destroy();
+    }
+    const { status, text } = origin.failure(error, visitor.url.pathname);
     res.writeHead(status, { ...GATEWAY_HEADERS, ...(this.#request.body && { connection: "close" }) }).end(text);
   }
 
   #chooseSink(outlet: Outlet, status: number, headers: PlainHeaders): BodySink {
-    const { plan, visitor, host, req } = this.#parts;
-    const { url } = visitor;
-    const unchanged = (reason?: string) => {
-      if (reason) warnUntagged(host, url.pathname, reason);
-      return this.#passThrough(outlet, status, headers);
-    };
-    if (!isHtmlPage(status, headers) || !isTaggedPath(plan, url) || headers["content-length"] === "0")
-      return unchanged();
+    const { req } = this.#parts;
+    const tagging = this.#tagging;
+    const leaveUnchanged = () => this.#passThrough(outlet, status, headers);
+    if (!tagging.wants(status, headers)) return leaveUnchanged();
 
     const encoding = headerText(headers["content-encoding"]);
     const coding = codingOf(encoding);
-    const obstacle = headerObstacle(headers);
-    if (obstacle || !coding) return unchanged(obstacle ?? `its encoding, ${encoding.slice(0, 40)}, cannot be read`);
+    if (!coding) {
+      tagging.skipEncoding(encoding);
+      return leaveUnchanged();
+    }
     if (req.method === "HEAD") {
-      outlet.start(injectedHeaders(plan, url, status, headers));
+      outlet.start(tagging.taggedHeaders(status, headers));
       return outlet;
     }
-    const page: PendingPage = {
-      outlet,
-      headers,
-      target: { tag: plan.tag, origin: url.origin, prefix: plan.prefix },
-      path: req.url ?? "",
-      acceptEncoding: headerText(req.headers["accept-encoding"]),
-      injectedHeaders: () => injectedHeaders(plan, url, status, headers),
-      leaveUnchanged: unchanged,
-    };
+    const acceptEncoding = headerText(req.headers["accept-encoding"]);
+    const page: PendingPage = { outlet, tagging, status, headers, acceptEncoding, leaveUnchanged };
     return coding === "identity" ? new PlainPage(page) : new CompressedPage(page, coding);
   }
 
   #passThrough(outlet: Outlet, status: number, headers: PlainHeaders): BodySink {
-    const { plan, res } = this.#parts;
-    const { etag } = this.#revalidation;
+    const { res } = this.#parts;
     if (outlet.isClosed) return DISCARD;
-    if ((status === 304 && etag) || isUnchanged(this.#revalidation, status, headers)) {
-      res.writeHead(304, notModifiedHeaders(plan, headers, etag)).end();
+    const notModified = this.#tagging.notModified(status, headers);
+    if (notModified) {
+      res.writeHead(304, notModified).end();
       return DISCARD;
     }
     outlet.start(headers);

@@ -1,6 +1,7 @@
-import { Injector } from "../../edge/inject/injector.ts";
+import type { Injector } from "../../edge/inject/injector.ts";
+import { MAX_HELD_BYTES, PATIENCE_MS } from "../../edge/inject/tagging.ts";
 import type { BodySink } from "./outlet.ts";
-import { MAX_HELD_BYTES, PATIENCE_MS, type PendingPage } from "./page.ts";
+import type { PendingPage } from "./page.ts";
 
 /** Relays an uncompressed page. Once the head has passed, chunks go straight through. */
 export class PlainPage implements BodySink {
@@ -13,7 +14,7 @@ export class PlainPage implements BodySink {
 
   constructor(page: PendingPage) {
     this.#page = page;
-    this.#injector = new Injector(page.target, page.headers);
+    this.#injector = page.tagging.injector(page.headers);
   }
 
   write(chunk: Uint8Array): void {
@@ -33,20 +34,16 @@ export class PlainPage implements BodySink {
     }
     this.#held.push(...parts);
     if (this.#injector.outcome || this.#received > MAX_HELD_BYTES) this.#start();
-    // A site that flushes half its head does so to start preloads early.
     else this.#timer ??= setTimeout(() => this.#start(), PATIENCE_MS);
   }
 
   #start(): void {
     clearTimeout(this.#timer);
     const { outcome } = this.#injector;
-    const { outlet, headers } = this.#page;
-    if (outcome && "skipped" in outcome) this.#sink = this.#page.leaveUnchanged(outcome.skipped);
+    const { outlet, tagging, status, headers } = this.#page;
+    if (outcome && "skipped" in outcome) this.#sink = this.#page.leaveUnchanged();
     else {
-      const injected = this.#page.injectedHeaders();
-      if (outcome && headers["content-length"])
-        injected["content-length"] = `${Number(headers["content-length"]) + outcome.added}`;
-      outlet.start(injected);
+      outlet.start(tagging.taggedHeaders(status, headers, outcome?.added));
       this.#sink = outlet;
     }
     this.#send(this.#held.splice(0));

@@ -10,7 +10,7 @@ import { sendFetchResponse, toFetchRequest } from "../http/fetch-server.ts";
 import type { LiveSite } from "../live/live-site.ts";
 import { Exchange } from "./exchange.ts";
 import { GATEWAY_HEADERS, type Origin } from "./origin.ts";
-import { type Visitor, visitorReader } from "./visitor.ts";
+import { toOriginForm, type Visitor, visitorReader } from "./visitor.ts";
 import { declineUpgrade } from "./websocket.ts";
 
 const SERVER_LIMITS = {
@@ -55,9 +55,11 @@ export function createProxy(origin: Origin, host: LiveSite): ProxyServer {
       const { plan } = host.state();
       if (reader?.config !== plan.config)
         reader = { config: plan.config, visitorOf: visitorReader(plan.config, origin.url) };
+      toOriginForm(req);
       const visitor = reader.visitorOf(req);
       if (!visitor)
         res.writeHead(400, GATEWAY_HEADERS).end("400 Bad Request: the Host header or the path is malformed.\n");
+      else if (req.url === "*") origin.askServerOptions(req, res, visitor, plan.config);
       else if (!upgrade && findRoute(plan, req.method ?? "", visitor.url, (name) => headerText(req.headers[name]))) {
         answerAtEdge(req, res, visitor, plan.config).catch(fail);
       } else new Exchange({ origin, host, plan, visitor, req, res, upgrade }).start();

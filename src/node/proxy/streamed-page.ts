@@ -1,10 +1,11 @@
 import type { Duplex } from "node:stream";
 import Negotiator from "negotiator";
 import { withVary } from "../../edge/headers.ts";
-import { Injector } from "../../edge/inject/injector.ts";
+import type { Injector } from "../../edge/inject/injector.ts";
+import { MAX_HELD_BYTES, PATIENCE_MS } from "../../edge/inject/tagging.ts";
 import { type Coding, createDecoder, createEncoder } from "../http/codings.ts";
 import type { BodySink } from "./outlet.ts";
-import { MAX_HELD_BYTES, PATIENCE_MS, type PendingPage } from "./page.ts";
+import type { PendingPage } from "./page.ts";
 
 /** Relays a compressed page that is large or slow: decodes, injects and encodes as it comes. */
 export class StreamedPage implements BodySink {
@@ -24,7 +25,7 @@ export class StreamedPage implements BodySink {
   constructor(page: PendingPage, coding: Coding, start: Uint8Array | undefined) {
     this.#page = page;
     this.#coding = coding;
-    this.#injector = new Injector(page.target, page.headers);
+    this.#injector = page.tagging.injector(page.headers);
     this.#decoder = createDecoder(coding, start)
       .on("data", (chunk: Buffer) => this.#send(this.#injector.push(chunk)))
       .on("drain", () => page.outlet.origin.resume())
@@ -33,9 +34,11 @@ export class StreamedPage implements BodySink {
         this.#encoder?.end();
       })
       // Once part is sent, only a cut connection tells the client that the page is not whole.
-      .on("error", () =>
-        this.#encoder ? page.outlet.res.destroy() : this.#leaveUnchanged(`its ${coding} data is broken`),
-      );
+      .on("error", () => {
+        if (this.#encoder) return void page.outlet.res.destroy();
+        page.tagging.skip(`its ${coding} data is broken`);
+        this.#leaveUnchanged();
+      });
     page.outlet.res.once("close", () => {
       this.#decoder.destroy();
       this.#encoder?.destroy();
@@ -66,16 +69,16 @@ export class StreamedPage implements BodySink {
     this.#decoded.push(...parts);
     for (const part of parts) this.#heldBytes += part.length;
     const { outcome } = this.#injector;
-    if (outcome && "skipped" in outcome) this.#leaveUnchanged(outcome.skipped);
+    if (outcome && "skipped" in outcome) this.#leaveUnchanged();
     else if (outcome || this.#heldBytes > MAX_HELD_BYTES) this.#commit();
     else this.#timer ??= setTimeout(() => this.#commit(), PATIENCE_MS);
   }
 
   #commit(): void {
     clearTimeout(this.#timer);
-    const { outlet, acceptEncoding } = this.#page;
+    const { outlet, tagging, status, acceptEncoding } = this.#page;
     if (outlet.isClosed) return;
-    const headers = this.#page.injectedHeaders();
+    const headers = tagging.taggedHeaders(status, this.#page.headers);
     let coding = this.#coding;
     if (coding === "zstd") {
       coding = new Negotiator({ headers: { "accept-encoding": acceptEncoding } }).encoding(["gzip"])
@@ -94,10 +97,10 @@ export class StreamedPage implements BodySink {
     this.#send(this.#decoded.splice(0));
   }
 
-  #leaveUnchanged(reason: string): void {
+  #leaveUnchanged(): void {
     if (this.#unchanged || this.#page.outlet.isClosed) return;
     clearTimeout(this.#timer);
-    const sink = this.#page.leaveUnchanged(reason);
+    const sink = this.#page.leaveUnchanged();
     this.#unchanged = sink;
     this.#decoder.destroy();
     for (const chunk of this.#raw.splice(0)) sink.write(chunk);

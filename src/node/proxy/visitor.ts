@@ -22,6 +22,14 @@ export function rewritesHost(config: Config, origin: URL, visitedHostname: strin
   return host === "auto" ? !isLoopback(origin.hostname) && isLoopback(visitedHostname) : host === "rewrite";
 }
 
+/** In `GET http://host/path`, the target's host takes the place of the Host header (RFC 9112, 3.2.2). */
+export function toOriginForm(req: IncomingMessage): void {
+  const [, host, rest = ""] = /^https?:\/\/([^/?#]*)(.*)/i.exec(req.url ?? "") ?? [];
+  if (!host) return;
+  req.headers.host = host;
+  req.url = rest.startsWith("/") ? rest : `/${rest}`;
+}
+
 /** Returns a function that identifies a request's visitor, or gives undefined for a malformed request. */
 export function visitorReader(config: Config, origin: URL): (req: IncomingMessage) => Visitor | undefined {
   const site = config.site ? new URL(config.site) : undefined;
@@ -36,8 +44,9 @@ export function visitorReader(config: Config, origin: URL): (req: IncomingMessag
     const forwarded = (name: string) => (isForwarded ? headerText(req.headers[name]).split(",")[0]?.trim() : "");
     const host = forwarded("x-forwarded-host") || req.headers.host || `localhost:${req.socket.localPort}`;
     const scheme = forwarded("x-forwarded-proto") || (site && host === site.host ? site.protocol.slice(0, -1) : "http");
-    if (!HOST.test(host) || !req.url?.startsWith("/")) return undefined;
-    const url = URL.parse(`${/^(https|wss)$/i.test(scheme) ? "https" : "http"}://${host}${req.url}`);
+    const path = req.method === "OPTIONS" && req.url === "*" ? "/" : req.url;
+    if (!HOST.test(host) || !path?.startsWith("/")) return undefined;
+    const url = URL.parse(`${/^(https|wss)$/i.test(scheme) ? "https" : "http"}://${host}${path}`);
     if (!url) return undefined;
     return {
       url,

@@ -3,11 +3,12 @@ import { join } from "node:path";
 import type { Server } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import type { BrowserContext } from "playwright-core";
+import { plural } from "../../core/plural.ts";
 import { createToolServer } from "../../edge/mcp/server.ts";
 import { launchWithProfile } from "../browser/chromium.ts";
 import { openInTab, whyNoTools } from "../browser/open-page.ts";
 import { JobError } from "../errors.ts";
-import { plural, printable } from "../log.ts";
+import { printable } from "../log.ts";
 import { RelayedTab, type TabOptions } from "./tab.ts";
 
 /** A client may start a copy only to ask for its protocol version, and that one should open no browser. */

@@ -54,7 +54,11 @@ export const facts: Pack<FactsOptions, unknown, FactsSummary, PageFinding> = {
     page: lookAtPage,
     finish(site) {
       const pages = surveyedPages(site);
-      const found: Facts = { question: findQuestions(pages), service: findServices(pages), ...findProfile(pages) };
+      const found: Facts = {
+        question: findQuestions(site, pages),
+        service: findServices(pages),
+        ...findProfile(pages),
+      };
       const summary: FactsSummary = {};
       for (const kind of KINDS) {
         site.write(fileOf(kind), JSON.stringify(found[kind]));

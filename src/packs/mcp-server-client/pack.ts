@@ -47,7 +47,7 @@ export const mcpServerClient: Pack<z.infer<typeof options>, ClientSettings, Serv
       reserves: (name) => listed.includes(name) || matches(chosen.deny ?? [], name),
     };
   },
-  survey: { finish: surveyServer },
+  survey: { asksSite: true, finish: surveyServer },
   discoverable: ({ snapshot }) => surveyedTools(snapshot),
   propose: ({ summary: { url } = {} }) =>
     url ? { options: { url }, note: `The MCP server at ${url} will offer its tools in the page.` } : undefined,

@@ -1,83 +1,54 @@
+import { LRUCache } from "lru-cache";
 import type { SurveyedSite } from "../../core/pack.ts";
 import type { PageDocument } from "../../core/page-document.ts";
-import { decodePath } from "../../core/paths.ts";
+import { outlineOf, writeOnce } from "../../core/site-memory.ts";
 import { learnEndings } from "./endings.ts";
-import {
-  blockFile,
-  CATALOG_FILE,
-  type CatalogEntry,
-  INDEX_VERSION,
-  LISTING,
-  ROOT_FILE,
-  type Root,
-  type StoredPassage,
-} from "./format.ts";
+import { blockFile, CATALOG_FILE, type CatalogEntry, INDEX_VERSION, LISTING, ROOT_FILE, type Root } from "./format.ts";
+import { Lexicon } from "./lexicon.ts";
 import { standingsOf } from "./links.ts";
-import { passagesOf } from "./passages.ts";
+import { type PageTokens, tokenisePage } from "./page-tokens.ts";
+import { type Passage, passagesOf } from "./passages.ts";
 import { Inverter } from "./postings.ts";
+import { TextBlocks } from "./text-blocks.ts";
 import { findTranslations } from "./translations.ts";
+import { Vocabulary } from "./vocabulary.ts";
 import { writeShards } from "./write-shards.ts";
 
-/** Characters of text in one file. Past the number of blocks, they grow instead. */
-const BLOCK_CHARS = 10_000;
-const MAX_BLOCKS = 4000;
-const MAX_TITLE_CHARS = 160;
+/** More pages than one block of short pages usually holds. */
+const RECENT_PAGES = 200;
+/** Tokens that wait in memory for the second pass. The rest are fetched again. */
+const MAX_HELD_TOKENS = 16e6;
 
-type IndexedSite = Pick<SurveyedSite<unknown>, "pages" | "aliases" | "write" | "deflate">;
+type IndexedSite = Pick<SurveyedSite<unknown>, "pages" | "aliases" | "write" | "deflate" | "memory">;
+
+/** With the other pages that were looked at, and their digests then. */
+type KeptTokens = PageTokens & { others: [path: string, digest?: string][] };
 
 /** Writes the index files. Equal sites give equal files. */
-export function buildIndex({ pages, aliases, write, deflate }: IndexedSite): void {
-  const writeBytes = (name: string, bytes: Uint8Array) => write(name, deflate(bytes));
-  const writeJson = (name: string, value: unknown) => writeBytes(name, new TextEncoder().encode(JSON.stringify(value)));
-  const byPath = new Map(pages.map((page) => [page.path, page]));
-  const pageAt = (path: string) => byPath.get(aliases.get(path) ?? path);
-  const blockChars = Math.max(BLOCK_CHARS, pages.reduce((sum, page) => sum + page.markdown.length, 0) / MAX_BLOCKS);
-
-  const standingOf = standingsOf(pages);
-  const standings: number[] = [];
-  const inverter = new Inverter();
-  const passagesPerPage: number[] = [];
-  const passagesPerBlock: number[] = [];
-  let block: StoredPassage[] = [];
-  let chars = 0;
-  const endBlock = () => {
-    writeJson(blockFile(passagesPerBlock.length), block);
-    passagesPerBlock.push(block.length);
-    [block, chars] = [[], 0];
-  };
-
-  for (const page of pages) {
-    const passages = passagesOf(page, pageAt);
-    passagesPerPage.push(passages.length);
-    for (const [n, passage] of passages.entries()) {
-      // What the page says about itself belongs to its first passage: /pricing/ is found as "pricing".
-      inverter.add(n > 0 ? passage : { ...passage, trail: [...passage.trail, page.description ?? "", slugOf(page)] });
-      const { section, text } = passage;
-      standings.push(passage.isListing ? LISTING : standingOf(page, section));
-      block.push({
-        path: page.path,
-        title: clip(page.title),
-        date: page.date,
-        anchor: section?.anchor,
-        section: section && clip(section.title),
-        isTable: passage.isTable || undefined,
-        text: text || clip(page.description ?? ""),
-      });
-      chars += text.length + passage.heading.length;
-      if (chars >= blockChars) endBlock();
-    }
+export function buildIndex(site: IndexedSite): void {
+  const { pages, write, deflate } = site;
+  const writeJson = (name: string, value: unknown) => write(name, deflate(jsonBytes(value)));
+  const lexicon = new Lexicon(site.memory);
+  let read: ReturnType<typeof readPages>;
+  try {
+    read = readPages(site, lexicon);
+  } finally {
+    // Remembered tokens mean nothing without it.
+    lexicon.save();
   }
-  if (block.length > 0) endBlock();
+  const { used, standings, tokensOf, meanLength, ...counts } = read;
+  const inverter = new Inverter(new Vocabulary(lexicon, (token) => used[token] === 1), meanLength);
+  for (const page of pages) inverter.add(tokensOf(page));
+  lexicon.save(used.reduce((sum, flag) => sum + flag, 0));
 
   const lists = inverter.finish();
   const { languages, mainPages } = findTranslations(pages);
   const root: Root = {
     version: INDEX_VERSION,
-    passagesPerPage,
-    passagesPerBlock,
+    ...counts,
     standings: standings.join(""),
     mainTranslation: mainPages.map((main, page) => main - page),
-    ...writeShards(lists, standings.length, writeBytes),
+    ...writeShards(lists, standings.length, (name, bytes) => write(name, deflate(bytes, "postings"))),
     endings: learnEndings(lists.map(({ term }) => term)),
   };
   writeJson(ROOT_FILE, root);
@@ -87,11 +58,69 @@ export function buildIndex({ pages, aliases, write, deflate }: IndexedSite): voi
   );
 }
 
-function clip(text: string): string {
-  return text.length > MAX_TITLE_CHARS ? `${text.slice(0, MAX_TITLE_CHARS).replace(/[\ud800-\udbff]$/, "")}…` : text;
-}
+const jsonBytes = (value: unknown) => new TextEncoder().encode(JSON.stringify(value));
 
-function slugOf({ path }: PageDocument): string {
-  const name = decodePath(path).replace(/(?:\/index)?(?:\.\w+)*\/?$/, "");
-  return name.slice(name.search(/[^/=]*$/)).replace(/-/g, " ");
+/** The first pass: it writes the text, and learns which tokens are used and how long passages are. */
+function readPages(site: IndexedSite, lexicon: Lexicon) {
+  const { pages, aliases, memory, deflate } = site;
+  const outlines = new Map(pages.map((page) => [page.path, { ...outlineOf(site, page), path: page.path, page }]));
+  const outlineAt = (path: string) => outlines.get(aliases.get(path) ?? path);
+  const keyOf = ({ path }: PageDocument) => `tokens ${lexicon.generation} ${outlines.get(path)?.digest}`;
+  const recent = new LRUCache<PageDocument, Passage[]>({
+    max: RECENT_PAGES,
+    memoMethod: (page) => passagesOf(page, (path) => outlineAt(path)?.page),
+  });
+
+  function tokenise(page: PageDocument): PageTokens {
+    const kept = memory?.get<KeptTokens>(keyOf(page));
+    if (kept?.others.every(([path, digest]) => outlineAt(path)?.digest === digest)) return kept;
+    const others: KeptTokens["others"] = [];
+    const passages = passagesOf(page, (path) => {
+      others.push([path, outlineAt(path)?.digest]);
+      return outlineAt(path)?.page;
+    });
+    recent.set(page, passages);
+    const tokens = tokenisePage(page, passages, lexicon);
+    memory?.set(keyOf(page), { ...tokens, others });
+    return tokens;
+  }
+
+  const siteChars = [...outlines.values()].reduce((sum, { length }) => sum + length, 0);
+  const blocks = new TextBlocks(
+    siteChars,
+    (page) => recent.memo(page),
+    (block, key, make) => writeOnce(site, blockFile(block), key, () => deflate(jsonBytes(make()))),
+  );
+  const standingOf = standingsOf([...outlines.values()]);
+  const held = new Map<PageDocument, PageTokens>();
+  const [standings, passagesPerPage]: [number[], number[]] = [[], []];
+  let used = new Uint8Array(0);
+  let [totalLength, totalTokens] = [0, 0];
+  for (const { page, digest } of outlines.values()) {
+    const { shapes, tokens } = tokenise(page);
+    totalTokens += tokens.length;
+    // Without their ids, which are slices that would keep the page's text alive.
+    if (!memory || totalTokens <= MAX_HELD_TOKENS)
+      held.set(page, { shapes: shapes.map((shape) => ({ ...shape, ids: [] })), tokens });
+    if (used.length < lexicon.entries.length) {
+      const grown = new Uint8Array(2 * lexicon.entries.length);
+      grown.set(used);
+      used = grown;
+    }
+    for (let i = 0; i < tokens.length; i++) used[tokens[i] ?? 0] = 1;
+    for (const { isListing, ids, length } of shapes) {
+      standings.push(isListing ? LISTING : standingOf(page.path, ids));
+      totalLength += length;
+    }
+    passagesPerPage.push(shapes.length);
+    blocks.add(page, digest, shapes);
+  }
+  blocks.end();
+  const tokensOf = (page: PageDocument) => {
+    const tokens = held.get(page) ?? tokenise(page);
+    held.delete(page);
+    return tokens;
+  };
+  const { passagesPerBlock } = blocks;
+  return { passagesPerPage, passagesPerBlock, standings, used, tokensOf, meanLength: totalLength / standings.length };
 }

@@ -64,13 +64,17 @@ for (let level = LEAST_FREQUENCY; FREQUENCIES.length < FREQUENCY_LEVELS; ) {
   FREQUENCIES.push(level);
 }
 
+const last = { frequency: LEAST_FREQUENCY, level: 1 };
+
 /** `frequency` is already scaled by the passage's length; `headingShare` runs from 0 to 1. */
 export function packPosting(frequency: number, headingShare: number): number {
-  const level = 1 + Math.round(Math.log(frequency / LEAST_FREQUENCY) / Math.log(FREQUENCY_STEP));
-  return (
-    Math.max(1, Math.min(FREQUENCY_LEVELS - 1, level)) +
-    Math.round(Math.min(1, headingShare) * HEADING_LEVELS) * FREQUENCY_LEVELS
-  );
+  // Most terms of a passage occur once, so most calls repeat the last.
+  if (frequency !== last.frequency) {
+    const level = 1 + Math.round(Math.log(frequency / LEAST_FREQUENCY) / Math.log(FREQUENCY_STEP));
+    last.frequency = frequency;
+    last.level = Math.max(1, Math.min(FREQUENCY_LEVELS - 1, level));
+  }
+  return last.level + Math.round(Math.min(1, headingShare) * HEADING_LEVELS) * FREQUENCY_LEVELS;
 }
 export const frequencyOf = (posting: number) => FREQUENCIES[posting % FREQUENCY_LEVELS] ?? 0;
 export const headingShareOf = (posting: number) => Math.floor(posting / FREQUENCY_LEVELS) / HEADING_LEVELS;

@@ -1,6 +1,3 @@
-import type { PageDocument, Section } from "../../core/page-document.ts";
-import { decodePath } from "../../core/paths.ts";
-
 const LINK = /(?<!!)\[((?:[^[\]\\\n]|\\.){1,500})\]\(([^\s)]*)\)/g;
 const PAGE_CITATION = 0.05;
 const CITATION_STEPS = [1, 2.5, 4.5, 9, 18];
@@ -16,23 +13,20 @@ export function linkTextLength(markdown: string): number {
 }
 
 /**
- * Rates a page's section from 1 to 6 by the other pages that link to it, and a little by those that link to its page.
+ * Rates a page's section, given its ids, from 1 to 6 by the other pages that link to it, and a little by those that link to its page.
  * Of two entries that fit a query, the one that the site cites is the one people want.
  */
-export function standingsOf(pages: PageDocument[]): (page: PageDocument, section?: Section) => number {
+export function standingsOf(pages: { path: string; links: string }[]): (path: string, ids: string[]) => number {
   const counts = new Map<string, number>();
-  for (const { path, markdown } of pages) {
+  for (const { path, links } of pages) {
     const cited = new Set<string>();
-    for (const link of markdown.split("](/").slice(1)) {
-      const target = `/${link.slice(0, link.indexOf(")"))}`;
-      const hash = target.indexOf("#");
-      const page = hash < 0 ? target : target.slice(0, hash);
-      if (page !== path) cited.add(page).add(hash < 0 ? page : page + decodePath(target.slice(hash)));
+    for (const target of links.split("\n")) {
+      const [page = ""] = target.split("#", 1);
+      if (page !== path) cited.add(page).add(target);
     }
     for (const target of cited) counts.set(target, (counts.get(target) ?? 0) + 1);
   }
-  return ({ path }, section) => {
-    const ids = section ? [section.anchor, ...(section.aliases ?? [])] : [];
+  return (path, ids) => {
     const toSection = ids.reduce((most, id) => Math.max(most, counts.get(`${path}#${id}`) ?? 0), 0);
     const citations = toSection + (counts.get(path) ?? 0) * PAGE_CITATION;
     return 1 + CITATION_STEPS.filter((step) => citations >= step).length;

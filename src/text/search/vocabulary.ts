@@ -1,49 +1,44 @@
-import { isUnspaced, termsOf } from "./tokens.ts";
+import type { Lexicon } from "./lexicon.ts";
+import { NumberList } from "./number-list.ts";
 
 const COMPOUND_PART_WEIGHT = 0.5;
 const MIN_PART_CHARS = 4;
 
-/** The terms of one token, by number. */
-export interface Expansion {
-  terms: number[];
-  weights: number[];
-  /** The sum of the weights of the terms as written. */
-  length: number;
-}
-
-/** Numbers a site's terms. A word is analysed once, however often it occurs. */
+/** The terms of the tokens that a site uses. A word is analysed once, however often it occurs. */
 export class Vocabulary {
   readonly terms: string[] = [];
-  readonly expansions: Expansion[] = [];
+  /** A token's terms and their weights lie from its start to the next token's. */
+  readonly starts: Uint32Array;
+  readonly termIds: Uint32Array;
+  readonly weights: Float64Array;
+  /** By token: the sum of the weights of its terms as written. */
+  readonly lengths: Float64Array;
   readonly #termIds = new Map<string, number>();
-  readonly #expansionIds = new Map<string, number>();
 
-  /** Calls `emit` with the number of each expansion that stands for the token. */
-  read(token: string, emit: (expansion: number) => void): void {
-    const known = this.#expansionIds.get(token);
-    if (known !== undefined) emit(known);
-    else if (!isUnspaced(token)) emit(this.#expand(token, termsOf(token)));
-    else {
-      // A run is a whole clause, which will not come again; its terms will.
-      for (const term of termsOf(token)) {
-        const key = `${term.weight} ${term.text}`;
-        emit(this.#expansionIds.get(key) ?? this.#expand(key, [term]));
-      }
-    }
-  }
-
-  /** Lets `Datei` find `Konfigurationsdatei`: a word that is two of the site's words also counts as those two. */
-  splitCompounds(): void {
+  constructor(lexicon: Lexicon, isUsed: (token: number) => boolean) {
+    const written = lexicon.entries.map((_, token) =>
+      (isUsed(token) ? lexicon.termsOf(token) : []).map(({ text, weight }) => ({ id: this.#idOf(text), weight })),
+    );
+    // Lets `Datei` find `Konfigurationsdatei`: a word that is two of the site's words also counts as those two.
     const parts = this.terms.map((term) => this.#partsOf(term));
-    for (const { terms, weights } of this.expansions) {
-      for (const [i, term] of [...terms].entries()) {
-        for (const part of parts[term] ?? []) {
-          if (terms.includes(part)) continue;
-          terms.push(part);
-          weights.push((weights[i] ?? 0) * COMPOUND_PART_WEIGHT);
+    const termIds = new NumberList();
+    const weights: number[] = [];
+    this.starts = new Uint32Array(written.length + 1);
+    this.lengths = Float64Array.from(written, (terms) => terms.reduce((sum, { weight }) => sum + weight, 0));
+    for (const [token, terms] of written.entries()) {
+      for (const { id, weight } of [...terms]) {
+        for (const part of parts[id] ?? []) {
+          if (!terms.some((term) => term.id === part)) terms.push({ id: part, weight: weight * COMPOUND_PART_WEIGHT });
         }
       }
+      for (const { id, weight } of terms) {
+        termIds.push(id);
+        weights.push(weight);
+      }
+      this.starts[token + 1] = weights.length;
     }
+    this.termIds = termIds.view();
+    this.weights = Float64Array.from(weights);
   }
 
   /** The most even split, allowing one linking letter between the parts. */
@@ -62,18 +57,6 @@ export class Vocabulary {
       shorterPart = Math.min(at, word.length - at);
     }
     return best;
-  }
-
-  #expand(key: string, terms: { text: string; weight: number }[]): number {
-    const weights = terms.map(({ weight }) => weight);
-    this.#expansionIds.set(key, this.expansions.length);
-    return (
-      this.expansions.push({
-        terms: terms.map(({ text }) => this.#idOf(text)),
-        weights,
-        length: weights.reduce((sum, weight) => sum + weight, 0),
-      }) - 1
-    );
   }
 
   #idOf(term: string): number {

@@ -13,18 +13,34 @@ const STOP_TERM_SHARE = 0.25;
 
 type Entry = Pick<PostingList, "term"> & { count: number; list?: PostingList };
 
-function pushVarint(bytes: number[], value: number): void {
-  let rest = value;
-  for (; rest > 127; rest >>>= 7) bytes.push((rest & 127) | 128);
-  bytes.push(rest);
-}
+/** A shard's bytes as they grow. */
+class ShardBytes {
+  #bytes = new Uint8Array(SHARD_BYTES);
+  length = 0;
 
-function pushPostings(bytes: number[], { passages, postings }: PostingList): number[] {
-  for (let i = 0; i < passages.length; i++) {
-    pushVarint(bytes, (passages[i] ?? 0) - (i > 0 ? (passages[i - 1] ?? 0) : 0));
-    pushVarint(bytes, postings[i] ?? 0);
+  push(more: ArrayLike<number>): void {
+    if (this.length + more.length > this.#bytes.length) {
+      const grown = new Uint8Array(2 * (this.length + more.length));
+      grown.set(this.#bytes);
+      this.#bytes = grown;
+    }
+    this.#bytes.set(more, this.length);
+    this.length += more.length;
   }
-  return bytes;
+
+  pushVarint(value: number): void {
+    const varint: number[] = [];
+    let rest = value;
+    for (; rest > 127; rest >>>= 7) varint.push((rest & 127) | 128);
+    varint.push(rest);
+    this.push(varint);
+  }
+
+  take(): Uint8Array {
+    const taken = this.#bytes.subarray(0, this.length);
+    this.length = 0;
+    return taken;
+  }
 }
 
 /**
@@ -36,11 +52,11 @@ export function writeShards(
   passageCount: number,
   write: (name: string, bytes: Uint8Array) => void,
 ): { shardStarts: string[]; stopTerms: string[] } {
-  const postingCount = lists.reduce((sum, { passages }) => sum + passages.length, 0);
+  const postingCount = lists.reduce((sum, { count }) => sum + count, 0);
   const shardBytes = Math.max(SHARD_BYTES, (postingCount * POSTING_BYTES) / MAX_SHARDS);
-  const entries: Entry[] = lists.map((list) => ({ term: list.term, count: list.passages.length, list }));
-  for (const { term, passages } of lists) {
-    if (isCorrectable(term)) entries.push({ term: mirror(term), count: passages.length });
+  const entries: Entry[] = lists.map((list) => ({ term: list.term, count: list.count, list }));
+  for (const { term, count } of lists) {
+    if (isCorrectable(term)) entries.push({ term: mirror(term), count });
   }
   entries.sort((a, b) => (a.term < b.term ? -1 : 1));
 
@@ -48,15 +64,15 @@ export function writeShards(
   const stopTerms: string[] = [];
   let listCount = 0;
   let terms: string[] = [];
-  let bytes: number[] = [];
+  const bytes = new ShardBytes();
   let termBytes = 0;
   const endShard = () => {
     const line = new TextEncoder().encode(`${terms.join(" ")}\n`);
     const shard = new Uint8Array(line.length + bytes.length);
     shard.set(line);
-    shard.set(bytes, line.length);
+    shard.set(bytes.take(), line.length);
     write(shardFile(shardStarts.length - 1), shard);
-    [terms, bytes, termBytes] = [[], [], 0];
+    [terms, termBytes] = [[], 0];
   };
 
   for (const { term, count, list } of entries) {
@@ -68,14 +84,14 @@ export function writeShards(
     }
     terms.push(term);
     termBytes += term.length;
-    pushVarint(bytes, count);
+    bytes.pushVarint(count);
     if (!list) continue;
     if (count * POSTING_BYTES <= shardBytes) {
-      pushVarint(bytes, 0);
-      pushPostings(bytes, list);
+      bytes.pushVarint(0);
+      bytes.push(list.bytes());
     } else {
-      pushVarint(bytes, ++listCount);
-      write(listFile(listCount), Uint8Array.from(pushPostings([], list)));
+      bytes.pushVarint(++listCount);
+      write(listFile(listCount), list.bytes());
       if (count > passageCount * STOP_TERM_SHARE) stopTerms.push(term);
     }
   }

@@ -2,12 +2,12 @@
 
 import { ADMIN_AREAS } from "../../../config/derived.ts";
 import { createAccess } from "../../../core/access.ts";
+import { plural } from "../../../core/plural.ts";
 import { discard } from "../../../edge/responses.ts";
 import { isPrivateHost } from "../../http/listen.ts";
 import { redirectTarget } from "../../indexing/crawl/client.ts";
 import { fetchRobots } from "../../indexing/crawl/robots.ts";
 import { readSignals } from "../../indexing/crawl/signals.ts";
-import { plural } from "../../log.ts";
 import type { Findings } from "../findings.ts";
 import { serverHealth } from "../gather/bridge.ts";
 import type { Evidence } from "./evidence.ts";
@@ -31,7 +31,7 @@ export async function checkBypass(evidence: Evidence, found: Findings): Promise<
   if (start.origin !== page.url.origin && !bridge && (await serverHealth(clients, start))) {
     found.add("redirect-bypasses-proxy", start.href, `It redirects to ${page.url.origin}, which has no Toolfront.`);
   }
-  const { links, canonical } = readSignals(root, page.url, null);
+  const { links, canonical } = readSignals(root, page.url);
   const isUpstream = upstreamTest(evidence, canonical);
   const astray = links.filter(isUpstream);
   for (const origin of new Set(astray.map((link) => link.origin))) {

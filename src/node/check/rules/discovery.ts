@@ -1,13 +1,13 @@
 // What agents without a browser look for.
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { messageOf } from "../../../core/errors.ts";
+import { plural } from "../../../core/plural.ts";
 import { mediaType, withVary } from "../../../edge/headers.ts";
 import { discard } from "../../../edge/responses.ts";
 import { twinOf } from "../../../site/twins.ts";
 import { rawText } from "../../../text/tree.ts";
 import { MAX_LIST_BYTES, readList } from "../../indexing/crawl/lists.ts";
 import { fetchRobots } from "../../indexing/crawl/robots.ts";
-import { plural } from "../../log.ts";
 import type { Findings } from "../findings.ts";
 import { elementsOf } from "../gather/page.ts";
 import type { Evidence } from "./evidence.ts";

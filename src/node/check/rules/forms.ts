@@ -1,8 +1,8 @@
 import { looksLikeAction } from "../../../core/action-urls.ts";
+import { plural } from "../../../core/plural.ts";
 import { TOOL_NAME } from "../../../core/tool.ts";
 import { isTrap } from "../../../text/forms/fields.ts";
 import { buttonWrites, secretIn } from "../../../text/forms/judge.ts";
-import { plural } from "../../log.ts";
 import { type Findings, some } from "../findings.ts";
 import { type FormControl, formsOf, type PageForm } from "../gather/forms.ts";
 import { objectOr } from "../gather/script-reader.ts";

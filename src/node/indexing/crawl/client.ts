@@ -1,8 +1,8 @@
 import { Pool } from "undici";
-import { readLimited } from "../../../core/streams.ts";
-import { toFetchHeaders } from "../../../edge/headers.ts";
+import { CRAWLER_AGENT, toFetchHeaders } from "../../../edge/headers.ts";
+import { discard } from "../../../edge/responses.ts";
 import { decodeStream } from "../../http/codings.ts";
-import { isLoopback } from "../../http/listen.ts";
+import { isLoopback, isPrivateHost } from "../../http/listen.ts";
 import { toFetchResponse } from "../../http/web-streams.ts";
 import { tlsNameOf } from "../../proxy/origin.ts";
 
@@ -11,6 +11,12 @@ export const USER_AGENT = "Toolfront";
 export const STRANGER = "192.0.2.1";
 /** For one whole response. */
 const TIMEOUT_MS = 30_000;
+/** As RFC 9309 asks for robots.txt. */
+export const MAX_REDIRECTS = 5;
+
+const robotsHeaders = new WeakMap<Response, string[]>();
+/** Each X-Robots-Tag line by itself. Joined, a line for one crawler would swallow the next. */
+export const robotsLines = (response: Response): string[] => robotsHeaders.get(response) ?? [];
 
 /** Where a crawl connects, and what the site is called. */
 export interface SiteAddress {
@@ -43,6 +49,11 @@ export class SiteClient {
     this.#hosts = new Set([connect, origin, ...aliases].map((address) => new URL(address).host));
   }
 
+  /** The crawl connects to a machine that the public cannot reach. */
+  get isPrivate(): boolean {
+    return isPrivateHost(this.#connect.hostname);
+  }
+
   isOnSite(url: URL): boolean {
     return /^https?:$/.test(url.protocol) && this.#hosts.has(url.host);
   }
@@ -58,7 +69,7 @@ export class SiteClient {
       signal: AbortSignal.timeout(TIMEOUT_MS),
       headers: {
         host,
-        "user-agent": `Mozilla/5.0 (compatible; ${USER_AGENT})`,
+        "user-agent": CRAWLER_AGENT,
         accept: "text/html, */*;q=0.8",
         "accept-encoding": isLocal ? "identity" : "gzip, br",
         ...(this.origin !== this.#connect.origin && { "x-forwarded-proto": protocol.slice(0, -1) }),
@@ -71,22 +82,19 @@ export class SiteClient {
     const encoded = toFetchResponse(response.statusCode, responseHeaders, response.body);
     const encoding = responseHeaders.get("content-encoding");
     const decoded = encoding && encoded.body && decodeStream(encoded.body, encoding);
-    if (!decoded) return encoded;
-    for (const name of ["content-encoding", "content-length"]) responseHeaders.delete(name);
-    return new Response(decoded, { status: encoded.status, headers: responseHeaders });
+    if (decoded) for (const name of ["content-encoding", "content-length"]) responseHeaders.delete(name);
+    const answer = decoded ? new Response(decoded, { status: encoded.status, headers: responseHeaders }) : encoded;
+    robotsHeaders.set(answer, [response.headers["x-robots-tag"] ?? []].flat());
+    return answer;
   }
 
-  /** A helper file such as robots.txt, after any redirects within the site. */
-  async fetchFile(
-    path: string,
-    limit: number,
-    options?: RequestOptions,
-  ): Promise<{ response: Response; bytes: Uint8Array }> {
+  /** A helper file such as a sitemap, after any redirects within the site. */
+  async follow(path: string, options?: RequestOptions): Promise<Response> {
     for (let at = path, hops = 0; ; hops++) {
       const response = await this.fetch(at, options);
-      const bytes = await readLimited(response.body, limit);
       const target = redirectTarget(response, new URL(this.origin + at));
-      if (!target || !this.isOnSite(target) || hops === 5) return { response, bytes };
+      if (!target || !this.isOnSite(target) || hops === MAX_REDIRECTS) return response;
+      await discard(response);
       at = target.pathname + target.search;
     }
   }

@@ -1,218 +1,154 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Config } from "../../../config/schema.ts";
-import type { Access } from "../../../core/access.ts";
-import { isToolError, messageOf } from "../../../core/errors.ts";
-import { draftTextLength } from "../../../text/page.ts";
-import { WANTS_OWN_HOST, WANTS_PUBLIC_HOST } from "../../proxy/host-mistakes.ts";
-import type { SiteClient } from "./client.ts";
-import { pageDescriber } from "./describe-page.ts";
-import { type Frontier, pagePath } from "./frontier.ts";
-import { MAX_LIST_BYTES, readList } from "./lists.ts";
-import { PageSet } from "./page-set.ts";
-import { fetchPage, type ParsedPage, parsePage } from "./read-page.ts";
-import type { Renderer } from "./render.ts";
-import type { CrawlProgress, Skip } from "./report.ts";
-import type { Robots } from "./robots.ts";
-import { hasMountPoint, readSignals } from "./signals.ts";
+import type { Frontier } from "./frontier.ts";
+import type { ListReader } from "./list-reader.ts";
+import { isCanonicalView } from "./page-set.ts";
+import { isPage, type Leads, type Reading } from "./reading.ts";
+import type { CrawlProgress } from "./report.ts";
+import type { Views } from "./views.ts";
 
 /** Requests that the crawl may spend for each page it may index. */
 const FETCHES_PER_PAGE = 5;
-const MAX_SITEMAPS = 1000;
-/** Many sites have a comment feed for every post, which names no new page. */
-const MAX_FEEDS = 20;
-/** Pages in a row that may fail before the site counts as down. */
-const MAX_FAILURES_IN_A_ROW = 30;
-/** A page with script and less text than this is an app's empty shell. */
-const SHELL_TEXT_LENGTH = 20;
 
 export interface CrawlerParts {
-  config: Config;
-  access: Access;
-  client: SiteClient;
-  robots: Robots;
+  limits: Pick<Config["crawl"], "concurrency" | "maxPages">;
   frontier: Frontier;
-  renderer?: Renderer;
-  /** In a folder the files are the pages, and links add nothing unless script draws them. */
-  followsLinks: boolean;
-  /** The origin behind a proxy, to notice links that lead around it. */
-  upstream?: string;
+  lists: ListReader;
+  views: Views;
+  /** Throws to end the crawl. */
+  read(path: string, lastmod?: string): Promise<Reading>;
+  /** None in a folder: its files are the pages, and links add nothing unless script draws them. */
+  leadsOf(reading: Reading): Leads | undefined;
+  /** Whether the sitemap's date for a page differs from the last crawl's. */
+  isAnnounced(path: string, lastmod?: string): boolean;
   onProgress(progress: CrawlProgress): void;
 }
 
 /** Works through the frontier, a few requests at a time. */
 export class Crawler {
-  readonly pages = new PageSet();
-  /** Redirects within the site. */
-  readonly redirects = new Map<string, string>();
-  readonly warnings = new Set<string>();
-  linksToUpstream = false;
-  fetched = 0;
-
+  readonly readings = new Map<string, Reading>();
+  /** The site's origins that its links name. */
+  readonly origins = new Set<string>();
   readonly #parts: CrawlerParts;
-  readonly #describe: ReturnType<typeof pageDescriber>;
-  readonly #knownLists = new Set<string>();
-  readonly #pendingLists: string[] = [];
-  #feeds = 0;
-  #failuresInARow = 0;
-  #nextRequestAt = 0;
-  #hasSwitchedHost = false;
+  readonly #fingerprints = new Set<string>();
+  readonly #lastmods = new Map<string, string>();
+  /** Pages that later ones may be views of. */
+  readonly #uncompared: string[] = [];
+  #fetched = 0;
 
   constructor(parts: CrawlerParts) {
     this.#parts = parts;
-    this.#describe = pageDescriber(parts.config, (message) => this.warnings.size < 20 && this.warnings.add(message));
-  }
-
-  get siteIsDown(): boolean {
-    return this.#failuresInARow >= MAX_FAILURES_IN_A_ROW;
-  }
-
-  /** A sitemap often names the production host, whichever copy of the site serves it. Only its path is used. */
-  addList(address: string): void {
-    const url = URL.parse(address, this.#parts.client.origin);
-    const { access, robots } = this.#parts;
-    const path = url ? url.pathname + url.search : "";
-    if (!url || this.#knownLists.has(path) || this.#knownLists.size >= MAX_SITEMAPS || !path.startsWith("/")) return;
-    if (access.isExcluded(url) || access.isAction(url) || !robots.allows(path)) return;
-    this.#knownLists.add(path);
-    this.#pendingLists.push(path);
   }
 
   async run(): Promise<void> {
-    const { config, frontier, onProgress } = this.#parts;
-    const { concurrency, maxPages } = config.crawl;
+    const { frontier } = this.#parts;
+    await this.#work(() => this.#nextTask());
+    while (this.#hasRoom(0)) {
+      const wave = frontier.variants.wave();
+      if (wave.length === 0) break;
+      const unread = wave.toReversed();
+      await this.#work(() => {
+        const path = unread.pop();
+        return path === undefined ? undefined : this.#read(path).then(() => {});
+      });
+      this.#settle(wave);
+      await this.#work(() => this.#nextTask());
+    }
+    frontier.close();
+  }
+
+  /** Requests in flight may each become a page. */
+  #hasRoom(inFlight: number): boolean {
+    const { maxPages } = this.#parts.limits;
+    return this.#fingerprints.size + inFlight < maxPages && this.#fetched < maxPages * FETCHES_PER_PAGE;
+  }
+
+  async #work(next: () => Promise<void> | undefined): Promise<void> {
+    const { limits, frontier, onProgress } = this.#parts;
     const running = new Set<Promise<void>>();
-    while (!this.siteIsDown) {
-      // Requests in flight may each become a page.
-      const hasRoom =
-        running.size < concurrency &&
-        this.pages.size + running.size < maxPages &&
-        this.fetched < maxPages * FETCHES_PER_PAGE;
+    const errors: unknown[] = [];
+    for (;;) {
       // The first page alone: it may show that the site wants another Host.
-      const task = hasRoom && (this.fetched > 1 || running.size === 0) ? this.#nextTask() : undefined;
+      const slots = this.readings.size > 0 ? limits.concurrency : 1;
+      const task = errors.length === 0 && running.size < slots && this.#hasRoom(running.size) ? next() : undefined;
       if (task) {
-        const tracked: Promise<void> = task.finally(() => running.delete(tracked));
+        const tracked: Promise<void> = task
+          .catch((error) => void errors.push(error))
+          .finally(() => running.delete(tracked));
         running.add(tracked);
       } else if (running.size > 0) await Promise.race(running);
       else break;
-      onProgress({ fetched: this.fetched, queued: frontier.queued, indexed: this.pages.size });
+      onProgress({ fetched: this.#fetched, queued: frontier.queued, indexed: this.#fingerprints.size });
     }
-    await Promise.all(running);
-    for (let path = frontier.take(); path; path = frontier.take()) frontier.skipped.set(path, { reason: "limit" });
+    if (errors.length > 0) throw errors[0];
   }
 
   #nextTask(): Promise<void> | undefined {
-    const list = this.fetched > 0 || this.#parts.frontier.queued === 0 ? this.#pendingLists.shift() : undefined;
-    if (list) return this.#readList(list);
-    const path = this.#parts.frontier.take();
-    if (!path) return undefined;
-    this.fetched++;
-    return this.#visit(path).then((skip) => {
-      if (skip) this.#parts.frontier.skipped.set(path, skip);
-      this.#failuresInARow = skip?.reason === "failed" ? this.#failuresInARow + 1 : 0;
+    const { frontier, lists, isAnnounced } = this.#parts;
+    const list = this.#fetched > 0 || frontier.queued === 0 ? lists.next() : undefined;
+    if (list) {
+      return list.then((pages) => {
+        for (const [path, lastmod] of pages) {
+          if (lastmod) this.#lastmods.set(path, lastmod);
+          frontier.add(path, isAnnounced(path, lastmod) ? "changed" : "list");
+        }
+      });
+    }
+    const path = frontier.take();
+    if (path === undefined) return undefined;
+    return this.#read(path).then((reading) => {
+      this.#uncompared.push(path);
+      if (isPage(reading)) this.#fingerprints.add(reading.page.fingerprint);
+      this.#follow(reading);
     });
   }
 
-  async #waitForTurn(): Promise<void> {
-    const wait = this.#nextRequestAt - Date.now();
-    this.#nextRequestAt = Math.max(this.#nextRequestAt, Date.now()) + this.#parts.robots.delayMs;
-    if (wait > 0) await sleep(wait);
+  async #read(path: string): Promise<Reading> {
+    this.#fetched++;
+    const read = await this.#parts.read(path, this.#lastmods.get(path));
+    const reading = read.viewOf ? { ...read, viewOf: undefined } : read;
+    this.readings.set(path, reading);
+    return reading;
   }
 
-  async #readList(path: string): Promise<void> {
-    const { client, frontier } = this.#parts;
-    await this.#waitForTurn();
-    try {
-      const { response, bytes } = await client.fetchFile(path, MAX_LIST_BYTES, {
-        headers: { accept: "application/xml, */*;q=0.8" },
-      });
-      if (response.status !== 200) return;
-      const { pages, lists } = readList(bytes);
-      for (const list of lists) this.addList(list);
-      const urls = pages
-        .flatMap((page) => URL.parse(page, client.origin + path) ?? [])
-        .filter(({ protocol }) => protocol.startsWith("http"));
-      // A list that names us somewhere means other sites by its other hosts.
-      const own = urls.filter((url) => client.isOnSite(url));
-      for (const url of own.length > 0 ? own : urls) frontier.add(url);
-    } catch (error) {
-      frontier.skipped.set(path, {
-        reason: isToolError(error) ? "too-large" : "status",
-        detail: messageOf(error).slice(0, 200),
-      });
+  /** Tells for each address of a wave, in its order, whether it held anything new. */
+  #settle(wave: string[]): void {
+    const { frontier, views } = this.#parts;
+    for (const path of this.#uncompared.splice(0).sort()) {
+      const reading = this.readings.get(path);
+      if (isPage(reading)) views.originalOf(path, reading);
     }
-  }
-
-  async #visit(path: string): Promise<Skip | undefined> {
-    const { client, renderer, frontier } = this.#parts;
-    await this.#waitForTurn();
-    const url = new URL(client.origin + path);
-    const answer = await fetchPage(client, path, (ms) => {
-      this.#nextRequestAt = Math.max(this.#nextRequestAt, Date.now() + ms);
-    });
-    if ("skip" in answer) return answer.skip;
-    if ("redirect" in answer)
-      return this.#switchesHost(path, answer.redirect) ? this.#visit(path) : this.#follow(path, answer.redirect);
-    try {
-      const page = renderer ? await renderer.render(url, answer) : parsePage(answer);
-      if ("redirect" in page) return this.#follow(path, page.redirect);
-      const sizeBefore = this.pages.size;
-      const skip = this.#read(page, url, path, answer.headers);
-      frontier.recordYield(path, this.pages.size > sizeBefore);
-      return skip;
-    } catch (error) {
-      return { reason: isToolError(error) ? "too-large" : "failed", detail: messageOf(error).split("\n")[0] };
-    }
-  }
-
-  /** A site that sends us to the same path under another of its names would do so for every page. */
-  #switchesHost(path: string, target: URL): boolean {
-    const { client, upstream } = this.#parts;
-    if (
-      this.#hasSwitchedHost ||
-      !client.isOnSite(target) ||
-      pagePath(target) !== path ||
-      target.origin === client.origin
-    )
-      return false;
-    if (upstream && [target.origin, client.origin].includes(upstream)) {
-      this.warnings.add(target.origin === upstream ? WANTS_OWN_HOST : WANTS_PUBLIC_HOST);
-    }
-    client.origin = target.origin;
-    this.#hasSwitchedHost = true;
-    return true;
-  }
-
-  #follow(path: string, target: URL): Skip {
-    if (!this.#parts.client.isOnSite(target)) return { reason: "redirect", detail: target.href };
-    this.#parts.frontier.add(target);
-    this.redirects.set(path, pagePath(target));
-    return { reason: "redirect", detail: pagePath(target) };
-  }
-
-  #read(page: ParsedPage, url: URL, path: string, headers: Headers): Skip | undefined {
-    const { client, frontier, config, followsLinks, upstream, renderer } = this.#parts;
-    const signals = readSignals(page.root, url, headers.get("x-robots-tag"));
-    const canonical = signals.canonical && client.isOnSite(signals.canonical) ? signals.canonical : undefined;
-    if (followsLinks) {
-      for (const link of canonical ? [canonical, ...signals.links] : signals.links) {
-        if (client.isOnSite(link)) frontier.add(link);
+    for (const path of wave) {
+      const reading = this.readings.get(path);
+      const isNewPage = isPage(reading) && !this.#fingerprints.has(reading.page.fingerprint) && !this.#foldView(path);
+      const hasRoom = this.#fingerprints.size < this.#parts.limits.maxPages;
+      if (!reading || (isNewPage && !hasRoom)) {
+        this.readings.delete(path);
+        frontier.skipped.set(path, { reason: "limit" });
+        continue;
       }
-      for (const list of signals.lists) {
-        if (client.isOnSite(list) && !this.#knownLists.has(list.pathname + list.search) && this.#feeds++ < MAX_FEEDS)
-          this.addList(list.href);
-      }
+      if (isNewPage) this.#fingerprints.add(reading.page.fingerprint);
+      const leadsOn = this.#follow(reading);
+      frontier.variants.settle(path, isNewPage || leadsOn);
     }
-    this.linksToUpstream ||= signals.absoluteLinks.some((href) => `${href}/`.startsWith(`${upstream}/`));
+  }
 
-    if (signals.refresh && pagePath(signals.refresh) !== path) return this.#follow(path, signals.refresh);
-    if (signals.noindex && config.crawl.obeyNoindex) return { reason: "noindex" };
-    const description = this.#describe(page, url);
-    const textLength = draftTextLength(description.draft);
-    const isShell =
-      signals.hasScripts && (textLength === 0 || (textLength < SHELL_TEXT_LENGTH && hasMountPoint(page.root)));
-    if (isShell && !renderer) return { reason: "shell" };
-    if (textLength === 0) return { reason: "empty" };
-    this.pages.add({ ...description, path, canonical: canonical && pagePath(canonical) });
-    return undefined;
+  #foldView(path: string): boolean {
+    const reading = this.readings.get(path);
+    if (!isPage(reading)) return false;
+    if (isCanonicalView(path, reading.page, this.readings.get(reading.page.canonical ?? "")?.page)) return true;
+    const viewOf = this.#parts.views.originalOf(path, reading);
+    if (viewOf) this.readings.set(path, { ...reading, viewOf });
+    return !!viewOf;
+  }
+
+  /** Returns whether it leads to a new address with no query. */
+  #follow(reading: Reading): boolean {
+    const { frontier, lists, leadsOf } = this.#parts;
+    const leads = leadsOf(reading);
+    const links = [...(reading.redirect ? [reading.redirect] : []), ...(leads?.links ?? [])];
+    const added = links.filter((link) => frontier.add(link, "link"));
+    for (const list of leads?.lists ?? []) lists.addLinked(list);
+    for (const origin of leads?.origins ?? []) this.origins.add(origin);
+    return added.some((link) => !link.includes("?"));
   }
 }

@@ -1,11 +1,12 @@
 import { type Access, MAX_URL_LENGTH } from "../../../core/access.ts";
+import { addressOf } from "../../../site/addresses.ts";
 import type { Skip } from "./report.ts";
 import type { Robots } from "./robots.ts";
+import { Variants } from "./variants.ts";
 
 /** Addresses remembered for each page that may be indexed. Past it, new links are ignored. */
 const KNOWN_PER_PAGE = 20;
-/** Variants of one address, in a row, that may hold nothing new before the rest are given up. */
-const MAX_FRUITLESS_VARIANTS = 25;
+const MIN_KNOWN = 50_000;
 
 /** These follow the visitor, and say nothing about the page. */
 const TRACKING = /^(utm_\w+|fbclid|gclid|msclkid|yclid|mc_[ce]id|_ga|_gl|phpsessid|jsessionid|sessionid)(=|$)/i;
@@ -22,11 +23,6 @@ export function pagePath(url: URL): string {
   return path.replace(/%[\da-f]{2}/gi, (escaped) => escaped.toUpperCase());
 }
 
-function variantGroup(path: string): string | undefined {
-  const at = path.indexOf("?");
-  return at < 0 ? undefined : `${path.slice(0, at)}?${[...new Set(new URLSearchParams(path.slice(at)).keys())].sort()}`;
-}
-
 export interface FrontierRules {
   access: Access;
   robots: Robots;
@@ -37,58 +33,76 @@ export interface FrontierRules {
   maxPages: number;
 }
 
+/** Why an address is not fetched. `isFile`: it is a file in the folder, so it is a page and reading it changes nothing. */
+export function obstacleTo(path: string, { access, robots, root }: FrontierRules, isFile = false): Skip | undefined {
+  const url = addressOf(path);
+  if (!`${url.pathname}/`.startsWith(root)) return { reason: "outside" };
+  if (access.isExcluded(url)) return { reason: "excluded" };
+  if (!isFile && access.isAction(url)) return { reason: "action" };
+  if (!robots.allows(path)) return { reason: "robots" };
+  return NOT_A_PAGE.test(url.pathname) && !url.search ? { reason: "not-html" } : undefined;
+}
+
+/** How an address became known. Those that a sitemap calls changed come first, and those that it alone names last. */
+const SOURCES = ["changed", "file", "link", "list"] as const;
+type Source = (typeof SOURCES)[number];
+
 /** Which addresses are still to fetch, breadth first, and why the others are not. */
 export class Frontier {
   readonly skipped = new Map<string, Skip>();
+  /** Linked addresses with a query, which wait until the plain ones are read. */
+  readonly variants = new Variants((path) => this.skipped.set(path, { reason: "trap" }));
   readonly #rules: FrontierRules;
   readonly #known = new Set<string>();
-  readonly #queue: string[] = [];
-  readonly #fruitless = new Map<string, number>();
-  #taken = 0;
+  readonly #queues: Record<Source, Set<string>> = {
+    changed: new Set(),
+    file: new Set(),
+    link: new Set(),
+    list: new Set(),
+  };
 
   constructor(rules: FrontierRules) {
     this.#rules = rules;
   }
 
   get queued(): number {
-    return this.#queue.length - this.#taken;
+    return SOURCES.reduce((sum, source) => sum + this.#queues[source].size, this.variants.size);
   }
 
-  /** `isFile`: it is a file in the folder, so it is a page and reading it changes nothing. */
-  add(url: URL, isFile = false): void {
-    const path = pagePath(url);
+  knows(path: string): boolean {
+    return this.#known.has(path);
+  }
+
+  /** Returns whether it is new, and will be fetched. */
+  add(path: string, source: Source): boolean {
     const { ownPrefix, maxPages } = this.#rules;
-    const isFull = this.#known.size >= Math.max(maxPages * KNOWN_PER_PAGE, 50_000);
-    if (this.#known.has(path) || isFull || path.length > MAX_URL_LENGTH || path.startsWith(ownPrefix)) return;
-    // A copy: a slice would keep the whole page that linked here alive.
-    const kept = Buffer.from(path).toString();
-    this.#known.add(kept);
-    const reason = this.#obstacle(url, path, isFile);
-    if (reason) this.skipped.set(kept, { reason });
-    else this.#queue.push(kept);
+    if (this.#known.has(path)) {
+      const movesUp = source === "link" ? this.#queues.list.delete(path) : this.variants.release(path);
+      if (movesUp || (source === "changed" && (this.#queues.link.delete(path) || this.#queues.list.delete(path))))
+        this.#queues[source].add(path);
+      return false;
+    }
+    const isFull = this.#known.size >= Math.max(maxPages * KNOWN_PER_PAGE, MIN_KNOWN);
+    if (isFull || path.length > MAX_URL_LENGTH || path.startsWith(ownPrefix)) return false;
+    this.#known.add(path);
+    const obstacle = obstacleTo(path, this.#rules, source === "file");
+    if (obstacle) this.skipped.set(path, obstacle);
+    else if (source === "link" && path.includes("?")) this.variants.add(path);
+    else this.#queues[source].add(path);
+    return !obstacle;
   }
 
   take(): string | undefined {
-    for (let path = this.#queue[this.#taken]; path !== undefined; path = this.#queue[this.#taken]) {
-      this.#taken++;
-      if ((this.#fruitless.get(variantGroup(path) ?? "") ?? 0) < MAX_FRUITLESS_VARIANTS) return path;
-      this.skipped.set(path, { reason: "trap" });
+    for (const source of SOURCES) {
+      const [path] = this.#queues[source];
+      if (path !== undefined && this.#queues[source].delete(path)) return path;
     }
     return undefined;
   }
 
-  /** Says whether a fetched address gave a new page. A kind of address that ever did is no trap. */
-  recordYield(path: string, wasNew: boolean): void {
-    const group = variantGroup(path);
-    if (group) this.#fruitless.set(group, wasNew ? -this.#rules.maxPages : (this.#fruitless.get(group) ?? 0) + 1);
-  }
-
-  #obstacle(url: URL, path: string, isFile: boolean): Skip["reason"] | undefined {
-    const { access, robots, root } = this.#rules;
-    if (!`${url.pathname}/`.startsWith(root)) return "outside";
-    if (access.isExcluded(url)) return "excluded";
-    if (!isFile && access.isAction(url)) return "action";
-    if (!robots.allows(path)) return "robots";
-    return NOT_A_PAGE.test(url.pathname) && !url.search ? "not-html" : undefined;
+  /** Gives up on all that is left. */
+  close(): void {
+    const left = [...SOURCES.flatMap((source) => [...this.#queues[source]]), ...this.variants.rest()];
+    for (const path of left) this.skipped.set(path, { reason: "limit" });
   }
 }

@@ -1,20 +1,22 @@
-import { draftFingerprint, type PageDraft } from "../../../text/page.ts";
+import { isPage, type PageReading, type Reading } from "./reading.ts";
+import { CHOOSES_PAGE } from "./variants.ts";
 
-export interface CrawledPage {
-  path: string;
-  draft: PageDraft;
-  /** The `<title>` and `<html lang>`, as written. */
-  htmlTitle: string;
-  lang: string;
-  /** The path that the page names as its canonical address, if that is on the site. */
-  canonical?: string;
-  /** What each pack's survey found, by pack id. */
-  findings: Record<string, unknown>;
-  siteName?: string;
+/** A redirect loop ends here. */
+const MAX_HOPS = 50;
+
+export type IndexedPage = PageReading["page"] & { path: string; key: string };
+
+/** The distinct pages of a site, by path, and the addresses that lead to them. */
+export interface PageSet {
+  pages: IndexedPage[];
+  /** Paths that redirect to, or repeat, an indexed page, and that page's path. */
+  aliases: Map<string, string>;
+  /** Each path that was folded into another. */
+  duplicates: Map<string, string>;
 }
 
 /** Lower is better. The order is total, so the choice does not depend on which copy came first. */
-function rank({ path, canonical, lang }: CrawledPage): string {
+function rank({ path, canonical, lang }: IndexedPage): string {
   const inOwnLanguage =
     !!lang &&
     path
@@ -25,39 +27,52 @@ function rank({ path, canonical, lang }: CrawledPage): string {
   return `${penalties} ${`${path.length}`.padStart(5)} ${path}`;
 }
 
-/** The distinct pages of a site. Of equal ones it keeps the one with the best address. */
-export class PageSet {
-  /** Each folded path, and the path that replaced it. */
-  readonly duplicates = new Map<string, string>();
-  readonly #byContent = new Map<string, CrawledPage>();
+/** A canonical that names another file or title is not believed: many sites point every page at the home page. */
+export function isCanonicalView(
+  path: string,
+  page: PageReading["page"],
+  main: PageReading["page"] | undefined,
+): boolean {
+  const { canonical = path } = page;
+  const added = path.slice(canonical.length);
+  if (main?.canonical !== canonical || !path.startsWith(canonical) || !/^[?&]/.test(added)) return false;
+  const isLaterPage = [...new URLSearchParams(added.slice(1)).keys()].some((name) => CHOOSES_PAGE.test(name));
+  return !isLaterPage && main.htmlTitle === page.htmlTitle;
+}
 
-  get size(): number {
-    return this.#byContent.size;
+/** Of equal pages it keeps the one with the best address. Sorted and filtered views are folded into their page. */
+export function pageSetOf(readings: Iterable<[string, Reading]>): PageSet {
+  const redirects = new Map<string, string>();
+  const duplicates = new Map<string, string>();
+  const byContent = new Map<string, IndexedPage>();
+  for (const [path, reading] of readings) {
+    if (reading.redirect) redirects.set(path, reading.redirect);
+    if (reading.viewOf) duplicates.set(path, reading.viewOf);
+    else if (isPage(reading)) {
+      const page = { ...reading.page, path, key: reading.key };
+      const other = byContent.get(page.fingerprint);
+      const [kept, folded] = other && rank(other) < rank(page) ? [other, page] : [page, other];
+      byContent.set(page.fingerprint, kept);
+      if (folded) duplicates.set(folded.path, kept.path);
+    }
   }
+  const byPath = new Map([...byContent.values()].map((page) => [page.path, page]));
+  const pages = [...byPath.values()].filter((page) => {
+    const { path, canonical = path } = page;
+    return !(isCanonicalView(path, page, byPath.get(canonical)) && duplicates.set(path, canonical));
+  });
+  pages.sort((a, b) => (a.path < b.path ? -1 : 1));
+  return { pages, aliases: resolveAliases(new Map([...redirects, ...duplicates]), pages), duplicates };
+}
 
-  add(page: CrawledPage): void {
-    const fingerprint = draftFingerprint(page.draft);
-    const other = this.#byContent.get(fingerprint);
-    const [kept, folded] = other && rank(other) < rank(page) ? [other, page] : [page, other];
-    this.#byContent.set(fingerprint, kept);
-    if (folded) this.duplicates.set(folded.path, kept.path);
+function resolveAliases(steps: Map<string, string>, pages: IndexedPage[]): Map<string, string> {
+  const indexed = new Set(pages.map(({ path }) => path));
+  const aliases = new Map<string, string>();
+  for (const path of [...steps.keys()].sort()) {
+    let target = steps.get(path);
+    for (let hops = 0; target !== undefined && !indexed.has(target) && hops < MAX_HOPS; hops++)
+      target = steps.get(target);
+    if (target !== undefined && indexed.has(target)) aliases.set(path, target);
   }
-
-  /**
-   * The pages by path, with sorted and filtered views folded into their canonical page. A canonical
-   * that names another file or title is not believed: many sites point every page at the home page.
-   */
-  finish(): CrawledPage[] {
-    const byPath = new Map([...this.#byContent.values()].map((page) => [page.path, page]));
-    const pages = [...byPath.values()].filter(({ path, canonical = path, htmlTitle }) => {
-      const main = byPath.get(canonical);
-      const isLaterPage = /[?&](page|paged|p|start|offset|id)=/i.test(path.slice(canonical.length));
-      const isView =
-        main && main.canonical === canonical && path !== canonical && /^[?&]/.test(path.slice(canonical.length));
-      if (!isView || !path.startsWith(canonical) || isLaterPage || main.htmlTitle !== htmlTitle) return true;
-      this.duplicates.set(path, canonical);
-      return false;
-    });
-    return pages.sort((a, b) => (a.path < b.path ? -1 : 1));
-  }
+  return aliases;
 }

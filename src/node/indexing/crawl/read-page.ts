@@ -6,15 +6,18 @@ import { isHtmlType, mediaType } from "../../../edge/headers.ts";
 import { discard } from "../../../edge/responses.ts";
 import { MAX_HTML_BYTES, parseHtml } from "../../../text/html.ts";
 import { describeNetworkError } from "../../errors.ts";
-import { redirectTarget, type SiteClient } from "./client.ts";
+import { redirectTarget, robotsLines } from "./client.ts";
+import type { Pace } from "./pace.ts";
 import type { Skip } from "./report.ts";
 
 const ATTEMPTS = 3;
-const MAX_RETRY_WAIT_SECONDS = 30;
+const BUSY = [429, 502, 503, 504];
+const MAX_RETRY_WAIT_MS = 30_000;
 
 export interface FetchedPage {
   bytes: Uint8Array;
   headers: Headers;
+  robots: string[];
 }
 
 export interface ParsedPage {
@@ -23,27 +26,47 @@ export interface ParsedPage {
   visible?: Document;
 }
 
-export type PageAnswer = FetchedPage | { redirect: URL } | { skip: Skip };
+export type PageAnswer =
+  FetchedPage | { unchanged: true; robots: string[] } | { redirect: URL } | { skip: Skip; status?: number };
 
-/** Fetches one address. A busy or failing site is asked again, after `slowDown` has had the wait it asks for. */
-export async function fetchPage(client: SiteClient, path: string, slowDown: (ms: number) => void): Promise<PageAnswer> {
+/** RFC 9110, 10.2.3: seconds, or a date by the server's own clock. */
+function retryAfterMs(headers: Headers): number {
+  const asked = headers.get("retry-after") ?? "";
+  if (/^[\d.]+$/.test(asked)) return Number(asked) * 1000;
+  return Date.parse(asked) - (Date.parse(headers.get("date") ?? "") || Date.now()) || 0;
+}
+
+/** Asks a busy or failing site again, after the wait that it names. The last answer or error is the result. */
+export async function patiently<Answer>(
+  pace: Pace,
+  ask: () => Promise<Response>,
+  read: (response: Response) => Promise<Answer>,
+): Promise<Answer> {
   for (let attempt = 1; ; attempt++) {
+    await pace.turn();
     let waitMs = 100 * attempt;
+    const isLast = attempt >= ATTEMPTS;
     try {
-      const response = await client.fetch(path);
-      if (attempt === ATTEMPTS || ![429, 502, 503, 504].includes(response.status)) {
-        return await readAnswer(response, new URL(client.origin + path));
-      }
+      const response = await ask();
+      if (isLast || !BUSY.includes(response.status)) return await read(response);
+      const asked = retryAfterMs(response.headers) || (response.status === 429 ? attempt * 1000 : 0);
+      if (asked <= 0 && pace.expectsFailures) return await read(response);
       await discard(response);
-      const asked = Number(response.headers.get("retry-after")) || (response.status === 429 ? attempt : 0);
-      waitMs = Math.max(waitMs, Math.min(asked, MAX_RETRY_WAIT_SECONDS) * 1000);
-      slowDown(waitMs);
+      waitMs = Math.max(waitMs, Math.min(asked, MAX_RETRY_WAIT_MS));
+      pace.slowDown(waitMs);
     } catch (error) {
-      if (isToolError(error)) return { skip: { reason: "too-large", detail: error.message } };
-      if (attempt === ATTEMPTS) return { skip: { reason: "failed", detail: describeNetworkError(error) } };
+      if (isLast || isToolError(error) || pace.expectsFailures) throw error;
     }
     await sleep(waitMs);
   }
+}
+
+export function askForPage(pace: Pace, url: URL, ask: () => Promise<Response>): Promise<PageAnswer> {
+  return patiently(pace, ask, (response) => readAnswer(response, url)).catch((error) => ({
+    skip: isToolError(error)
+      ? { reason: "too-large", detail: error.message }
+      : { reason: "failed", detail: describeNetworkError(error) },
+  }));
 }
 
 async function readAnswer(response: Response, url: URL): Promise<PageAnswer> {
@@ -51,14 +74,15 @@ async function readAnswer(response: Response, url: URL): Promise<PageAnswer> {
   const type = headers.get("content-type");
   const isDownload = /^\s*attachment/i.test(headers.get("content-disposition") ?? "");
   if (status === 200 && isHtmlType(type) && !isDownload && !headers.has("content-encoding")) {
-    return { bytes: await readLimited(response.body, MAX_HTML_BYTES), headers };
+    return { bytes: await readLimited(response.body, MAX_HTML_BYTES), headers, robots: robotsLines(response) };
   }
   await discard(response);
+  if (status === 304) return { unchanged: true, robots: robotsLines(response) };
   const redirect = redirectTarget(response, url);
   if (redirect) return { redirect };
   if (status === 200) return { skip: { reason: "not-html", detail: isDownload ? "a download" : mediaType(type) } };
   const reason = status === 401 ? "password" : status === 429 || status >= 500 ? "failed" : "status";
-  return { skip: { reason, detail: `status ${status}` } };
+  return { skip: { reason, detail: `status ${status}` }, status };
 }
 
 export function parsePage({ bytes, headers }: FetchedPage): ParsedPage {

@@ -1,6 +1,7 @@
 import type { Browser, Page, Route } from "playwright-core";
 import { templates } from "#browser-assets";
 import type { Access } from "../../../core/access.ts";
+import { readLimited } from "../../../core/streams.ts";
 import { MAX_HTML_BYTES, parseHtmlText } from "../../../text/html.ts";
 import { launchChromium } from "../../browser/chromium.ts";
 import { isPrivateHost } from "../../http/listen.ts";
@@ -86,7 +87,8 @@ export class Renderer {
     }
     if (this.#access.isExcluded(url) || this.#access.isAction(url)) return route.abort();
     const headers = { accept: request.headers().accept ?? "*/*" };
-    const { response, bytes } = await this.#client.fetchFile(url.pathname + url.search, MAX_HTML_BYTES, { headers });
+    const response = await this.#client.follow(url.pathname + url.search, { headers });
+    const bytes = await readLimited(response.body, MAX_HTML_BYTES);
     return route.fulfill({
       status: response.status,
       contentType: response.headers.get("content-type") ?? "",

@@ -15,7 +15,7 @@ export const SKIP_REASONS = {
   "too-large": "past a size or nesting limit",
   empty: "has no text",
   shell: "an empty shell that script fills (--render reads it)",
-  trap: "one of many variants of an address that held nothing new",
+  trap: "only sorts or filters, like others that held nothing new (crawl.start overrides)",
   limit: "past the crawl's limit (crawl.maxPages)",
 } as const;
 
@@ -40,6 +40,8 @@ export interface CrawlReport {
   seconds: number;
   indexed: string[];
   skipped: (Skip & { path: string })[];
+  /** Pages that failed, and whose last good text is still published. */
+  held?: string[];
   /** Each names its fix. */
   warnings: string[];
 }

@@ -14,7 +14,8 @@ export interface PageSignals {
   lists: URL[];
   canonical?: URL;
   refresh?: URL;
-  noindex: boolean;
+  /** The contents of the meta tags that speak to us. */
+  robotsRules: string[];
   hasScripts: boolean;
   /** The links that name a host, as written. */
   absoluteLinks: string[];
@@ -30,7 +31,7 @@ function signalElements(parent: ParentNode, found: Element[] = []): Element[] {
   return found;
 }
 
-export function readSignals(root: Document, url: URL, robotsHeader: string | null): PageSignals {
+export function readSignals(root: Document, url: URL): PageSignals {
   const elements = signalElements(root);
   const baseHref = elements.find(({ name, attribs }) => name === "base" && attribs.href)?.attribs.href;
   const base = (URL.parse(baseHref ?? "", url.href) ?? url).href;
@@ -38,7 +39,7 @@ export function readSignals(root: Document, url: URL, robotsHeader: string | nul
   const signals: PageSignals = {
     links: [],
     lists: [],
-    noindex: headerSaysNoindex(robotsHeader ?? ""),
+    robotsRules: [],
     hasScripts: false,
     absoluteLinks: [],
   };
@@ -61,8 +62,8 @@ export function readSignals(root: Document, url: URL, robotsHeader: string | nul
       else if (rel.includes("next") || rel.includes("prev") || attribs.hreflang) hrefs.add(attribs.href);
     } else if (name === "meta") {
       const content = attribs.content ?? "";
-      if (["robots", USER_AGENT.toLowerCase()].includes(attribs.name?.toLowerCase() ?? ""))
-        signals.noindex ||= saysNoindex(content);
+      if (["robots", USER_AGENT.toLowerCase()].includes(attribs.name?.trim().toLowerCase() ?? ""))
+        signals.robotsRules.push(content);
       if (attribs["http-equiv"]?.toLowerCase() === "refresh") {
         const [, delay, target] = /^\s*([\d.]+)\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)/i.exec(content) ?? [];
         if (Number(delay) <= MAX_REDIRECT_DELAY_SECONDS) signals.refresh ??= resolve(target?.trim());
@@ -72,19 +73,6 @@ export function readSignals(root: Document, url: URL, robotsHeader: string | nul
   signals.links = [...hrefs].flatMap((href) => resolve(href) ?? []);
   signals.absoluteLinks = [...hrefs].flatMap((href) => (href?.startsWith("http") ? href : []));
   return signals;
-}
-
-const saysNoindex = (rules: string) =>
-  /(^|[\s,])(noindex|none)\s*(,|$|\s)/i.test(rules.replace(/[\w-]+\s*:\s*none/gi, ""));
-
-/** In X-Robots-Tag, `googlebot: noindex` speaks to that crawler alone. */
-function headerSaysNoindex(header: string): boolean {
-  let isForUs = true;
-  return header.split(",").some((part) => {
-    const [, agent, rule = ""] = /^\s*(?:(?!max-|unavailable_after)([a-z][\w-]*)\s*:)?(.*)$/i.exec(part) ?? [];
-    if (agent) isForUs = agent.toLowerCase() === USER_AGENT.toLowerCase();
-    return isForUs && saysNoindex(rule);
-  });
 }
 
 /** Whether the page has an empty element for an app to draw itself in. */

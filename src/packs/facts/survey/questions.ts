@@ -1,5 +1,7 @@
+import type { SurveyedSite } from "../../../core/pack.ts";
 import type { PageDocument, Section } from "../../../core/page-document.ts";
 import { decodePath } from "../../../core/paths.ts";
+import { remembered } from "../../../core/site-memory.ts";
 import { markdownToPlainText } from "../../../text/plain-text.ts";
 import { fitAnswer } from "../answer.ts";
 import { keyOf, type Question } from "../facts.ts";
@@ -82,10 +84,10 @@ function headingQuestions(page: PageDocument): { questions: Question[]; isFaq: b
 }
 
 /** The site's questions and answers, the surest first. None unless the site has a FAQ of some kind. */
-export function findQuestions(pages: SurveyedPage[]): Question[] {
+export function findQuestions(site: SurveyedSite<unknown>, pages: SurveyedPage[]): Question[] {
   const perPage = pages.map((surveyed) => {
     const marked = markedQuestions(surveyed);
-    const { questions, isFaq } = headingQuestions(surveyed.page);
+    const { questions, isFaq } = remembered(site, "headings", surveyed.page, () => headingQuestions(surveyed.page));
     const all = [...marked, ...questions].map((found) => ({ ...found, question: withoutLabel(found.question) }));
     // Structured data mostly repeats what the page shows.
     const distinct = groupBy(all, ({ question }) => letters(question)).map(([first]) => first);

@@ -1,0 +1,28 @@
+import { ToolError } from "../../core/errors.ts";
+import { pagePath } from "../indexing/crawl/frontier.ts";
+import type { Refreshed } from "../indexing/crawl/reread.ts";
+import type { Indexer } from "../indexing/indexer.ts";
+import { type AdminContext, publicOrigin } from "./context.ts";
+
+export const MAX_PUSHED_PATHS = 1000;
+
+export function indexerOf({ site }: AdminContext): Indexer {
+  if (!site.indexer) throw new ToolError("not_allowed", "This server crawls nothing. Run `toolfront index`.");
+  return site.indexer;
+}
+
+/** A CMS's webhook may give whole addresses, under any of the site's names. */
+export async function refreshPages(context: AdminContext, given: string[]): Promise<{ pages: Refreshed[] }> {
+  const { connect, origin, aliases } = context.crawlAddress();
+  const home = publicOrigin(context) + context.site.state().plan.base;
+  const hosts = [connect, origin, home, ...aliases].map((address) => new URL(address).host);
+  const paths = given.map((path) => {
+    const url = URL.parse(path, home);
+    if (url && hosts.includes(url.host)) return pagePath(url);
+    throw new ToolError(
+      "invalid_input",
+      `${path.slice(0, 200)} is not a page of this site. Give a path such as /pricing.`,
+    );
+  });
+  return { pages: await indexerOf(context).push([...new Set(paths)]) };
+}

@@ -1,0 +1,32 @@
+// What passes between a server and its indexing process.
+import type { CrawlProgress } from "./crawl/report.ts";
+import type { Refreshed, RereadRequest } from "./crawl/reread.ts";
+import type { CrawlResult } from "./index-site.ts";
+import type { IndexJob } from "./job.ts";
+import type { Published } from "./publisher.ts";
+
+/** Names the page that is being converted, so that it is known if the process dies of it. */
+export const CONVERTING_FILE = "converting";
+
+export type StoredJob = IndexJob & { pages: string };
+
+export interface WorkerStart {
+  job: StoredJob;
+  /** A snapshot is being served already, so nobody waits for this one. */
+  inBackground: boolean;
+}
+
+export type Command = { do: "crawl"; mayYield?: boolean } | ({ do: "reread" } & RereadRequest) | { do: "rebuild" };
+
+export interface Results {
+  /** Undefined if it yielded to another server's crawl. */
+  crawl: CrawlResult | undefined;
+  reread: Refreshed[] | undefined;
+  rebuild: boolean;
+}
+
+export type IndexMessage =
+  | { progress: CrawlProgress }
+  | { published: Published }
+  | { id: number; result: unknown }
+  | { id: number; failure: string; isSiteFault: boolean };

@@ -1,0 +1,90 @@
+import type { Description, Leads, Reading } from "./crawl/reading.ts";
+import type { Shelf } from "./shelf.ts";
+
+/** What a crawl that is killed may lose. */
+const COMMIT_EVERY_MS = 300;
+
+export interface StoreState {
+  /** When the last whole crawl was accepted. */
+  crawledAt?: number;
+  /** Since when most of the site has failed. */
+  outageSince?: number;
+  /** Whether the sitemap's `lastmod` has been seen to follow a change, or to miss one. */
+  lastmod?: "true" | "false";
+}
+
+/** The readings of a site's addresses. A crawl stages its own, and they count only once it is judged and accepted. */
+export class PageStore {
+  readonly shelf: Shelf;
+  readonly accepted: Map<string, Reading>;
+  readonly staged: Map<string, Reading>;
+  #state: StoreState;
+  #committedAt = 0;
+
+  constructor(shelf: Shelf) {
+    this.shelf = shelf;
+    this.accepted = new Map(shelf.entries("accepted"));
+    this.staged = new Map(shelf.entries("staged"));
+    this.#state = shelf.get("state", "") ?? {};
+  }
+
+  get state(): Readonly<StoreState> {
+    return this.#state;
+  }
+
+  note(change: StoreState): void {
+    this.#state = { ...this.#state, ...change };
+    this.shelf.set("state", "", this.#state);
+  }
+
+  stage(path: string, reading: Reading): void {
+    this.staged.set(path, reading);
+    this.shelf.set("staged", path, reading);
+    if (Date.now() - this.#committedAt < COMMIT_EVERY_MS) return;
+    this.shelf.commit();
+    this.#committedAt = Date.now();
+  }
+
+  accept(path: string, reading: Reading): void {
+    if (this.accepted.get(path) === reading) return;
+    this.accepted.set(path, reading);
+    this.shelf.set("accepted", path, reading);
+  }
+
+  /** Makes these readings the site, in one step, and forgets all else. */
+  acceptAll(readings: Map<string, Reading>): void {
+    for (const path of this.accepted.keys()) {
+      if (readings.has(path)) continue;
+      this.accepted.delete(path);
+      this.shelf.delete("accepted", path);
+    }
+    for (const [path, reading] of readings) this.accept(path, reading);
+    for (const path of this.staged.keys()) this.shelf.delete("staged", path);
+    this.staged.clear();
+    this.note({ crawledAt: Date.now(), outageSince: undefined });
+    this.shelf.commit();
+  }
+
+  /** Removes the text that no reading names. */
+  sweep(): void {
+    const used = new Set([...this.accepted.values(), ...this.staged.values()].map(({ key }) => key));
+    for (const kind of ["description", "leads"]) {
+      for (const key of this.shelf.keys(kind)) if (!used.has(key)) this.shelf.delete(kind, key);
+    }
+    this.shelf.commit();
+  }
+
+  keep(key: string, kept: { description?: Description; leads?: Leads }): void {
+    for (const [kind, value] of Object.entries(kept)) if (value) this.shelf.set(kind, key, value);
+  }
+
+  description(key: string): Description {
+    const description = this.shelf.get<Description>("description", key);
+    if (!description) throw Object.assign(new Error("the store of pages lacks a page"), { code: "SQLITE_CORRUPT" });
+    return description;
+  }
+
+  leads({ key }: Reading): Leads | undefined {
+    return key ? this.shelf.get("leads", key) : undefined;
+  }
+}

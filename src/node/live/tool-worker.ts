@@ -1,0 +1,47 @@
+import { constants, getPriority, setPriority } from "node:os";
+import type { Config } from "../../config/schema.ts";
+import type { SnapshotMeta } from "../../core/snapshot.ts";
+import type { SiteState } from "../../edge/host.ts";
+import { plan } from "../../edge/plan.ts";
+import { runServerTool, serverTools } from "../../edge/server-tools.ts";
+import { reopenSnapshot } from "../indexing/store.ts";
+import { reloadPlugins } from "../plugins/load.ts";
+
+// Visitors' pages come first. Only Linux gives each thread its own priority.
+if (process.platform === "linux") setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
+
+/** A call holds the thread no longer than this, unless its handler never yields. */
+const CALL_TIMEOUT_MS = 60_000;
+
+export interface ToolJob {
+  /** A `ToolSite` as JSON. Text is quick to hand over, and to compare with the last. */
+  site: string;
+  tool: string;
+  input: unknown;
+  origin: string;
+}
+
+export interface ToolSite {
+  config: Config;
+  base: string;
+  folder: string;
+  meta: SnapshotMeta;
+}
+
+let opened: (SiteState & { site: string }) | undefined;
+
+function open(site: string): SiteState {
+  if (opened?.site !== site) {
+    const { config, base, folder, meta }: ToolSite = JSON.parse(site);
+    const snapshot = opened?.snapshot?.meta.id === meta.id ? opened.snapshot : reopenSnapshot(folder, meta);
+    opened = { site, snapshot, plan: plan(reloadPlugins(config), meta, { server: true, base }) };
+  }
+  return opened;
+}
+
+export default async function call({ site, tool: name, input, origin }: ToolJob): Promise<string> {
+  const state = open(site);
+  const tool = serverTools(state.plan).find((candidate) => candidate.name === name);
+  if (!tool) throw new Error(`${name} is no longer offered`);
+  return JSON.stringify(await runServerTool({ ...state, origin }, tool, input, AbortSignal.timeout(CALL_TIMEOUT_MS)));
+}

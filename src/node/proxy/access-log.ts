@@ -1,0 +1,25 @@
+import type { IncomingMessage, Server, ServerResponse } from "node:http";
+
+/** One answered request. It holds no cookie, no header and no query value. */
+export interface Access {
+  method: string;
+  path: string;
+  /** 499 where the client left before any answer, as nginx has it. */
+  status: number;
+  ms: number;
+}
+
+const CLIENT_LEFT = 499;
+
+/** Costs nothing unless it is called. */
+export function onAccess(server: Server, listener: (access: Access) => void): void {
+  server.prependListener("request", (req: IncomingMessage, res: ServerResponse) => {
+    const startedAt = performance.now();
+    res.once("close", () => {
+      // A session id may also follow a semicolon.
+      const path = (req.url ?? "").replace(/[?#;].*/s, "").replace(/^\w+:\/\/[^/]*/, "");
+      const status = res.headersSent ? res.statusCode : CLIENT_LEFT;
+      listener({ method: req.method ?? "", path, status, ms: Math.round((performance.now() - startedAt) * 10) / 10 });
+    });
+  });
+}
