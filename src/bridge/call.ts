@@ -8,8 +8,12 @@ import type { PageContext, PageModule } from "../core/page-pack.ts";
 import type { Handlers } from "../core/tool.ts";
 import { reportCall } from "../core/usage.ts";
 import { fetchOwn } from "./fetch-own.ts";
-import { type OfferedTool, ownUrl, type Session } from "./session.ts";
+import { ownUrl } from "./own-url.ts";
+import type { OfferedTool, Session } from "./session.ts";
 import { currentSnapshot, retryOnNewSnapshot } from "./snapshot.ts";
+
+/** URI Too Long, and Request Header Fields Too Large. */
+const TOO_LONG_STATUSES = [414, 431];
 
 export async function callTool(
   session: Session,
@@ -31,6 +35,8 @@ export async function callTool(
     maxChars,
     signal,
     snapshot: currentSnapshot,
+    confirm: (question) => confirm({ ...tool, ...question }, {}),
+    lastMove: () => session.lastMove,
     callAnywhere: (args) => (manifest.server ? callServer(tool.name, args, signal) : callFromFiles(args)),
   };
 
@@ -44,15 +50,17 @@ export async function callTool(
   const path = location.pathname;
   let startedAt = performance.now();
 
-  async function run(args: JsonObject): Promise<unknown> {
-    if (tool.effect === "write") {
-      try {
-        await (await import("./confirm.ts")).confirmWrite(tool, args, signal);
-      } finally {
-        // The time that a visitor takes to decide is not the tool's.
-        startedAt = performance.now();
-      }
+  async function confirm(subject: OfferedTool, args: JsonObject): Promise<void> {
+    try {
+      await (await import("./confirm.ts")).confirmWrite(subject, args, signal);
+    } finally {
+      // The time that a visitor takes to decide is not the tool's.
+      startedAt = performance.now();
     }
+  }
+
+  async function run(args: JsonObject): Promise<unknown> {
+    if (tool.effect === "write") await confirm(tool, args);
     const handler = tool.run ?? (await load<PageModule>(pack.page))?.handlers?.[handlerName];
     if (tool.data && !tool.run && (handler || !manifest.server)) {
       context.data = (await load<{ default: JsonObject }>(TOOL_DATA_FILE))?.default[tool.id];
@@ -73,6 +81,7 @@ export async function callTool(
 /**
  * Chromium follows a call through promises, timers and messages. If any frame loads in its wake, even a captcha's,
  * it takes that for the call's navigation and answers the agent with `[]`. It does not follow a signal's time-out.
+ * Seen in Chromium 156 through the DevTools protocol, with a tool that appends an iframe before it answers.
  */
 function apartFromCall<T>(work: () => Promise<T>): Promise<T> {
   return new Promise((resolve) => AbortSignal.timeout(0).addEventListener("abort", () => resolve(work())));
@@ -96,6 +105,7 @@ async function callServer(name: string, input: JsonObject, signal: AbortSignal):
   const result: unknown = await response.json().catch(() => undefined);
   if (isFailure(result)) throw new ToolError(result.error.code, result.error.message);
   if (response.ok && result !== undefined) return result;
-  if ([414, 431].includes(response.status)) throw new ToolError("invalid_input", "The input is too long. Shorten it.");
+  if (TOO_LONG_STATUSES.includes(response.status))
+    throw new ToolError("invalid_input", "The input is too long. Shorten it.");
   throw new ToolError("unavailable", `The site answered with status ${response.status}. Try again shortly.`);
 }

@@ -1,5 +1,5 @@
 import { ToolError } from "../core/errors.ts";
-import { ownUrl } from "./session.ts";
+import { ownUrl } from "./own-url.ts";
 
 /** Fetches one of Toolfront's own routes. They ignore cookies, but a password in front of the site needs them. */
 export async function fetchOwn(path: string, init?: RequestInit): Promise<Response> {

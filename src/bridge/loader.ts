@@ -1,5 +1,5 @@
 // bridge.js: all that a browser without WebMCP downloads.
-import { findModelContext } from "./model-context.ts";
+import { askAgentsToWait, findModelContext } from "./model-context.ts";
 
 /** Declared by plan(), ahead of this bundle. */
 declare const RUNTIME_FILE: string;
@@ -10,4 +10,5 @@ async function load(): Promise<void> {
   if (findModelContext()) await import(RUNTIME_FILE);
 }
 
-load().catch((error) => console.warn("Toolfront did not start:", error));
+// runtime.js finishes loading when the first tools are registered.
+askAgentsToWait(load().catch((error) => console.warn("Toolfront did not start:", error)));

@@ -10,6 +10,8 @@ interface ModelContext {
   registerTool(tool: { name: string }, options?: Registration): unknown;
   /** Chrome 146 and 147, which ignore `signal`. */
   unregisterTool?(name: string): void;
+  /** From Chrome 160. */
+  waitForToolsUntil?(ready: Promise<unknown>): void;
 }
 
 export type Execute = (name: string, input: unknown, signal: AbortSignal) => Promise<unknown>;
@@ -17,6 +19,14 @@ export type Execute = (name: string, input: unknown, signal: AbortSignal) => Pro
 export function findModelContext(): ModelContext | undefined {
   type Holder = { modelContext?: ModelContext };
   return (document as Holder).modelContext ?? (navigator as Holder).modelContext;
+}
+
+export function askAgentsToWait(ready: Promise<unknown>): void {
+  try {
+    findModelContext()?.waitForToolsUntil?.(ready);
+  } catch {
+    // The page's Permissions-Policy forbids tools.
+  }
 }
 
 function descriptorOf({ name, title, description, inputSchema, effect, trustedResult, harmless }: ToolSpec) {
@@ -30,7 +40,8 @@ function descriptorOf({ name, title, description, inputSchema, effect, trustedRe
 
 /**
  * Chromium 156 hands DevTools clients a result unparsed if its JSON is Latin-1 but not ASCII, as
- * Italian or German often is. The same JSON with escapes arrives parsed.
+ * Italian or German often is. The same JSON with escapes arrives parsed. Seen with `WebMCP.invokeTool` and a
+ * tool that returns `{"word":"perché"}`.
  */
 function withoutLatin1(result: unknown): unknown {
   const json = JSON.stringify(result);
@@ -43,7 +54,7 @@ export interface Registry {
   givesWay: boolean;
   isSiteTool(name: string): boolean;
   /** Makes the registered tools equal to these. */
-  offer(tools: ToolSpec[]): void;
+  offer(tools: ToolSpec[]): Promise<unknown>;
 }
 
 /** Keeps our tools registered, and hands a name over whenever the site wants it. */
@@ -107,14 +118,14 @@ export function createRegistry(context: ModelContext, execute: Execute, onNameFr
       for (const [name, { signature, held }] of ours) {
         if (wanted.get(name) === signature) continue;
         withdraw(name);
-        // A form that arrived while we held its name registers only when the attribute is set again.
+        // A form that arrived while we held its name registers only when the attribute is set again. Seen in Chromium 156.
         const form = held && siteForm(name);
         if (form) {
           form.removeAttribute("toolname");
           form.setAttribute("toolname", name);
         }
       }
-      for (const tool of tools) if (!ours.has(tool.name)) add(tool, wanted.get(tool.name) ?? "");
+      return Promise.all(tools.map((tool) => ours.has(tool.name) || add(tool, wanted.get(tool.name) ?? "")));
     },
   };
 }

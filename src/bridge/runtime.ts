@@ -3,12 +3,18 @@ import type { Manifest } from "../core/manifest.ts";
 import type { PageModule, Probe } from "../core/page-pack.ts";
 import { pathMatcher } from "../core/paths.ts";
 import { applyOverride, MAX_TOOLS_PER_PAGE } from "../core/tool.ts";
-import { createRegistry, findModelContext } from "./model-context.ts";
-import { callLazily, type OfferedTool, ownUrl, type Session } from "./session.ts";
+import { callLazily } from "./call-lazily.ts";
+import { askAgentsToWait, createRegistry, findModelContext } from "./model-context.ts";
+import { ownUrl } from "./own-url.ts";
+import type { OfferedTool, Session } from "./session.ts";
 import { watchPage } from "./watch.ts";
 
 /** Where we cannot give way later, the site's own scripts get this long after `load` to register first. */
 const HEAD_START_MS = 500;
+/** Agents wait this long for the tools that packs discover, so that a slow MCP server does not cost them all tools. */
+const MAX_DISCOVERY_WAIT_MS = 3000;
+
+const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** The last one, because a tag pasted by hand may follow the injected one. */
 const tagIn = (page?: Document) =>
@@ -32,7 +38,7 @@ export async function start(manifest: Manifest, probes: Record<string, Probe>): 
 
   const registry = createRegistry(context, (name, input, signal) => callLazily(session, name, input, signal), refresh);
 
-  function offer(): void {
+  function offer(): Promise<unknown> {
     const tools = (isExcluded(location) ? [] : packIds)
       .flatMap((id) => [
         ...manifest.tools.filter((tool) => tool.pack === id && (probes[id]?.offers?.(tool.id, settingOf(id)) ?? true)),
@@ -48,7 +54,7 @@ export async function start(manifest: Manifest, probes: Record<string, Probe>): 
     }
     reportedCut = `${cut}`;
     session.offered = tools;
-    registry.offer(tools);
+    return registry.offer(tools);
   }
 
   async function discover(id: string): Promise<void> {
@@ -64,16 +70,31 @@ export async function start(manifest: Manifest, probes: Record<string, Probe>): 
       id,
       tools.flatMap((tool) => applyOverride(tool, id, manifest.overrides[tool.name]) ?? []),
     );
-    offer();
+    await offer();
   }
 
   if (!registry.givesWay) {
     if (document.readyState !== "complete") await new Promise((resolve) => addEventListener("load", resolve));
-    await new Promise((resolve) => setTimeout(resolve, HEAD_START_MS));
+    await sleep(HEAD_START_MS);
   }
-  lookAgain = watchPage(() => {
+
+  /** Each ends a wait of agents, once it is given the outcome of the next look. */
+  const waits: ((registered: Promise<unknown>) => void)[] = [];
+  const nextLook = () => new Promise((resolve) => waits.push(resolve));
+
+  function look(): void {
     // Each pack on its own: a slow or failing one holds up no other.
-    for (const id of packIds) discover(id).catch((error) => console.debug(`Toolfront's ${id} pack failed:`, error));
-    offer();
+    const discoveries = packIds.map((id) =>
+      discover(id).catch((error) => console.debug(`Toolfront's ${id} pack failed:`, error)),
+    );
+    const registered = Promise.all([offer(), ...discoveries]);
+    for (const end of waits.splice(0)) end(Promise.race([registered, sleep(MAX_DISCOVERY_WAIT_MS)]));
+  }
+
+  const firstLook = nextLook();
+  lookAgain = watchPage(look, (move) => {
+    session.lastMove = move;
+    askAgentsToWait(nextLook());
   });
+  await firstLook;
 }

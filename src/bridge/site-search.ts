@@ -1,7 +1,7 @@
 // search.js: the same search, for the site's own scripts.
 import { isFailure } from "../core/errors.ts";
 import type { Manifest } from "../core/manifest.ts";
-import { callLazily } from "./session.ts";
+import { callLazily } from "./call-lazily.ts";
 
 /** Declared by plan(), ahead of this bundle. Its only tool is `search_site`. */
 declare const MANIFEST: Manifest;

@@ -47,3 +47,8 @@ export function packOptions<Options>(config: Config, pack: Pick<Pack<Options>, "
   const { enabled: _, ...options } = setting;
   return options as Options;
 }
+
+/** A static build has another default, and keeps this one's scripts as forwards. */
+export const SERVER_ASSET_FOLDER = ".webmcp";
+
+export const assetFolderOf = (config: Config): string => config.assetFolder ?? SERVER_ASSET_FOLDER;

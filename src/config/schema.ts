@@ -156,8 +156,10 @@ const configWithoutPacks = z.strictObject({
   assetFolder: z
     .string()
     .regex(/^\.?[\w-]+$/, 'Give one folder name, such as "webmcp"')
-    .default(".webmcp")
-    .describe("The folder of Toolfront's own routes and files. Change it for hosts that hide dot folders."),
+    .optional()
+    .describe(
+      "The folder of Toolfront's own routes and files. By default `.webmcp` on a server, and `webmcp` in a static build, since many hosts hide dot folders.",
+    ),
   maxResultChars: z
     .int()
     .min(1000)

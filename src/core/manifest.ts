@@ -30,3 +30,6 @@ export const TOOL_DATA_FILE = "tool-data.js";
 
 /** Marks a read tool's own request, so that the edge refuses a redirect into an excluded path or an action URL. */
 export const READ_HEADER = "toolfront-read";
+
+/** Marks a response that Toolfront made, so that a crawl or a read through the public address can tell it from the origin's. */
+export const GENERATED_HEADER = "x-toolfront";

@@ -14,6 +14,8 @@ export interface PageDocument {
   sections: Section[];
   /** Each JSON-LD script, as one line of JSON. */
   jsonLd: string[];
+  /** Path and query of the next page, where this one shows a part of a list. */
+  nextPage?: string;
 }
 
 /** A part of a page that starts at a heading, a `dt[id]` or a named anchor. */

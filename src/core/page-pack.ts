@@ -26,9 +26,22 @@ export interface DiscoveryContext<Settings = unknown> extends PageSetting<Settin
   refresh(): void;
 }
 
+/** A change of address within one document. */
+export interface Move {
+  /** From `performance.now()`. */
+  at: number;
+  /** The main text at that moment, where the router may not have drawn the new page yet. */
+  textBefore?: string;
+  /** Whether new text is sure to follow, as after Back. */
+  surelyDraws?: boolean;
+}
+
 export interface PageContext<Settings = unknown> extends CallContext<Settings>, PageSetting<Settings> {
   /** Runs the same tool as a server would: on the server where there is one, else here from the snapshot's files. */
   callAnywhere(input: JsonObject): Promise<unknown>;
+  /** Puts a question to the visitor. Resolves on Allow, and throws a ToolError otherwise. */
+  confirm(question: { kind: "read"; title: string; description: string }): Promise<void>;
+  lastMove(): Move | undefined;
 }
 
 export type PageHandler<Settings = unknown> = Handler<PageContext<Settings>>;

@@ -32,6 +32,8 @@ export interface ToolSpec {
   checksOwnInput?: boolean;
   /** The argument that says what is looked up. A result with `count: 0` is then unanswered; no other is ever stored. */
   lookup?: string;
+  /** The argument with which its handler uses `readWholePage`. */
+  asksSiteWith?: string;
   /** This tool's own result size, in characters of JSON. */
   maxChars?: number;
 }
@@ -66,6 +68,8 @@ export interface CallContext<Settings = unknown> {
   signal: AbortSignal;
   /** Public address of the MCP endpoint, where one is served. */
   mcpEndpoint?: string;
+  /** On a server in front of the site: all the text of the page at this path as Markdown, fetched anonymously. */
+  readWholePage?(path: string): Promise<string>;
   /** Throws a `not_ready` ToolError until the site is indexed. */
   snapshot(): Promise<Snapshot>;
 }

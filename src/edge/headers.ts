@@ -1,8 +1,7 @@
 /** Headers as Node and undici hold them: lower-case names, and a list for repeated lines. */
 export type PlainHeaders = Record<string, string | string[] | undefined>;
 
-/** Marks a response that Toolfront made, so that a crawl through the public address can tell it from the origin's. */
-export const GENERATED_HEADER = "x-toolfront";
+export { GENERATED_HEADER } from "../core/manifest.ts";
 
 export function headerText(value: PlainHeaders[string]): string {
   return Array.isArray(value) ? value.join(", ") : (value ?? "");

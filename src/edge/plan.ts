@@ -1,6 +1,6 @@
 import { packFiles } from "#browser-assets";
 import { usageOptions } from "../config/admin.ts";
-import { accessRules, basePath, isPackOn, packOptions } from "../config/derived.ts";
+import { accessRules, assetFolderOf, basePath, isPackOn, packOptions } from "../config/derived.ts";
 import { actingLimits, packsOf } from "../config/packs.ts";
 import type { Config } from "../config/schema.ts";
 import { type Access, createAccess } from "../core/access.ts";
@@ -46,7 +46,7 @@ export interface Plan {
 
 export function plan(config: Config, snapshot: SnapshotMeta | undefined, hosting: Hosting): Plan {
   const base = hosting.base ?? basePath(config);
-  const prefix = `${base}${config.assetFolder}/`;
+  const prefix = `${base}${assetFolderOf(config)}/`;
   const planned = packsOf(config)
     .filter(({ id }) => isPackOn(config, id))
     .map((pack): PlannedPack => {
@@ -65,7 +65,9 @@ export function plan(config: Config, snapshot: SnapshotMeta | undefined, hosting
         return [id, { settings, page, handlers: hosting.server ? undefined : handlers }];
       }),
     ),
-    tools: tools.map(({ outputSchema: _, data, ...tool }) => (data === undefined ? tool : { ...tool, data: true })),
+    tools: tools.map(({ outputSchema: _, asksSiteWith: __, data, ...tool }) =>
+      data === undefined ? tool : { ...tool, data: true },
+    ),
     overrides: discoveredOverrides(planned, config.tools),
     access: accessRules(config, base),
     base,

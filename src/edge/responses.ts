@@ -49,7 +49,7 @@ export interface CacheableFile {
   /** Names these exact bytes. */
   version: string;
   immutable?: boolean;
-  body(): Body | undefined | Promise<Body | undefined>;
+  body(): Body | Uint8Array | undefined | Promise<Body | Uint8Array | undefined>;
 }
 
 /** Serves a file with a validator. The body is not made for a client that has it. */
@@ -58,7 +58,9 @@ export async function fileResponse(request: Request, file: CacheableFile): Promi
   if (matchesEtag(request.headers.get("if-none-match") ?? "", headers.etag))
     return generated(null, file.type, headers, 304);
   const body = await file.body();
-  return body === undefined ? notFound() : generated(body, file.type, headers);
+  return body === undefined
+    ? notFound()
+    : generated(body instanceof Uint8Array ? sharedBody(body) : body, file.type, headers);
 }
 
 export function notFound(): Response {
@@ -67,4 +69,19 @@ export function notFound(): Response {
 
 export async function discard(response: Response | undefined): Promise<void> {
   await response?.body?.cancel().catch(() => {});
+}
+
+const CHUNK_BYTES = 64 * 1024;
+
+/** A Response copies the bytes that it is given. This body only points into them, so slow readers share one copy. */
+export function sharedBody(bytes: Uint8Array): Body {
+  if (bytes.length <= CHUNK_BYTES) return bytes as Uint8Array<ArrayBuffer>;
+  let at = 0;
+  return new ReadableStream<Uint8Array>({
+    pull(controller) {
+      controller.enqueue(bytes.subarray(at, at + CHUNK_BYTES));
+      at += CHUNK_BYTES;
+      if (at >= bytes.length) controller.close();
+    },
+  });
 }

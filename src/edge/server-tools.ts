@@ -6,6 +6,7 @@ import { plural } from "../core/plural.ts";
 import { NOT_INDEXED, type SnapshotMeta } from "../core/snapshot.ts";
 import type { CallContext, PlannedTool } from "../core/tool.ts";
 import type { Visit } from "./host.ts";
+import { readWholePage } from "./markdown/whole-page.ts";
 import { mcpEndpoint } from "./mcp/address.ts";
 import type { Plan } from "./plan.ts";
 
@@ -17,17 +18,21 @@ export function serverTools(plan: Plan): PlannedTool[] {
 type SiteCall = Pick<Visit, "plan" | "snapshot" | "origin">;
 export type ServerCall = SiteCall & { host: Pick<Visit["host"], "firstSnapshot" | "callApart" | "whyNotReady"> };
 
+const reachesSite = (call: SiteCall): call is Visit => "next" in call;
+
 /** Room for what an answer from a partial index gains. */
 const PARTIAL_NOTE_CHARS = 200;
 
-/** Answers from the snapshot alone. Nothing of the request but `input` reaches the handler. */
+/** Nothing of the request but `input` reaches the handler. */
 export function callServerTool(
   call: ServerCall,
   tool: PlannedTool,
   input: unknown,
   signal: AbortSignal,
 ): Promise<unknown> {
-  return call.host.callApart?.(call, tool, input) ?? runServerTool(call, tool, input, signal);
+  // Only this thread can ask the site.
+  const asksSite = isObject(input) && !!tool.asksSiteWith && !!input[tool.asksSiteWith];
+  return (!asksSite && call.host.callApart?.(call, tool, input)) || runServerTool(call, tool, input, signal);
 }
 
 /** The same, on this thread. */
@@ -50,6 +55,7 @@ export async function runServerTool(
     maxChars,
     signal,
     mcpEndpoint: mcpEndpoint(call),
+    readWholePage: reachesSite(call) ? (path) => readWholePage(call, path, signal) : undefined,
     async snapshot() {
       const snapshot = call.snapshot ?? (await host?.firstSnapshot?.());
       if (!snapshot) throw new ToolError("not_ready", host?.whyNotReady?.() ?? NOT_INDEXED);

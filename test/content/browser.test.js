@@ -55,7 +55,8 @@ describe("read_markdown_page in native WebMCP", () => {
     expect((await read("/news")).markdown).toContain("Edition 2");
     const section = await site.call("read_markdown_page", { path: "/guide#brew" });
     expect(section.markdown).toMatch(/^## Brewing[\s\S]*Three minutes\.$/);
-    for (const path of ["/guide#brew", "/old#brew"]) expect(await read(path)).toEqual(section);
+    for (const path of ["/guide#brew", "/old#brew"])
+      expect(await read(path)).toMatchObject({ ...section, anonymous: true });
     expect((await read("/guide.md#brew")).markdown).toMatch(/^## Brewing[\s\S]*Three minutes\.$/);
     expect((await read("/legacy")).title).toBe("語");
     expect((await read("/notes.md#one")).markdown).toBe("## One\n\nA");

@@ -4,7 +4,7 @@ import { parseConfig } from "../../src/config/parse.ts";
 // The built module, as it finds the package's own files.
 const { buildSite } = createRequire(import.meta.url)("../../dist/node/build/build-site.js");
 
-export const RECORD = ".webmcp/toolfront-build.json";
+export const RECORD = "webmcp/toolfront-build.json";
 
 /** Returns what the build printed. */
 export async function build(folder, { config = {}, ...options } = {}) {

@@ -127,8 +127,7 @@ export class Injector {
       if (attributes["http-equiv"]?.toLowerCase() === "content-security-policy")
         this.#metaPolicies.push(attributes.content ?? "");
     } else if (name === "script" && source.includes("bridge.js")) {
-      if (attributesOf(source).src?.split("?")[0]?.endsWith(`${this.#target.prefix}bridge.js`))
-        this.#obstacle = ALREADY_TAGGED;
+      if (isBridgeTag(attributesOf(source), this.#target.prefix)) this.#obstacle = ALREADY_TAGGED;
     } else if (name === "base") {
       // After a base on another host, our path would lead there.
       const { href = "" } = attributesOf(source);
@@ -144,4 +143,12 @@ const encoder = new TextEncoder();
 function attributesOf(startTag: string): Record<string, string | undefined> {
   const element = parseDocument(startTag).firstChild;
   return element && "attribs" in element ? element.attribs : {};
+}
+
+/** A built folder that is served has the build's tag, under another prefix. */
+function isBridgeTag(
+  { src = "", "data-toolfront": mark }: Record<string, string | undefined>,
+  prefix: string,
+): boolean {
+  return !!src.split("?")[0]?.endsWith(mark ? "/bridge.js" : `${prefix}bridge.js`);
 }

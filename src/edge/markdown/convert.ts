@@ -3,6 +3,7 @@ import { parseHtml } from "../../text/html.ts";
 import { estimateTokens, renderMarkdownDocument } from "../../text/markdown-document.ts";
 import { convertPage } from "../../text/page.ts";
 import type { Template } from "../../text/template.ts";
+import { type IndexingHints, indexingHintsOf } from "./indexing-hints.ts";
 
 /** Plain data, so that it can cross to a worker thread. */
 export interface MarkdownJob {
@@ -11,19 +12,27 @@ export interface MarkdownJob {
   url: string;
   template?: Template;
   selectors: ContentSelectors;
+  /** For a tool: all the page's text, with no front matter and with links as the snapshot has them. */
+  wholePage?: boolean;
 }
 
 export interface MarkdownResult {
   /** UTF-8. */
   body: Uint8Array<ArrayBuffer>;
   tokens: number;
+  hints?: IndexingHints;
 }
 
 export function toMarkdownResult(markdown: string): MarkdownResult {
   return { body: new TextEncoder().encode(markdown) as Uint8Array<ArrayBuffer>, tokens: estimateTokens(markdown) };
 }
 
-export function convertToMarkdown({ html, contentType, url, template, selectors }: MarkdownJob): MarkdownResult {
-  const page = convertPage(parseHtml(html, contentType), new URL(url), { template, selectors, absoluteLinks: true });
-  return toMarkdownResult(renderMarkdownDocument(page));
+export function convertToMarkdown({ html, contentType, url, ...options }: MarkdownJob): MarkdownResult {
+  const root = parseHtml(html, contentType);
+  const page = convertPage(root, new URL(url), {
+    ...options,
+    absoluteLinks: !options.wholePage,
+  });
+  const markdown = options.wholePage ? page.markdown : renderMarkdownDocument(page);
+  return { ...toMarkdownResult(markdown), hints: indexingHintsOf(root, new URL(url)) };
 }

@@ -2,13 +2,14 @@ import { isToolError } from "../../core/errors.ts";
 import { parseJson, TEMPLATE_FILE } from "../../core/snapshot.ts";
 import { readLimited } from "../../core/streams.ts";
 import { findStoredPage } from "../../site/stored-pages.ts";
-import { MAX_HTML_BYTES } from "../../text/html.ts";
+import { MAX_HTML_BYTES, parseHtml } from "../../text/html.ts";
 import { renderMarkdownDocument } from "../../text/markdown-document.ts";
 import type { Template } from "../../text/template.ts";
 import { BYTE_HEADERS, GENERATED_HEADER, isDownload, isHtmlType, withVary } from "../headers.ts";
 import type { Visit } from "../host.ts";
-import { discard, errorResponse } from "../responses.ts";
+import { discard, errorResponse, sharedBody } from "../responses.ts";
 import { convertToMarkdown, type MarkdownResult, toMarkdownResult } from "./convert.ts";
+import { addIndexingHints, indexingHintsOf } from "./indexing-hints.ts";
 
 const BYTES_PER_HTML_TOKEN = 4;
 /** Some CDNs obey these over Cache-Control. */
@@ -53,7 +54,9 @@ export async function markdownResponse(visit: Visit, url: URL, page: Response, c
     headers.set("content-length", `${result.body.length}`);
     headers.set("x-markdown-tokens", `${result.tokens}`);
     headers.set("x-original-tokens", `${originalTokens}`);
-    return new Response(result.body, { headers });
+    const hints = result.hints ?? indexingHintsOf(parseHtml(html), url);
+    addIndexingHints(headers, hints, cacheable ? visit.origin + url.pathname + url.search : undefined);
+    return new Response(sharedBody(result.body), { headers });
   } catch (error) {
     if (!isToolError(error)) throw error;
     return errorResponse(

@@ -12,11 +12,11 @@ export function llmsRoute(visit: Visit): Promise<Response> {
   return unlessOriginHas(visit, async () => {
     const { request, url, origin, plan, host } = visit;
     const snapshot = visit.snapshot ?? (await host.firstSnapshot?.());
-    if (!snapshot) return generated(`${NOT_INDEXED}\n`, TYPE, { "retry-after": "5" }, 503);
+    if (!snapshot) return generated(`${host.whyNotReady?.() ?? NOT_INDEXED}\n`, TYPE, { "retry-after": "5" }, 503);
     if (url.pathname.endsWith("/llms-full.txt")) {
       return (
         visit.throttle() ??
-        fileResponse(request, { type: TYPE, version: snapshot.meta.id, body: () => fullText(snapshot) })
+        fileResponse(request, { type: TYPE, version: snapshot.meta.id, body: () => fullText(snapshot, visit) })
       );
     }
     const text = await llmsText(snapshot, { origin, base: plan.base, mcpEndpoint: mcpEndpoint(visit) });
@@ -28,10 +28,16 @@ export function llmsRoute(visit: Visit): Promise<Response> {
 }
 
 /** One copy for all readers, however slow they are. */
-const fullTexts = new WeakMap<Snapshot, Blob>();
+const fullTexts = new WeakMap<Snapshot, Uint8Array | undefined>();
+/** Readers that arrive together share one read. Only on a server: a Worker's request may not wait for another's I/O. */
+const reads = new WeakMap<Snapshot, Promise<Uint8Array | undefined>>();
 
-async function fullText(snapshot: Snapshot): Promise<Blob | undefined> {
-  const bytes = fullTexts.has(snapshot) ? undefined : await snapshot.read("content/llms-full.txt");
-  if (bytes && !fullTexts.has(snapshot)) fullTexts.set(snapshot, new Blob([bytes as Uint8Array<ArrayBuffer>]));
+async function fullText(snapshot: Snapshot, { host }: Visit): Promise<Uint8Array | undefined> {
+  if (!fullTexts.has(snapshot)) {
+    const read = reads.get(snapshot) ?? snapshot.read("content/llms-full.txt");
+    if (host.convert) reads.set(snapshot, read);
+    const bytes = await read.finally(() => reads.delete(snapshot));
+    if (!fullTexts.has(snapshot)) fullTexts.set(snapshot, bytes);
+  }
   return fullTexts.get(snapshot);
 }

@@ -7,6 +7,7 @@ import { within } from "../within.ts";
 
 /** Registrations have settled when neither they nor the network have stirred for this long. */
 const QUIET_MS = 750;
+const POLL_MS = 50;
 const MAX_SETTLE_MS = 10_000;
 /** Long enough for the timer in which a tool starts its navigation. */
 const AFTERMATH = "new Promise((resolve) => setTimeout(resolve, 100))";
@@ -15,6 +16,8 @@ const HUNG_MS = 3000;
 
 /** A tool as the DevTools protocol reports it. */
 export interface PageTool {
+  /** From Chrome 160. It names one registration, where a name may since have passed to another tool. */
+  toolId?: string;
   name: string;
   description: string;
   inputSchema?: JsonSchema;
@@ -66,7 +69,9 @@ export class PageTools extends EventEmitter<{ change: [] }> {
       this.#changed();
     });
     this.#session.on("WebMCP.toolsRemoved", ({ tools }) => {
-      for (const tool of tools) this.#tools.delete(keyOf(tool));
+      for (const tool of tools) {
+        if (this.#tools.get(keyOf(tool))?.toolId === tool.toolId) this.#tools.delete(keyOf(tool));
+      }
       this.#changed();
     });
     this.#session.on("WebMCP.toolResponded", (response) => {
@@ -75,6 +80,7 @@ export class PageTools extends EventEmitter<{ change: [] }> {
       else if (!waiting) this.#responses.set(response.invocationId, response);
     });
     // A navigation sends no toolsRemoved, and a page restored from the back/forward cache no toolsAdded.
+    // Seen in Chromium 156, by logging the events across a link and Back.
     session.on("Page.frameNavigated", ({ frame, type }) => {
       if (!frame.parentId) this.mainFrameId = frame.id;
       this.#forget(frame.parentId ? frame.id : undefined);
@@ -113,7 +119,7 @@ export class PageTools extends EventEmitter<{ change: [] }> {
     this.#stirredAt = Date.now();
     const deadline = Date.now() + MAX_SETTLE_MS + quietMs;
     while (Date.now() < deadline && (this.#loading.size > 0 || Date.now() - this.#stirredAt < quietMs)) {
-      await sleep(50);
+      await sleep(POLL_MS);
       // A page that is too busy to answer could not have registered anything, so that time is no quiet.
       const asked = Date.now();
       await this.#waitForPage("0", deadline - asked);
@@ -132,8 +138,10 @@ export class PageTools extends EventEmitter<{ change: [] }> {
     if (signal?.aborted) return { status: "Canceled" };
     let finish: (response: ToolResponse) => void = () => {};
     const finished = new Promise<ToolResponse>((resolve) => (finish = resolve)).then(withParsedOutput);
+    // The protocol refuses both together.
+    const which = tool.toolId === undefined ? { toolName: tool.name } : { toolId: tool.toolId };
     const started = this.#session
-      .send("WebMCP.invokeTool", { frameId: tool.frameId, toolName: tool.name, input })
+      .send("WebMCP.invokeTool", { frameId: tool.frameId, ...which, input })
       .then(({ invocationId }) => {
         const early = this.#responses.get(invocationId);
         if (typeof early === "object") finish(early);
@@ -178,7 +186,7 @@ export class PageTools extends EventEmitter<{ change: [] }> {
   }
 }
 
-/** Chromium 156 leaves JSON unparsed when its text is Latin-1 but not ASCII. */
+/** Chromium 156 leaves JSON unparsed when its text is Latin-1 but not ASCII. Seen with `{"word":"perché"}`. */
 function withParsedOutput(response: ToolResponse): ToolResponse {
   if (typeof response.output !== "string" || !/^[[{]/.test(response.output)) return response;
   try {

@@ -1,8 +1,10 @@
 // What the owner reads about a build.
 
+import { decodePath } from "../../core/paths.ts";
 import { plural } from "../../core/plural.ts";
 import { ALREADY_TAGGED } from "../../edge/inject/injector.ts";
 import type { Plan } from "../../edge/plan.ts";
+import { findHashingWorker, HASHING_WORKER_FIX, hashingWorkerProblem } from "../../site/service-worker.ts";
 import { listFolderPages } from "../indexing/crawl/folder-pages.ts";
 import { DEFAULT_DATA_FOLDER } from "../indexing/data-folder.ts";
 import type { Log } from "../log.ts";
@@ -19,7 +21,7 @@ interface Build {
   written: Written;
 }
 
-export function announceBuild({ source, out, plan, written }: Build, log: Log, verbose = false): void {
+export async function announceBuild({ source, out, plan, written }: Build, log: Log, verbose = false): Promise<void> {
   const name = (files: string[]) =>
     verbose || files.length <= NAMED_FILES
       ? files.join(", ")
@@ -36,10 +38,19 @@ export function announceBuild({ source, out, plan, written }: Build, log: Log, v
     log.warn(`No tag added to ${name(outside.map(({ file }) => file))}: a symbolic link leads out of the folder.`);
   if (written.ownersFiles.length > 0) log.info(`Kept the site's own ${name(written.ownersFiles)}.`);
   for (const warning of hostingWarnings(out, plan)) log.warn(warning);
+  const worker = written.tagged > 0 && (await findHashingWorker(`${plan.base}index.html`, readerOf(out, plan)));
+  if (worker) log.warn(`${hashingWorkerProblem(worker)} ${HASHING_WORKER_FIX}`);
 
   const changed = out.changes === 0 ? "nothing changed" : `${plural(out.changes, "file")} changed`;
   log.info(`Built ${out.root} to be served under ${plan.base}: ${plural(written.tagged, "page")} tagged, ${changed}.`);
   log.info(`Tools: ${plan.tools.map((tool) => tool.name).join(", ") || "none"}.`);
+}
+
+function readerOf(out: Tree, { base }: Plan) {
+  return async (path: string) => {
+    const file = decodePath(path.replace(/\?.*/s, "").slice(base.length));
+    return path.startsWith(base) && !file.split(/[/\\]/).includes("..") ? out.read(file)?.toString() : undefined;
+  };
 }
 
 function hostingWarnings(out: Tree, { config }: Plan): string[] {
@@ -48,9 +59,8 @@ function hostingWarnings(out: Tree, { config }: Plan): string[] {
     isOnGitHub &&
       !out.stat(".nojekyll") &&
       "Published from a branch, GitHub Pages runs Jekyll, which turns the Markdown twins into pages. Add an empty .nojekyll file.",
-    isOnGitHub &&
-      config.assetFolder.startsWith(".") &&
-      `GitHub Pages may leave out ${config.assetFolder}. Set "assetFolder": "webmcp" in the config.`,
+    /^[._]/.test(config.assetFolder ?? "") &&
+      `Many hosts, GitHub Pages and express.static among them, hide ${config.assetFolder}. Leave "assetFolder" out of the config.`,
     out.stat(DEFAULT_DATA_FOLDER) &&
       `Do not deploy ${out.pathOf(DEFAULT_DATA_FOLDER)}: it is what \`serve\` keeps, and names pages that are not published.`,
   ].filter((warning) => typeof warning === "string");

@@ -13,7 +13,7 @@ import type { Log } from "../log.ts";
 import { announceBuild } from "./announce.ts";
 import { isPrivateName, refuseForeignOut, resolveOut } from "./copy.ts";
 import { assetFiles, dataFiles, type Files, markdownFiles } from "./generated-files.ts";
-import { ownFilesIn, readRecord } from "./record.ts";
+import { ownFilesIn, readRecord, recordPath } from "./record.ts";
 import { Tree } from "./tree.ts";
 import { serveUnbuilt } from "./unbuilt-site.ts";
 import { writeSite } from "./write-site.ts";
@@ -44,14 +44,24 @@ async function build(options: BuildOptions): Promise<void> {
 
   const out = outRoot === source.root ? source : new Tree(outRoot);
   mkdirSync(out.root, { recursive: true });
-  const record = readRecord(out, config.assetFolder);
+  const assetFolder = config.assetFolder ?? defaultAssetFolder(source);
+  const record = readRecord(out, assetFolder);
   if (out !== source) refuseForeignOut(out, record);
-  const builtBefore = ownFilesIn(source, readRecord(source, config.assetFolder));
+  const builtBefore = ownFilesIn(source, readRecord(source, assetFolder));
 
-  const generated = await generate({ ...options, folder: source.root, base }, builtBefore);
+  const generated = await generate(
+    { ...options, folder: source.root, base, config: { ...config, assetFolder } },
+    builtBefore,
+  );
   const sourceFiles = source.list(isPrivateName).filter((file) => !builtBefore.has(file));
-  const written = writeSite({ source, sourceFiles, out, record, ...generated });
-  announceBuild({ source, out, plan: generated.plan, written }, log, verbose);
+  const written = writeSite({ source, sourceFiles, out, record, isDefaultFolder: !config.assetFolder, ...generated });
+  await announceBuild({ source, out, plan: generated.plan, written }, log, verbose);
+}
+
+/** Hosts hide folders that start with a dot or an underscore. A site about WebMCP may have the plain name in use. */
+function defaultAssetFolder(source: Tree): string {
+  const isTaken = source.stat("webmcp") ? !source.stat(recordPath("webmcp")) : !!source.stat("webmcp.html");
+  return isTaken ? "toolfront-webmcp" : "webmcp";
 }
 
 async function generate(

@@ -1,7 +1,7 @@
 // The files that `build` adds to a site, by their path in its folder.
 import { readdirSync } from "node:fs";
 import { join, relative, sep } from "node:path";
-import { isPackOn, siteOrigin } from "../../config/derived.ts";
+import { assetFolderOf, isPackOn, siteOrigin } from "../../config/derived.ts";
 import { decodePath } from "../../core/paths.ts";
 import { META_FILE, parseJson, type Snapshot, TEMPLATE_FILE } from "../../core/snapshot.ts";
 import type { Plan } from "../../edge/plan.ts";
@@ -25,7 +25,7 @@ export async function assetFiles(plan: Plan, data: Files): Promise<Files> {
     ...scripts.filter(({ immutable }) => !immutable).reverse(),
   ];
   const files: Files = new Map();
-  const add = (name: string, bytes: Uint8Array) => files.set(`${plan.config.assetFolder}/${name}`, bytes);
+  const add = (name: string, bytes: Uint8Array) => files.set(`${assetFolderOf(plan.config)}/${name}`, bytes);
   for (const [name, bytes] of data) add(`data/${name}`, bytes);
   for (const name of plan.binaries) add(name, await readBinary(name));
   for (const { name, source } of inOrder) add(name, Buffer.from(source));
@@ -69,6 +69,9 @@ function isFilePath(file: string): boolean {
     .every((name) => !/^\.{0,2}$|[\\\0]/.test(name) && Buffer.byteLength(name) <= MAX_FILE_NAME_BYTES);
 }
 
-export function forwardingBridge(assetFolder: string): Uint8Array {
-  return Buffer.from(`import "../${assetFolder}/bridge.js";`);
+/** The scripts that pages name, in a folder that they no longer live in. */
+export function forwards(plan: Plan, former: string): [file: string, bytes: Uint8Array][] {
+  return ["bridge.js", "runtime.js", "search.js"]
+    .filter((name) => plan.assets.has(name))
+    .map((name) => [`${former}/${name}`, Buffer.from(`export * from "../${assetFolderOf(plan.config)}/${name}";`)]);
 }

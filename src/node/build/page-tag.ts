@@ -1,7 +1,7 @@
 // The tag as `build` writes it. A mark tells it from one that the owner pasted, which is never touched.
 import { getElementsByTagName } from "domutils";
 import { parseDocument } from "htmlparser2";
-import { siteOrigin } from "../../config/derived.ts";
+import { SERVER_ASSET_FOLDER, siteOrigin } from "../../config/derived.ts";
 import { HeadScanner } from "../../edge/inject/head-scanner.ts";
 import { ALREADY_TAGGED, Injector } from "../../edge/inject/injector.ts";
 import type { Plan } from "../../edge/plan.ts";
@@ -24,8 +24,8 @@ export function withoutTag(page: Buffer): Buffer {
 }
 
 /** Takes a page without our tag. `skipped` says why it stays so. */
-export function withTag(page: Buffer, { tag, prefix, config }: Plan): { page: Buffer; skipped?: string } {
-  if (hasPastedTag(page, prefix)) return { page, skipped: ALREADY_TAGGED };
+export function withTag(page: Buffer, { tag, prefix, base, config }: Plan): { page: Buffer; skipped?: string } {
+  if (hasPastedTag(page, [prefix, `${base}${SERVER_ASSET_FOLDER}/`])) return { page, skipped: ALREADY_TAGGED };
   const tokens = config.originTrialTokens.map((token) => `<meta http-equiv="origin-trial" content="${token}"/>`);
   const injector = new Injector({
     tag: tokens.join("") + tag.replace(/ src="[^"]*"/, `$& ${MARK}`),
@@ -37,8 +37,10 @@ export function withTag(page: Buffer, { tag, prefix, config }: Plan): { page: Bu
 }
 
 /** Anywhere in the page, whereas the injector sees only the head. */
-function hasPastedTag(page: Buffer, prefix: string): boolean {
+function hasPastedTag(page: Buffer, prefixes: string[]): boolean {
   if (!page.includes("bridge.js")) return false;
   const scripts = getElementsByTagName("script", parseDocument(page.toString("latin1")));
-  return scripts.some(({ attribs }) => attribs.src?.split("?")[0]?.endsWith(`${prefix}bridge.js`));
+  return scripts.some(({ attribs }) =>
+    prefixes.some((prefix) => attribs.src?.split("?")[0]?.endsWith(`${prefix}bridge.js`)),
+  );
 }

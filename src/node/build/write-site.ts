@@ -1,7 +1,8 @@
+import { assetFolderOf, SERVER_ASSET_FOLDER } from "../../config/derived.ts";
 import { ConfigError } from "../../config/parse.ts";
 import type { Plan } from "../../edge/plan.ts";
 import { copyEntry, isPrivateName } from "./copy.ts";
-import { type Files, forwardingBridge } from "./generated-files.ts";
+import { type Files, forwards } from "./generated-files.ts";
 import {
   type BuildRecord,
   digestOf,
@@ -26,6 +27,8 @@ export interface SiteToWrite {
   /** The last build's, in `out`. */
   record: BuildRecord | undefined;
   plan: Plan;
+  /** The owner has named no `assetFolder`. */
+  isDefaultFolder: boolean;
   assets: Files;
   markdown: Files;
 }
@@ -38,7 +41,7 @@ export interface Written extends Tagging {
 /** Makes `out` the built site. Stopped at any point, it leaves whole files, and a record that lets the next run finish. */
 export function writeSite(site: SiteToWrite): Written {
   const { source, sourceFiles, out, record, plan } = site;
-  const folder = plan.config.assetFolder;
+  const folder = assetFolderOf(plan.config);
   const isCopy = source !== out;
   const ours = ownFilesIn(out, record);
   const wasCopied = new Set(isCopy ? record?.copied : []);
@@ -60,10 +63,13 @@ export function writeSite(site: SiteToWrite): Written {
     );
   }
 
-  const formerFolders = [...new Set(record ? [...record.formerFolders, record.folder] : [])].filter(
-    (former) => former !== folder,
-  );
-  const bridges = formerFolders.map((former) => [`${former}/bridge.js`, forwardingBridge(folder)] as const);
+  // Tags that were pasted by hand name the server's folder.
+  const named = [
+    ...(record ? [...record.formerFolders, record.folder] : []),
+    ...(site.isDefaultFolder ? [SERVER_ASSET_FOLDER] : []),
+  ];
+  const formerFolders = [...new Set(named)].filter((former) => former !== folder);
+  const bridges = formerFolders.flatMap((former) => forwards(plan, former));
   const files: Files = new Map([...site.assets, ...[...site.markdown, ...bridges].filter(([file]) => isFree(file))]);
   const written = [...files].map(([file, bytes]): WrittenFile => [file, digestOf(bytes)]);
   const retired = retiredScripts(out, record, files);

@@ -1,4 +1,5 @@
 // Every finding, with its usual severity and its fix. An id, once released, keeps its meaning.
+import { HASHING_WORKER_FIX } from "../../site/service-worker.ts";
 import type { Severity } from "./report.ts";
 
 const error = (fix: string) => ({ severity: "error" as Severity, fix });
@@ -54,6 +55,7 @@ export const CATALOG = {
   "token-signature": note("Nothing, if it is Edge's token. Otherwise paste it again, as it was issued."),
 
   "bridge-broken": error("Deploy the asset folder too. If the host hides dot folders, set `assetFolder`."),
+  "worker-integrity": error(HASHING_WORKER_FIX),
   "bridge-absent": warning("See `enabled` and `exclude` in the config, and the warnings that `serve` prints."),
   "link-bypasses-proxy": warning("Set the site's own address (its base URL or home URL) to the public one."),
   "redirect-bypasses-proxy": error("Set the site's own address to the public one, and see --origin-host."),

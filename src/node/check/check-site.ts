@@ -1,4 +1,5 @@
 // `toolfront check`: gathers what a page shows, and has the rules judge it.
+
 import type { Browser } from "playwright-core";
 import { looksLikeAction } from "../../core/action-urls.ts";
 import { messageOf } from "../../core/errors.ts";
@@ -22,6 +23,7 @@ import type { Evidence } from "./rules/evidence.ts";
 import { checkForms } from "./rules/forms.ts";
 import { checkMcp } from "./rules/mcp.ts";
 import { shownSchema } from "./rules/schema.ts";
+import { checkServiceWorker } from "./rules/service-worker.ts";
 import { checkTokens } from "./rules/tokens.ts";
 import { checkTools } from "./rules/tools.ts";
 import type { SeenTool } from "./seen.ts";
@@ -49,6 +51,7 @@ const PROBES: Probe[] = [
   [checkMarkdown, "markdown-missing", "Accept: text/markdown"],
   [checkSitemap, "sitemap-invalid", "sitemap"],
   [checkMcp, "mcp-missing", "MCP endpoint"],
+  [checkServiceWorker, "links-unchecked", "service worker"],
   [checkBypass, "links-unchecked", "links"],
 ];
 

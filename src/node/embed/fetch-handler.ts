@@ -7,6 +7,11 @@ import { gzipped } from "./compress.ts";
 import { EmbeddedSite } from "./embedded-site.ts";
 import { configOf, type ToolfrontOptions } from "./options.ts";
 
+const NOT_CRAWLED: Next = () => new Response(null, { status: 404 });
+const NEXT_VARIES =
+  "The app is not indexed: `next` differs from request to request, so it may act as a visitor. Pass the same function " +
+  'each time, give the `app` option a function that answers as nobody, or set "site" to the public address.';
+
 export interface ToolfrontHandler {
   /** `next` answers for the site. `clientAddress` keys the rate limit; without it, all visitors share one. */
   (request: Request, next: Next, clientAddress?: string): Promise<Response>;
@@ -24,26 +29,32 @@ export interface ToolfrontHandler {
 export function toolfront(options: ToolfrontOptions = {}): ToolfrontHandler {
   const embedded = new EmbeddedSite(configOf(options), options);
   const { site, edge } = embedded.open();
+  const { config } = site;
   let lastNext: WeakRef<Next> | undefined;
+  let lastRequest: WeakRef<Request> | undefined;
+  let hasVaried = false;
   let started: Promise<void> | undefined;
 
-  /** A `next` made for one request may hold that visitor's session, which the crawl must never borrow. */
-  function isAnonymous(next: Next, { headers }: Request): boolean {
-    const isShared = lastNext?.deref() === next;
-    lastNext = new WeakRef(next);
-    return isShared || !(headers.has("cookie") || headers.has("authorization"));
+  /** A `next` made for one request may hold that visitor's identity, whatever headers it came in. */
+  function appFor(next: Next, request: Request): Next | undefined {
+    if (options.app) return options.app;
+    if (options.snapshot !== undefined || (config.site && config.crawl.via === "public")) return NOT_CRAWLED;
+    if (lastRequest?.deref() === request) return undefined;
+    const isShared = lastNext?.deref() === next && !hasVaried;
+    hasVaried ||= !!lastNext && !isShared;
+    [lastNext, lastRequest] = [new WeakRef(next), new WeakRef(request)];
+    if (hasVaried && config.enabled) site.warnOnce("next", NEXT_VARIES);
+    return isShared ? next : undefined;
   }
 
   async function handle(request: Request, next: Next, clientAddress?: string): Promise<Response> {
     if (isWebSocketUpgrade(request)) return next(request);
-    if (!started && (options.snapshot !== undefined || isAnonymous(next, request)))
-      started = embedded.start(
-        listenerOf(async (crawled) => withTrueEncoding(await next(withoutFollowing(crawled)))),
-        new URL(request.url).origin,
-      );
-    if (started) await started;
-    else if (request.url.includes(`${site.state().plan.prefix}call/`))
-      site.warnOnce("anonymous", "The app is indexed once a request without cookies arrives, such as one from curl.");
+    const app = !started && appFor(next, request);
+    if (app) {
+      const listener = listenerOf(async (crawled) => withTrueEncoding(await app(withoutFollowing(crawled))));
+      started = embedded.start(listener, new URL(request.url).origin);
+    }
+    await started;
 
     let wasEncoded = false;
     const askSite = async (asked: Request) => {
@@ -53,7 +64,9 @@ export function toolfront(options: ToolfrontOptions = {}): ToolfrontHandler {
     };
     const response = await edge(request, askSite, clientAddress);
     const isOurs = response.headers.has(GENERATED_HEADER);
-    return isOurs || wasEncoded ? gzipped(response, request.headers.get("accept-encoding") ?? "") : response;
+    return isOurs || wasEncoded
+      ? gzipped(response, request.url, request.headers.get("accept-encoding") ?? "")
+      : response;
   }
 
   return Object.assign(handle, { close: () => embedded.close() });

@@ -69,7 +69,7 @@ function tagPage(site: LiveSite, req: AppRequest, res: ServerResponse, url: URL)
     async replace(page) {
       const response = await injectResponse(tagging, method === "HEAD" ? new Response(null, page) : page);
       return page.headers.has("content-encoding")
-        ? gzipped(response, headerText(req.headers["accept-encoding"]))
+        ? gzipped(response, url.href, headerText(req.headers["accept-encoding"]))
         : response;
     },
   });

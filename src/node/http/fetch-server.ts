@@ -1,19 +1,16 @@
 // Lets a Fetch handler answer a node:http request.
+
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
-import { LRUCache } from "lru-cache";
 import Negotiator from "negotiator";
 import { GENERATED_HEADER, headerText, toFetchHeaders, toPlainHeaders, withVary } from "../../edge/headers.ts";
-import { createEncoder, encodeQuickly, encodeThoroughly } from "./codings.ts";
+import { createEncoder, encodeQuickly } from "./codings.ts";
+import { gzippedFile } from "./compressed-files.ts";
 import { toWebStream } from "./web-streams.ts";
 
 const MIN_COMPRESSED_BYTES = 512;
 /** Larger bodies are compressed as they are sent. */
 const MAX_BUFFERED_BYTES = 128 * 1024;
-const compressedFiles = new LRUCache<string, Buffer>({
-  maxSize: 8 * 2 ** 20,
-  sizeCalculation: (body, key) => body.length + key.length,
-});
 
 export function hasBody(req: IncomingMessage): boolean {
   return !!req.headers["transfer-encoding"] || Number(req.headers["content-length"]) > 0;
@@ -56,8 +53,15 @@ export async function sendFetchResponse(req: IncomingMessage, res: ServerRespons
     return pipeline(response.body, res);
   }
 
+  const takesGzip = new Negotiator(req).encoding(["gzip"]) === "gzip";
+  if (takesGzip && headers.etag) {
+    const file = await gzippedFile(headerText(headers.etag), req.url ?? "", response.body);
+    return void res
+      .writeHead(response.status, { ...headers, "content-encoding": "gzip", "content-length": file.length })
+      .end(file);
+  }
   const { start, rest } = await readStart(response.body);
-  const gzip = start.length >= MIN_COMPRESSED_BYTES && new Negotiator(req).encoding(["gzip"]) === "gzip";
+  const gzip = takesGzip && start.length >= MIN_COMPRESSED_BYTES;
   if (gzip) {
     headers["content-encoding"] = "gzip";
     delete headers["content-length"];
@@ -67,7 +71,7 @@ export async function sendFetchResponse(req: IncomingMessage, res: ServerRespons
     encoder.write(start);
     return pipeline(rest, encoder, res.writeHead(response.status, headers));
   }
-  const body = gzip ? await compress(start, headerText(headers.etag), req.url ?? "") : start;
+  const body = gzip ? encodeQuickly("gzip", start) : start;
   res.writeHead(response.status, { ...headers, "content-length": body.length }).end(body);
 }
 
@@ -84,12 +88,4 @@ async function readStart(
   const [first = new Uint8Array()] = chunks;
   const start = chunks.length > 1 ? Buffer.concat(chunks) : Buffer.from(first.buffer, first.byteOffset, first.length);
   return { start, rest: size > MAX_BUFFERED_BYTES ? body : undefined };
-}
-
-async function compress(body: Buffer, etag: string, url: string): Promise<Buffer> {
-  if (!etag) return encodeQuickly("gzip", body);
-  const key = `${etag} ${url.split("?")[0]}`;
-  const compressed = compressedFiles.get(key) ?? Buffer.from(await encodeThoroughly("gzip", body));
-  compressedFiles.set(key, compressed);
-  return compressed;
 }

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { accessRules, packOptions } from "../../config/derived.ts";
+import { accessRules, assetFolderOf, packOptions } from "../../config/derived.ts";
 import { packsOf } from "../../config/packs.ts";
 import { createAccess } from "../../core/access.ts";
 import type { SiteAddress } from "./crawl/client.ts";
@@ -63,5 +63,5 @@ export function rulesOf(
   robots: Robots = { allows: () => true, sitemaps: [] },
 ): FrontierRules {
   const access = createAccess(accessRules(config, base));
-  return { access, robots, root, ownPrefix: `${base}${config.assetFolder}/`, maxPages: config.crawl.maxPages };
+  return { access, robots, root, ownPrefix: `${base}${assetFolderOf(config)}/`, maxPages: config.crawl.maxPages };
 }

@@ -6,6 +6,7 @@ import { announceReport, describeFailure, progressPrinter } from "./announce.ts"
 import { pagesFolder, prepareDataFolder, snapshotFolder } from "./data-folder.ts";
 import { Indexer } from "./indexer.ts";
 import type { IndexJob } from "./job.ts";
+import { workerConflict } from "./worker-conflict.ts";
 
 export interface IndexingOptions {
   dataFolder: string;
@@ -27,13 +28,14 @@ export async function keepIndexed(site: LiveSite, options: IndexingOptions): Pro
       `Cannot create the data folder (${messageOf(error)}). Choose another with --data, or the \`data\` option.`,
     );
   }
-  const indexer = new Indexer(() => ({
+  const makeJob = () => ({
     ...describeSite(),
     config: site.config,
     out: snapshotFolder(dataFolder, siteKey, site.config),
     pages: pagesFolder(dataFolder, siteKey, site.config),
     isServedHere: true,
-  }));
+  });
+  const indexer = new Indexer(makeJob);
   site.indexer = indexer;
   indexer.on("snapshot", (snapshot) => site.setSnapshot(snapshot));
   indexer.on("progress", progressPrinter(log));
@@ -48,6 +50,10 @@ export async function keepIndexed(site: LiveSite, options: IndexingOptions): Pro
   indexer.on("done", (report) => {
     announceReport(report, log, verbose);
     for (const warning of report.warnings) site.warnOnce(warning, warning);
+  });
+  indexer.once("done", async ({ indexed }) => {
+    const conflict = indexed.length > 0 && site.config.enabled && (await workerConflict(makeJob()));
+    if (conflict) log.warn(conflict);
   });
   await indexer.start();
 }

@@ -8,6 +8,7 @@ import { OUTLINE_SHARE } from "./excerpt.ts";
 
 /** A result is filled with pieces of at most this share of its room, so a longer code block spans results. */
 const PIECE_SHARE = 0.25;
+const MAX_LANGUAGE_CHARS = 30;
 
 interface CodeBlock {
   /** The number by which the text refers to it. */
@@ -37,7 +38,7 @@ function piecesOf(markdown: string, room: number): Piece[] {
       ...prose(fences[i - 1]?.end ?? 0, start, `[code block ${i + 1}]`),
       ...slices(code, room).map((code) => ({
         index: i + 1,
-        ...(language && { language: shorten(language, 30) }),
+        ...(language && { language: shorten(language, MAX_LANGUAGE_CHARS) }),
         code,
       })),
     ]),

@@ -7,11 +7,14 @@ import type { CallContext } from "../../core/tool.ts";
 
 /** The share of a result that an outline may take. */
 export const OUTLINE_SHARE = 0.3;
+const MAX_ECHOED_NAME_CHARS = 80;
+/** Room for the line that counts what was left out. */
+const MORE_LINE_CHARS = 30;
 const MAX_OUTLINE_TITLE_CHARS = 60;
 /** An error message is cut at 1,000 characters. */
 const ERROR_LIST_CHARS = 700;
 
-export type ReadInput = { path: string; section?: string; cursor?: string };
+export type ReadInput = { path: string; section?: string; cursor?: string; asVisitor?: boolean; wholePage?: boolean };
 
 const fold = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
 
@@ -51,7 +54,7 @@ function outlineOf(sections: Section[], room: number): string[] {
     if (fitting) outline = fitting;
     else if (outline.length > 2) break;
     else {
-      let used = 30;
+      let used = MORE_LINE_CHARS;
       const start = shown.map(outlineLine).filter((line) => {
         used += jsonLength(line) + 1;
         return used <= room;
@@ -66,7 +69,7 @@ function unknownSection({ sections }: PageDocument, name: string): ToolError {
   const folded = fold(decodePath(name));
   const alike = sections.filter(({ anchor, title }) => folded && fold(`${anchor}${title}`).includes(folded));
   const list = outlineOf(alike.length > 0 ? alike : sections, ERROR_LIST_CHARS).join("; ");
-  const problem = `This page has no section ${JSON.stringify(shorten(name, 80))}.`;
+  const problem = `This page has no section ${JSON.stringify(shorten(name, MAX_ECHOED_NAME_CHARS))}.`;
   const choice = list && ` ${alike.length > 0 ? "Similar sections" : "Its sections"}: ${list}`;
   return new ToolError("not_found", `${problem} Leave out the section and #fragment to read it whole.${choice}`);
 }
@@ -74,7 +77,7 @@ function unknownSection({ sections }: PageDocument, name: string): ToolError {
 /** The result of `read_markdown_page`: one part of the page or of the section asked for. */
 export function excerptOf(
   page: PageDocument,
-  { section: name, cursor, note }: { section?: string; cursor?: string; note?: string },
+  { section: name, cursor, anonymous, note }: { section?: string; cursor?: string; anonymous?: true; note?: string },
   { origin, maxChars }: CallContext,
 ) {
   const section = name === undefined ? undefined : findSection(page, name);
@@ -85,6 +88,8 @@ export function excerptOf(
     url: origin + page.path + (section ? `#${encodeURI(section.anchor)}` : ""),
     title: shortTitle(page.title),
     ...(section && { section: shortTitle(section.title) }),
+    ...(page.nextPage && !section && { nextPage: origin + page.nextPage }),
+    ...(anonymous && { anonymous }),
     ...(note && { note }),
   };
   const partWith = (extra: { outline?: string[] }) => {

@@ -3,6 +3,7 @@ import { pathPatterns } from "../../core/config-fields.ts";
 import type { Pack } from "../../core/pack.ts";
 import { LLMS_FILE } from "../../site/llms.ts";
 import { byImportance, fullText, llmsSource } from "../../site/llms-survey.ts";
+import { nextPageOf } from "../../site/next-page.ts";
 import { SITE_MAP_FILE } from "../../site/site-map.ts";
 import { type ContentSummary, storePages } from "../../site/stored-pages.ts";
 import { handlers } from "./handlers.ts";
@@ -12,13 +13,15 @@ import { getCurrentArticle, listSitePages, readLlmsTxt, readMarkdownPage } from 
 const options = z.strictObject({
   withCookies: pathPatterns
     .optional()
-    .describe("Paths that `read_markdown_page` reads as the visitor, with their cookies. Others are read anonymously."),
+    .describe(
+      "The only paths that `read_markdown_page` reads with the visitor's cookies, unasked. Without it, the visitor is asked.",
+    ),
   articles: pathPatterns
     .optional()
     .describe("The pages that offer `get_current_article`. By default each page is judged by what it holds."),
 });
 
-export const content: Pack<z.infer<typeof options>, ContentSettings, ContentSummary> = {
+export const content: Pack<z.infer<typeof options>, ContentSettings, ContentSummary, string> = {
   id: "content",
   summary: "Reads pages and their sections as Markdown, lists the site's pages and sums it up in llms.txt.",
   options,
@@ -39,12 +42,14 @@ export const content: Pack<z.infer<typeof options>, ContentSettings, ContentSumm
   handlers,
   survey: {
     ignoresOptions: true,
+    page: nextPageOf,
     async finish(site) {
       const ranked = byImportance(site);
       site.write(SITE_MAP_FILE, JSON.stringify(site.pages.map(({ path, title }) => ({ path, title }))));
       site.write(LLMS_FILE, JSON.stringify(await llmsSource(site, ranked)));
       site.write("llms-full.txt", fullText(site, ranked));
-      return storePages(site);
+      const pages = site.pages.map((page) => ({ ...page, nextPage: site.findings.get(page.path) }));
+      return storePages({ ...site, pages });
     },
   },
 };

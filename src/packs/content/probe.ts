@@ -1,16 +1,22 @@
 import type { Probe } from "../../core/page-pack.ts";
+import { CONSENT_KEY } from "../../dom/consent.ts";
 import type { ContentSettings } from "./settings.ts";
+
+/** Bytes of its own prose that make a page an article. */
+const MIN_PROSE = 300;
+/** A page that says it is an article needs this much less. */
+const DECLARED_BONUS = 250;
+const MAX_ELEMENTS = 999;
 
 /**
  * An article has more prose of its own than links. Text under a heading that links elsewhere, or that heads one of a
  * row of cards, only stands for another page.
  */
 function isArticle(): boolean {
-  // A page that says it is an article needs less prose to be believed.
-  let score = document.querySelector("article h1,[property^='article:pub']") ? 250 : 0;
+  let score = document.querySelector("article h1,[property^='article:pub']") ? DECLARED_BONUS : 0;
   let isTeaser: unknown;
   const main = document.querySelector("main,[role=main]") ?? document;
-  for (const element of [...main.querySelectorAll("h1,h2,h3,p,pre,li>a,dt>a")].slice(0, 999)) {
+  for (const element of [...main.querySelectorAll("h1,h2,h3,p,pre,li>a,dt>a")].slice(0, MAX_ELEMENTS)) {
     if (element.closest("nav,aside,footer")) continue;
     // In bytes, since a Chinese or Japanese character says as much as several letters.
     const size = new TextEncoder().encode(element.textContent).length;
@@ -21,7 +27,7 @@ function isArticle(): boolean {
     } else if (element.closest("a")) score -= size / 2;
     else if (!isTeaser) score += size;
   }
-  return score > 300;
+  return score > MIN_PROSE;
 }
 
 const isHome = ({ base = "/" }: ContentSettings) =>
@@ -30,4 +36,5 @@ const isHome = ({ base = "/" }: ContentSettings) =>
 export const probe: Probe<ContentSettings> = {
   offers: (id, { settings }) =>
     id !== "get_current_article" || settings.articlesListed || (!isHome(settings) && isArticle()),
+  discovers: () => CONSENT_KEY in sessionStorage,
 };

@@ -6,20 +6,30 @@ import type { ToolSpec } from "../../core/tool.ts";
 export const readMarkdownPage: ToolSpec = {
   name: "read_markdown_page",
   description:
-    "Read a page of this site, or one section of it, as Markdown. " +
-    "A url from {tool:search_site} returns just the matching section. A long page comes in parts, with an outline.",
+    "Read a page of this site, or one section, as Markdown. " +
+    "A url from {tool:search_site} gives just the matching section.",
   inputSchema: inputOf(
     {
-      path: { type: "string", description: "Path or URL on this site, with or without #section" },
+      path: { type: "string", description: "Path or URL, with or without #section" },
       section: { type: "string", maxLength: 500, description: "Anchor or title from the outline" },
+      asVisitor: { type: "boolean", description: "Signed in; asks the visitor" },
+      wholePage: { type: "boolean", description: "With menus and all" },
       cursor: CURSOR,
     },
     ["path"],
   ),
   outputSchema: recordOf(
     { url: TEXT, title: TEXT, markdown: TEXT },
-    { section: TEXT, outline: listOf(TEXT), note: TEXT, nextCursor: NEXT_CURSOR },
+    {
+      section: TEXT,
+      outline: listOf(TEXT),
+      note: TEXT,
+      nextPage: TEXT,
+      anonymous: { type: "boolean" },
+      nextCursor: NEXT_CURSOR,
+    },
   ),
+  asksSiteWith: "wholePage",
   effect: "read",
   runs: "anywhere",
 };

@@ -42,7 +42,7 @@ const NOT_TYPED = /^(hidden|checkbox|radio|select|submit|image|reset|button|file
 const dispatchedBy = (parameters: [string, string][]) =>
   parameters.flatMap(([name, value]) => (DISPATCHER.test(name) ? value : [])).join(" ");
 
-function secretOf<E>(markup: Markup<E>, form: E, part: E): Secret | undefined {
+export function secretOf<E>(markup: Markup<E>, form: E, part: E): Secret | undefined {
   const naming = (names: string[]) => names.map((name) => inherited(markup, part, name) ?? "").join(" ");
   // Payment providers put the card's fields in frames of their own.
   if (markup.tag(part) === "iframe") return secretIn(naming(["title", "name"]).replace(/payment/i, "payment card"));

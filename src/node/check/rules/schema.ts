@@ -1,5 +1,3 @@
-import { Ajv } from "ajv";
-import { Ajv2020 } from "ajv/dist/2020.js";
 import { isObject, type JsonObject } from "../../../core/json.ts";
 import { secretIn } from "../../../text/forms/judge.ts";
 import { wordsOf } from "../../../text/forms/markup.ts";
@@ -7,6 +5,7 @@ import { holdsCredential, REDACTED, redact } from "../credentials.ts";
 import { type Findings, some } from "../findings.ts";
 import { objectOr } from "../gather/script-reader.ts";
 import type { SeenTool } from "../seen.ts";
+import { schemaFault } from "./meta-schema.ts";
 
 /** Chrome's advice. */
 const MAX_PARAMETER_DESCRIPTION = 150;
@@ -19,9 +18,6 @@ const KEY_NAME =
 /** `password_length` holds no password. */
 const ABOUT_A_SECRET = /\b(length|policy|strength|hint|type|brand|last ?(4|four)|id)$/;
 const VALUE_KEYWORDS = ["default", "const", "enum", "examples"];
-
-const current = new Ajv2020({ strict: false });
-const draft7 = new Ajv({ strict: false });
 
 const depthOf = (value: unknown, left = MAX_DEPTH + 1): number =>
   typeof value === "object" && value && left > 0
@@ -57,10 +53,8 @@ function compiles(pattern: string): boolean {
 
 function faultsOf(schema: unknown): string[] {
   if (!isObject(schema)) return [`It is ${JSON.stringify(schema).slice(0, 40)}, not an object.`];
-  const { $schema: dialect, ...rest } = schema;
-  const ajv = /draft-0\d/.test(`${dialect}`) ? draft7 : current;
-  const [first] = ajv.validateSchema(rest) ? [] : (ajv.errors ?? []);
-  if (first) return [`${first.instancePath || "It"} ${first.message}.`];
+  const fault = schemaFault(schema);
+  if (fault) return [fault];
   if (schema.type !== undefined && schema.type !== "object") return [`Its type is ${schema.type}, not object.`];
   const isComposed = ["anyOf", "oneOf", "allOf", "$ref", "patternProperties"].some((keyword) => keyword in schema);
   const required = Array.isArray(schema.required) && !isComposed ? schema.required : [];

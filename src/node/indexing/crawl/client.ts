@@ -1,4 +1,5 @@
 import { Pool } from "undici";
+import { readLimited } from "../../../core/streams.ts";
 import { CRAWLER_AGENT, toFetchHeaders } from "../../../edge/headers.ts";
 import { discard } from "../../../edge/responses.ts";
 import { decodeStream } from "../../http/codings.ts";
@@ -11,6 +12,7 @@ export const USER_AGENT = "Toolfront";
 export const STRANGER = "192.0.2.1";
 /** For one whole response. */
 const TIMEOUT_MS = 30_000;
+const MAX_TEXT_BYTES = 8 * 2 ** 20;
 /** As RFC 9309 asks for robots.txt. */
 export const MAX_REDIRECTS = 5;
 
@@ -96,6 +98,17 @@ export class SiteClient {
       if (!target || !this.isOnSite(target) || hops === MAX_REDIRECTS) return response;
       await discard(response);
       at = target.pathname + target.search;
+    }
+  }
+
+  /** A small file's text, or undefined for any other answer. */
+  async text(path: string): Promise<string | undefined> {
+    try {
+      const response = await this.follow(path, { headers: { accept: "*/*" } });
+      const bytes = await readLimited(response.body, MAX_TEXT_BYTES);
+      return response.status === 200 ? new TextDecoder().decode(bytes) : undefined;
+    } catch {
+      return undefined;
     }
   }
 
