@@ -44,7 +44,7 @@ export async function runServerTool(
 ): Promise<unknown> {
   const { plan, origin, host } = call;
   const mayBePartial = !call.snapshot || call.snapshot.meta.partial;
-  const maxChars = (tool.maxChars ?? plan.manifest.maxChars) - (mayBePartial ? PARTIAL_NOTE_CHARS : 0);
+  const maxChars = tool.maxChars ?? plan.manifest.maxChars - (mayBePartial ? PARTIAL_NOTE_CHARS : 0);
   let used: SnapshotMeta | undefined;
   const context: CallContext = {
     origin,

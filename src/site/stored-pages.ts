@@ -24,7 +24,8 @@ type DirectoryEntry = [path: string, file: number, position: number];
 const shardName = (shard: number) => `directory/${shard}.json`;
 const fileName = (file: number) => `pages/${file}.json`;
 
-export function storePages(site: SurveyedSite<unknown>): ContentSummary {
+/** `nextPages` holds, by path, where a list goes on. */
+export function storePages(site: SurveyedSite<unknown>, nextPages = new Map<string, string>()): ContentSummary {
   const { base, pages, aliases, write } = site;
   const outlined = pages.map((page) => ({ page, ...outlineOf(site, page) }));
   const total = outlined.reduce((sum, { length }) => sum + length, 0);
@@ -44,8 +45,12 @@ export function storePages(site: SurveyedSite<unknown>): ContentSummary {
     used += endsRun(entry.page.path, entry.length, fileChars) ? Number.POSITIVE_INFINITY : entry.length;
   }
   for (const [index, stored] of files.entries()) {
-    const key = stored.map(({ digest }) => digest).join();
-    writeOnce(site, fileName(index), key, () => JSON.stringify(stored.map(({ page }) => page)));
+    const key = stored.map(({ page, digest }) => digest + (nextPages.get(page.path) ?? "")).join();
+    const whole = (page: PageDocument): PageDocument => {
+      const { markdown, sections, path } = page;
+      return { ...page, markdown, sections, nextPage: nextPages.get(path) };
+    };
+    writeOnce(site, fileName(index), key, () => JSON.stringify(stored.map(({ page }) => whole(page))));
   }
 
   const paths = new Set([...places.keys(), ...[...aliases.keys()].sort()]);

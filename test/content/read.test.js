@@ -81,7 +81,7 @@ describe("read_markdown_page, from the snapshot", async () => {
     ["//other.example/guide.html", "not_allowed", /Only pages of/],
     ["/cart?add-to-cart=7", "not_allowed", /may change something/],
     ["/long", "not_allowed", /closed this path/],
-    ["/long.md", "not_found", /No indexed page/],
+    ["/long.md", "not_allowed", /closed this path/],
   ])("refuses %s", async (path, code, message) => {
     const { error } = await read({ path }, { exclude: ["/long"] });
     expect(error).toEqual({ code, message: expect.stringMatching(message) });

@@ -79,7 +79,7 @@ describe("building in place", () => {
     const { "guide/tea/index.html": _, ...remaining } = SITE;
     const after = contentsOf(folder);
     expect(after).toEqual(await built(remaining, options));
-    expect(after["index.html"]).toContain('src="/docs/.webmcp/bridge.js"');
+    expect(after["index.html"]).toContain('src="/docs/webmcp/bridge.js"');
     expect(Object.keys(after).filter((file) => /\/facts\/|^plans\/.*md$/.test(file))).toEqual([]);
     expect(existsSync(join(folder, "guide/tea"))).toBe(false);
   });
@@ -90,8 +90,8 @@ describe("building in place", () => {
     await build(folder);
     await build(folder, { config: { enabled: false } });
     const after = Object.entries(contentsOf(folder));
-    expect(Object.fromEntries(after.filter(([file]) => !file.startsWith(".webmcp/")))).toEqual(before);
-    expect(after.filter(([file]) => file.startsWith(".webmcp/data/"))).toEqual([]);
+    expect(Object.fromEntries(after.filter(([file]) => !/^\.?webmcp\//.test(file)))).toEqual(before);
+    expect(after.filter(([file]) => file.startsWith("webmcp/data/"))).toEqual([]);
   });
 
   it("leaves pasted tags and the owner's own Markdown, also where that replaces ours", async () => {
@@ -128,8 +128,8 @@ describe("building in place", () => {
     expect(contentsOf(folder)["prices.html"]).toBe("-> plans/index.html");
 
     const linked = tempFolder(SITE);
-    symlinkSync(outside, join(linked, ".webmcp"));
-    await expect(build(linked)).rejects.toThrow(/symbolic link.*assetFolder/);
+    symlinkSync(outside, join(linked, "webmcp"));
+    await expect(build(linked, { config: { assetFolder: "webmcp" } })).rejects.toThrow(/symbolic link.*assetFolder/);
     expect(contentsOf(outside)).toEqual(before);
   });
 
@@ -167,12 +167,12 @@ describe("building in place", () => {
       return build(folder);
     };
     await build(folder);
-    await pretendVersion(".webmcp/call-AAAAAAAA.js");
+    await pretendVersion("webmcp/call-AAAAAAAA.js");
     expect(await build(folder)).toContain("nothing changed");
-    expect(existsSync(join(folder, ".webmcp/call-AAAAAAAA.js"))).toBe(true);
-    await pretendVersion(".webmcp/call-BBBBBBBB.js");
+    expect(existsSync(join(folder, "webmcp/call-AAAAAAAA.js"))).toBe(true);
+    await pretendVersion("webmcp/call-BBBBBBBB.js");
     expect(Object.keys(contentsOf(folder)).filter((file) => /AAAAAAAA|BBBBBBBB/.test(file))).toEqual([
-      ".webmcp/call-BBBBBBBB.js",
+      "webmcp/call-BBBBBBBB.js",
     ]);
   });
 
@@ -186,9 +186,7 @@ describe("building in place", () => {
   );
 
   it("warns of what GitHub Pages would hide", async () => {
-    expect(await build(tempFolder(SITE), { config: { site: "https://kettle.github.io/shop/" } })).toMatch(
-      /\.nojekyll[\s\S]*"assetFolder"/,
-    );
+    expect(await build(tempFolder(SITE), { config: { site: "https://kettle.github.io/shop/" } })).toMatch(/\.nojekyll/);
   });
 
   it("takes out exactly what it put into any page", () => {

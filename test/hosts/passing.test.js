@@ -1,21 +1,17 @@
 // What a site's own responses go through, on the hosts that do not use the proxy.
+
 import { once } from "node:events";
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import zlib from "node:zlib";
-import express from "express";
 import { beforeAll, describe, expect, it } from "vitest";
 import { WebSocket, WebSocketServer } from "ws";
-import { listenerOf } from "../../src/node/http/loopback.ts";
-import { toolfront as cli } from "../support/cli.js";
 import { htmlPage } from "../support/files.js";
 import { raw, rawStream, startOrigin, TAG } from "../support/http.js";
-import { stopLater } from "../support/teardown.js";
+import { HOSTS, indexedProject } from "./every-host.js";
 import { inFolder } from "./frameworks.js";
-import { callOverHttp, contentsOf, healthOf, SITE } from "./site.js";
+import { callOverHttp, contentsOf, healthOf } from "./site.js";
 import { startWorker, workerProject } from "./workerd.js";
 
-const require = createRequire(import.meta.url);
 const PAGE = htmlPage("Kettles", "<p>Copper 語</p>");
 const HTML = { "content-type": "text/html" };
 const CODINGS = { gzip: [zlib.gzipSync, zlib.gunzipSync], br: [zlib.brotliCompressSync, zlib.brotliDecompressSync] };
@@ -48,42 +44,22 @@ const ROUTES = {
   },
 };
 
+const listener = (req, res) => (ROUTES[req.url.split("?")[0]] ?? (() => res.writeHead(404).end()))(req, res);
+
 let origin;
 let project;
 beforeAll(async () => {
-  origin = await startOrigin(ROUTES);
+  origin = await startOrigin(listener);
   new WebSocketServer({ server: origin.server }).on("connection", (socket) =>
     socket.on("message", (data) => socket.send(`${data}`)),
   );
-  project = workerProject(inFolder("public", SITE), { packs: { facts: false } });
-  await cli(["index", "public", "--out", "public/_toolfront"], { cwd: project });
+  project = await indexedProject();
 });
-
-const options = () => ({ config: {}, snapshot: join(project, "public/_toolfront") });
-function closedLater(handler) {
-  stopLater(handler.close);
-  return handler;
-}
-
-const HOSTS = {
-  "the library over Node's fetch"() {
-    const handle = closedLater(require("toolfront").toolfront(options()));
-    const next = (request) =>
-      fetch(new Request(request.url.replace(/^http:\/\/[^/]+/, `http://127.0.0.1:${origin.port}`), request));
-    return startOrigin(listenerOf((request) => handle(request, next)));
-  },
-  Express() {
-    const tools = closedLater(require("toolfront/express").toolfront(options()));
-    return startOrigin(express().use(tools, (req, res, next) => (ROUTES[req.path] ?? (() => next()))(req, res)));
-  },
-  "a Worker with an origin": () => startWorker(project, { vars: { ORIGIN: origin.url } }),
-  "a Worker on a route": () => startWorker(project, { vars: {}, zone: origin.url }),
-};
 
 describe.each(Object.keys(HOSTS))("%s", (name) => {
   let url;
   beforeAll(async () => {
-    ({ url } = await HOSTS[name]());
+    ({ url } = await HOSTS[name]({ origin, listener, project }));
   });
 
   it.each(Object.keys(CODINGS))("sends %s bodies that match their headers", async (coding) => {

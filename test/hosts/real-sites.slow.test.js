@@ -37,7 +37,7 @@ describe.skipIf(!hasShared)("real sites", () => {
         const { count, results } = await tab.call("search_site", { query });
         expect(count).toBe(5);
         expect(results.map((result) => result.url).join()).toMatch(/\/docs\/(library\/json|faq\/design)\.html#/);
-        const ours = tab.requests.filter((request) => request.includes("/.webmcp/"));
+        const ours = tab.requests.filter((request) => request.includes("webmcp/"));
         const sizes = await Promise.all(
           ours.map(async (request) => (await raw(request, { headers: { "accept-encoding": "gzip" } })).body.length),
         );

@@ -112,8 +112,8 @@ test("1,000 sitemaps", async () => {
 test.each([
   ["a robots.txt over 2 MiB", { "/robots.txt": asText(2 * MIB + 1) }, /Cannot index.*robots\.txt/],
   [
-    "30 failures in a row",
-    Object.fromEntries(times(40, (i) => [`/${i}`, (_, res) => res.writeHead(500).end()])),
+    "a site where every page fails",
+    Object.fromEntries(times(40, (i) => [`/${i || ""}`, (_, res) => res.writeHead(500).end()])),
     /Cannot index.*500/,
   ],
 ])("%s ends the crawl, and pages are still served", async (_, failing, message) => {

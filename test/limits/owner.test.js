@@ -53,6 +53,7 @@ test("check follows 10 redirects, reads 60 scripts and lists 500 tools", async (
     ...Object.fromEntries(times(11, (i) => [`/${i + 1}`, (_, res) => res.writeHead(302, { location: `/${i}` }).end()])),
   });
   expect((await read(`${origin.url}/10`)).tools).toHaveLength(500);
-  expect(origin.requests.filter(({ url }) => scripts.includes(url))).toHaveLength(60);
+  // Eight more are searched for a service worker.
+  expect(origin.requests.filter(({ url }) => scripts.includes(url))).toHaveLength(60 + 8);
   await expect(read(`${origin.url}/11`)).rejects.toThrow(/redirects/);
 });

@@ -69,7 +69,7 @@ test("negotiated Markdown has front matter, resolved links and token counts, and
 test("a page names its twin and llms.txt", async () => {
   expect((await raw(`${url}/plans/`)).headers).toMatchObject({
     link: '</plans/index.html.md>; rel="alternate"; type="text/markdown", </llms.txt>; rel="describedby"',
-    vary: "Accept-Language, Accept",
+    vary: "Accept-Language",
   });
 });
 

@@ -54,7 +54,8 @@ export async function serve(site, { config, args = [], port = 0, cwd, env, index
   const options = { cwd: home, env: { ...process.env, ...env }, killSignal: "SIGKILL" };
   const running = startProcess(process.execPath, [CLI, "serve", target, "--port", `${port}`, ...args], options);
   const [, url] = await running.waitFor(/ at (http:\/\/[^/]+)/);
-  if (indexed) await running.waitFor(/Indexed \d+ page/);
+  const [, fault] = indexed ? await running.waitFor(/Indexed \d+ page|Cannot index the site: (.*)/) : [];
+  if (fault) throw new Error(fault);
   return {
     ...running,
     url,

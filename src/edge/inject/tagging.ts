@@ -15,7 +15,8 @@ const MAX_QUOTED_CHARS = 40;
 const EXCLUDED = "its path is excluded";
 const DESPITE_NO_TRANSFORM =
   "Pages with Cache-Control: no-transform get the tag where it stands beside private, no-store or no-cache, " +
-  'as frameworks send that unasked. To leave them untouched, set "proxy": {"noTransform": "obey"} in the config.';
+  "as frameworks send that unasked. This departs from RFC 9110, 7.7. " +
+  'To leave them untouched, set "proxy": {"noTransform": "obey"} in the config.';
 
 const isOwnCrawler = (headers: PlainHeaders) => headers["user-agent"] === CRAWLER_AGENT;
 

@@ -1,7 +1,7 @@
 import Negotiator from "negotiator";
 import type { Visit } from "../host.ts";
 import { passOn } from "../inject/response.ts";
-import { fetchPage, isConvertible, markdownResponse } from "./respond.ts";
+import { askSiteFor, isConvertible, markdownResponse } from "./respond.ts";
 
 /** Markdown must be named, and rank no lower than HTML. */
 export function prefersMarkdown(accept: string): boolean {
@@ -17,6 +17,6 @@ export function prefersMarkdown(accept: string): boolean {
 export async function negotiatedRoute(visit: Visit, url = visit.url): Promise<Response> {
   const refusal = visit.throttle();
   if (refusal) return refusal;
-  const response = await fetchPage(visit, url, "text/markdown, text/html;q=0.9, */*;q=0.8");
+  const response = await askSiteFor(visit, url, "text/markdown, text/html;q=0.9, */*;q=0.8");
   return isConvertible(response) ? markdownResponse(visit, url, response, false) : passOn(visit, response);
 }

@@ -22,7 +22,7 @@ const SHARED_CACHE_HEADERS = [
 ];
 
 /** Asks the origin for the whole page, as this visitor. */
-export function fetchPage({ request, next }: Visit, url: URL, accept: string): Response | Promise<Response> {
+export function askSiteFor({ request, next }: Visit, url: URL, accept: string): Response | Promise<Response> {
   const headers = new Headers(request.headers);
   for (const name of ["if-none-match", "if-modified-since", "if-range", "range"]) headers.delete(name);
   headers.set("accept", accept);

@@ -4,7 +4,7 @@ import type { Visit } from "../host.ts";
 import { passOn } from "../inject/response.ts";
 import { discard, generated } from "../responses.ts";
 import { isOriginsOwnFile } from "../routes/fallback.ts";
-import { fetchPage, isConvertible, markdownResponse } from "./respond.ts";
+import { askSiteFor, isConvertible, markdownResponse } from "./respond.ts";
 
 /** As the last query parameter of a page's own address, asks for its Markdown. */
 export const MARKDOWN_MARKER = /[?&]toolfront=md$/;
@@ -49,7 +49,7 @@ async function twinResponse(visit: Visit, own: Response): Promise<Response | und
 
   let moved: Response | undefined;
   for (const { page, isIndexed } of readable) {
-    const response = await fetchPage(visit, page, "text/html");
+    const response = await askSiteFor(visit, page, "text/html");
     if (isConvertible(response) && (isIndexed || !mayHavePasswordInFront(visit)))
       return markdownResponse(visit, page, response, true);
     await discard(response);

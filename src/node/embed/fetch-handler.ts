@@ -30,8 +30,7 @@ export function toolfront(options: ToolfrontOptions = {}): ToolfrontHandler {
   const embedded = new EmbeddedSite(configOf(options), options);
   const { site, edge } = embedded.open();
   const { config } = site;
-  let lastNext: WeakRef<Next> | undefined;
-  let lastRequest: WeakRef<Request> | undefined;
+  let last: { next: WeakRef<Next>; request: WeakRef<Request>; cookies: string[] } | undefined;
   let hasVaried = false;
   let started: Promise<void> | undefined;
 
@@ -39,11 +38,14 @@ export function toolfront(options: ToolfrontOptions = {}): ToolfrontHandler {
   function appFor(next: Next, request: Request): Next | undefined {
     if (options.app) return options.app;
     if (options.snapshot !== undefined || (config.site && config.crawl.via === "public")) return NOT_CRAWLED;
-    if (lastRequest?.deref() === request) return undefined;
-    const isShared = lastNext?.deref() === next && !hasVaried;
-    hasVaried ||= !!lastNext && !isShared;
-    [lastNext, lastRequest] = [new WeakRef(next), new WeakRef(request)];
-    if (hasVaried && config.enabled) site.warnOnce("next", NEXT_VARIES);
+    if (last?.request.deref() === request) return undefined;
+    const cookies = request.headers.get("cookie")?.split(/;\s*/) ?? [];
+    const isSame = last?.next.deref() === next;
+    // Where they vary, one that returns may be kept for one visitor. It must then have served two.
+    const isShared = isSame && (!hasVaried || areStrangers(cookies, last?.cookies ?? []));
+    hasVaried ||= !!last && !isSame;
+    last = { next: new WeakRef(next), request: new WeakRef(request), cookies };
+    if (hasVaried && !isShared && config.enabled) site.warnOnce("next", NEXT_VARIES);
     return isShared ? next : undefined;
   }
 
@@ -71,6 +73,9 @@ export function toolfront(options: ToolfrontOptions = {}): ToolfrontHandler {
 
   return Object.assign(handle, { close: () => embedded.close() });
 }
+
+const areStrangers = (cookies: string[], others: string[]) =>
+  cookies.length > 0 && others.length > 0 && !cookies.some((cookie) => others.includes(cookie));
 
 /** Node's fetch decodes these, and leaves the headers that say otherwise. Later versions add zstd, as zlib does. */
 const DECODED_BY_FETCH = ["gzip", "x-gzip", "deflate", "br", ...("createZstdDecompress" in zlib ? ["zstd"] : [])];

@@ -48,8 +48,7 @@ export const content: Pack<z.infer<typeof options>, ContentSettings, ContentSumm
       site.write(SITE_MAP_FILE, JSON.stringify(site.pages.map(({ path, title }) => ({ path, title }))));
       site.write(LLMS_FILE, JSON.stringify(await llmsSource(site, ranked)));
       site.write("llms-full.txt", fullText(site, ranked));
-      const pages = site.pages.map((page) => ({ ...page, nextPage: site.findings.get(page.path) }));
-      return storePages({ ...site, pages });
+      return storePages(site, site.findings);
     },
   },
 };
