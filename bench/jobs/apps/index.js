@@ -1,0 +1,8 @@
+import { dokuwiki } from "./dokuwiki.js";
+import { evershop } from "./evershop.js";
+import { gitea } from "./gitea.js";
+import { antd, mui, radix } from "./ui-libraries.js";
+import { wordpress } from "./wordpress.js";
+
+/** Jobs on one application share its state, and none depends on another. */
+export const APPS = { gitea, evershop, wordpress, dokuwiki, mui, radix, antd };
