@@ -1,16 +1,19 @@
 // Loaded at the first call: runs a tool in the page, on the server, or from the snapshot's files.
+
 import { createAccess } from "../core/access.ts";
 import { isFailure, ToolError } from "../core/errors.ts";
 import { invoke } from "../core/invoke.ts";
-import type { JsonObject } from "../core/json.ts";
+import { isObject, type JsonObject } from "../core/json.ts";
 import { TOOL_DATA_FILE } from "../core/manifest.ts";
-import type { PageContext, PageModule } from "../core/page-pack.ts";
+import type { PageContext, PageModule, Question } from "../core/page-pack.ts";
 import type { Handlers } from "../core/tool.ts";
 import { reportCall } from "../core/usage.ts";
+import { markPageStale } from "../dom/stale.ts";
 import { fetchOwn } from "./fetch-own.ts";
 import { ownUrl } from "./own-url.ts";
 import type { OfferedTool, Session } from "./session.ts";
 import { currentSnapshot, retryOnNewSnapshot } from "./snapshot.ts";
+import { questionFor } from "./write-question.ts";
 
 /** URI Too Long, and Request Header Fields Too Large. */
 const TOO_LONG_STATUSES = [414, 431];
@@ -35,7 +38,11 @@ export async function callTool(
     maxChars,
     signal,
     snapshot: currentSnapshot,
-    confirm: (question) => confirm({ ...tool, ...question }, {}),
+    confirm,
+    offered(id) {
+      const other = session.offered.find((candidate) => candidate.id === id && !candidate.run);
+      return other && { name: other.name, settings: manifest.packs[other.pack]?.settings };
+    },
     lastMove: () => session.lastMove,
     callAnywhere: (args) => (manifest.server ? callServer(tool.name, args, signal) : callFromFiles(args)),
   };
@@ -50,9 +57,12 @@ export async function callTool(
   const path = location.pathname;
   let startedAt = performance.now();
 
-  async function confirm(subject: OfferedTool, args: JsonObject): Promise<void> {
+  let isWriteAllowed = false;
+
+  async function confirm(question: Question): Promise<void> {
     try {
-      await (await import("./confirm.ts")).confirmWrite(subject, args, signal);
+      await (await import("./confirm.ts")).confirm(question, signal);
+      isWriteAllowed = question.kind !== "read";
     } finally {
       // The time that a visitor takes to decide is not the tool's.
       startedAt = performance.now();
@@ -60,7 +70,10 @@ export async function callTool(
   }
 
   async function run(args: JsonObject): Promise<unknown> {
-    if (tool.effect === "write") await confirm(tool, args);
+    if (tool.effect === "write" && !tool.asksItself) {
+      await confirm(questionFor(tool, args));
+      markPageStale();
+    }
     const handler = tool.run ?? (await load<PageModule>(pack.page))?.handlers?.[handlerName];
     if (tool.data && !tool.run && (handler || !manifest.server)) {
       context.data = (await load<{ default: JsonObject }>(TOOL_DATA_FILE))?.default[tool.id];
@@ -74,6 +87,8 @@ export async function callTool(
   }
 
   const result = await invoke({ tool, offered, input, signal, maxChars, run });
+  const hasFailed = isFailure(result) || (isObject(result) && (result.isError || result.status === "failed"));
+  if (isWriteAllowed && hasFailed && !signal.aborted) (await import("./confirm.ts")).tellOfFailure();
   if (manifest.usage) sendBeacon({ ...reportCall({ tool, input, result, startedAt }, manifest.usage.misses), path });
   return result;
 }

@@ -1,26 +1,32 @@
 // What the confirmation prompt looks like. Built node by node, so that every value stays text.
-import type { JsonObject } from "../core/json.ts";
-import type { PlannedTool } from "../core/tool.ts";
-import { createShadowUi, inPageLanguage } from "../dom/ui.ts";
+import type { Question } from "../core/page-pack.ts";
+import { createShadowUi, inPageLanguage, isDark } from "../dom/ui.ts";
 import { visiblePieces } from "./confirm-visible.ts";
 import { WORDING } from "./confirm-wording.ts";
+
+const RING_PX = 3;
+const GAP_PX = 14;
+/** With less room beside the control, the prompt may cover it. */
+const MIN_HEIGHT_PX = 240;
 
 const STYLE = `
 *{box-sizing:border-box;margin:0}
 dialog{--ink:#16181d;--soft:#555b66;--paper:#fff;--well:#f3f4f6;--line:#c9cdd4;--accent:#6d28d9;
   margin:auto;padding:0;width:min(480px,100vw - 24px);max-width:none;max-height:min(680px,100dvh - 24px);
-  border:1px solid var(--line);border-radius:14px;background:var(--paper);color:var(--ink);color-scheme:light dark;
+  border:1px solid var(--line);border-radius:14px;background:var(--paper);color:var(--ink);color-scheme:light;
   font:15px/1.45 system-ui,sans-serif;overflow-wrap:anywhere;box-shadow:0 20px 60px #0005}
-@media(prefers-color-scheme:dark){
-  dialog{--ink:#f1f2f4;--soft:#aeb4bf;--paper:#1b1d22;--well:#282b32;--line:#474c57;--accent:#c4b5fd}}
+dialog.dark{--ink:#f1f2f4;--soft:#aeb4bf;--paper:#1b1d22;--well:#282b32;--line:#474c57;--accent:#c4b5fd;color-scheme:dark}
 dialog[open]{display:flex;flex-direction:column}
 dialog::backdrop{background:#0009}
+#ring{position:fixed;inset:auto;padding:0;border:0;border-radius:6px;background:none;
+  box-shadow:0 0 0 3px #fff,0 0 0 6px #7c3aed,0 0 0 200vmax #0008}
+#ring+dialog::backdrop{background:none}
 #heading{padding:18px 20px 4px;font-size:14px;font-weight:600;color:var(--accent)}
 section{min-height:60px;padding:0 20px 16px;overflow:auto;overscroll-behavior:contain;outline:0}
 h2{font-size:20px;line-height:1.3}
 h3{margin:16px 0 6px;font-size:13px}
 p,dt{color:var(--soft)}
-#about{margin-top:4px;display:-webkit-box;-webkit-box-orient:vertical;-webkit-line-clamp:3;overflow:hidden}
+#about{margin-top:4px}
 dl{padding:2px 14px 12px;border-radius:10px;background:var(--well)}
 dt{margin-top:10px;font-size:13px}
 dd{white-space:pre-wrap;overflow:clip;tab-size:4}
@@ -31,7 +37,7 @@ footer p{width:100%;font-size:13px}
 button{flex:1;min-height:44px;border:1px solid var(--soft);border-radius:10px;background:none;color:inherit;
   font:inherit;font-weight:600;cursor:pointer}
 #allow{border-color:var(--accent);background:var(--accent);color:var(--paper)}
-#allow[aria-disabled]{opacity:.6}
+button[aria-disabled]{opacity:.6}
 button:focus-visible{outline:2px solid var(--accent);outline-offset:2px}`;
 
 function element<Tag extends keyof HTMLElementTagNameMap>(
@@ -48,56 +54,75 @@ function element<Tag extends keyof HTMLElementTagNameMap>(
 const visible = (text: string) =>
   visiblePieces(text).map(({ text, isCode }) => (isCode ? element("mark", [text]) : text));
 
-function listOf(input: JsonObject, { inputSchema }: PlannedTool): HTMLElement {
-  // In the schema's order: the browser's own may differ from the agent's.
-  const names = new Set([...Object.keys(inputSchema.properties ?? {}), ...Object.keys(input)]);
-  const rows = [...names].flatMap((name) => {
-    const value = input[name];
-    if (!Object.hasOwn(input, name)) return [];
-    const title = inputSchema.properties?.[name]?.title;
-    const text = typeof value === "string" && value.trim() ? value : JSON.stringify(value, null, 2);
-    return [
-      element("dt", visible(typeof title === "string" && title ? title : name)),
-      element("dd", visible(text), { dir: "auto" }),
-    ];
-  });
-  return element("dl", rows);
+function sentPart({ kind, values = [], sendsTo }: Question, words: typeof WORDING.en): HTMLElement[] {
+  if (kind && values.length === 0) return [];
+  const rows = values.flatMap(([label, value]) => [
+    element("dt", visible(label)),
+    element("dd", visible(value), { dir: "auto" }),
+  ]);
+  return [
+    element("h3", [words.sends]),
+    rows.length > 0 ? element("dl", rows) : element("p", [words.sendsNothing]),
+    ...(sendsTo ? [element("h3", [words.to]), element("code", visible(sendsTo))] : []),
+  ];
 }
 
-export function createPrompt(tool: PlannedTool, input: JsonObject) {
+/** Rings the place, and moves the prompt to the side of it that has more room. */
+function pointAt(place: NonNullable<Question["place"]>, ring: HTMLElement, dialog: HTMLElement): void {
+  const { left, top, width, height } = place();
+  const px = (length: number) => `${length}px`;
+  Object.assign(ring.style, {
+    left: px(left - RING_PX),
+    top: px(top - RING_PX),
+    width: px(width + 2 * RING_PX),
+    height: px(height + 2 * RING_PX),
+  });
+  const [above, below] = [top, innerHeight - top - height];
+  const isBeside = left + width + GAP_PX < dialog.offsetLeft || left - GAP_PX > dialog.offsetLeft + dialog.offsetWidth;
+  const room = Math.max(above, below) - 2 * GAP_PX;
+  if (isBeside || room < MIN_HEIGHT_PX) return;
+  dialog.style.maxHeight = px(room);
+  dialog.style.marginBlock =
+    below > above ? `${px(top + height + GAP_PX)} auto` : `auto ${px(below + height + GAP_PX)}`;
+}
+
+export function createPrompt(question: Question) {
+  const { kind, title, description = "", place } = question;
   const words = inPageLanguage(WORDING);
   const details = element(
     "section",
     [
-      element("h2", visible(tool.title || tool.name), { id: "title", dir: "auto" }),
-      element("p", visible(tool.description), { id: "about", dir: "auto" }),
-      element("h3", [words.sends]),
-      Object.keys(input).length > 0 ? listOf(input, tool) : element("p", [words.sendsNothing]),
-      ...(tool.sendsTo ? [element("h3", [words.to]), element("code", visible(tool.sendsTo))] : []),
+      element("h2", visible(title), { id: "title", dir: "auto" }),
+      element("p", visible(description), { id: "about", dir: "auto" }),
+      ...sentPart(question, words),
     ],
     // The focus starts here and on no button, so a visitor who was typing answers nothing by accident.
     { tabindex: "0", autofocus: "", "aria-labelledby": "title" },
   );
-  const deny = element("button", [words.deny]);
+  const deny = element("button", [words.deny], { id: "deny" });
   const allow = element("button", [words.allow], { id: "allow" });
   const footer = element("footer", [deny, allow]);
-  const dialog = element("dialog", [element("p", [words.heading], { id: "heading" }), details, footer], {
+  const heading = kind === "read" ? words.asksToRead : kind === "press" ? words.asksToPress : words.heading;
+  const dialog = element("dialog", [element("p", [heading], { id: "heading" }), details, footer], {
     lang: words.lang,
+    class: isDark() ? "dark" : "",
     "aria-labelledby": "heading title",
     "aria-describedby": "about",
   });
-  // The page's shortcuts and click-outside handlers have no business with these.
-  for (const type of ["click", "keydown", "keyup"]) dialog.addEventListener(type, (event) => event.stopPropagation());
+  const ring = element("div", [], { id: "ring", popover: "manual" });
 
   const { host, root } = createShadowUi(STYLE);
   host.setAttribute("data-toolfront-confirm", "");
-  root.append(dialog);
+  root.append(...(place ? [ring] : []), dialog);
+  const point = () => place && pointAt(place, ring, dialog);
 
   function show(): void {
     // Outside <body>, which routers replace.
     document.documentElement.append(host);
+    if (place) ring.showPopover();
     dialog.showModal();
+    point();
     if (details.scrollHeight > details.clientHeight) footer.prepend(element("p", [words.more]));
   }
-  return { host, dialog, allow, deny, show };
+  return { host, dialog, allow, deny, show, point };
 }

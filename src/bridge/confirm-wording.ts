@@ -1,4 +1,19 @@
-type Wording = Record<"lang" | "heading" | "sends" | "sendsNothing" | "to" | "more" | "allow" | "deny", string>;
+type Wording = Record<
+  | "lang"
+  | "heading"
+  | "sends"
+  | "sendsNothing"
+  | "to"
+  | "more"
+  | "allow"
+  | "deny"
+  | "asksToPress"
+  | "asksToRead"
+  | "failed"
+  | "checkPage"
+  | "close",
+  string
+>;
 
 export const WORDING = {
   en: {
@@ -10,6 +25,11 @@ export const WORDING = {
     more: "Scroll to see everything.",
     allow: "Allow",
     deny: "Deny",
+    asksToPress: "An AI assistant asks to press this for you",
+    asksToRead: "An AI assistant asks for your permission",
+    failed: "What you allowed did not go through.",
+    checkPage: "Check the page before you try again.",
+    close: "Close",
   },
   de: {
     lang: "de",
@@ -20,6 +40,11 @@ export const WORDING = {
     more: "Scrollen Sie, um alles zu sehen.",
     allow: "Erlauben",
     deny: "Ablehnen",
+    asksToPress: "Ein KI-Assistent möchte dies für Sie anklicken",
+    asksToRead: "Ein KI-Assistent bittet um Ihre Erlaubnis",
+    failed: "Die erlaubte Aktion ist fehlgeschlagen.",
+    checkPage: "Prüfen Sie die Seite, bevor Sie es erneut versuchen.",
+    close: "Schließen",
   },
   es: {
     lang: "es",
@@ -30,6 +55,11 @@ export const WORDING = {
     more: "Desplázate para verlo todo.",
     allow: "Permitir",
     deny: "Denegar",
+    asksToPress: "Un asistente de IA quiere pulsar esto por ti",
+    asksToRead: "Un asistente de IA te pide permiso",
+    failed: "Lo que permitiste no se completó.",
+    checkPage: "Revisa la página antes de intentarlo de nuevo.",
+    close: "Cerrar",
   },
   fr: {
     lang: "fr",
@@ -40,6 +70,11 @@ export const WORDING = {
     more: "Faites défiler pour tout voir.",
     allow: "Autoriser",
     deny: "Refuser",
+    asksToPress: "Un assistant IA demande à cliquer ici pour vous",
+    asksToRead: "Un assistant IA demande votre autorisation",
+    failed: "L’action autorisée a échoué.",
+    checkPage: "Vérifiez la page avant de réessayer.",
+    close: "Fermer",
   },
   it: {
     lang: "it",
@@ -50,6 +85,11 @@ export const WORDING = {
     more: "Scorri per vedere tutto.",
     allow: "Consenti",
     deny: "Rifiuta",
+    asksToPress: "Un assistente IA chiede di premere questo per te",
+    asksToRead: "Un assistente IA chiede il tuo permesso",
+    failed: "L’azione consentita non è riuscita.",
+    checkPage: "Controlla la pagina prima di riprovare.",
+    close: "Chiudi",
   },
   ja: {
     lang: "ja",
@@ -60,6 +100,11 @@ export const WORDING = {
     more: "スクロールしてすべての内容を確認してください。",
     allow: "許可",
     deny: "拒否",
+    asksToPress: "AIアシスタントがこれを押そうとしています",
+    asksToRead: "AIアシスタントが許可を求めています",
+    failed: "許可した操作は完了しませんでした。",
+    checkPage: "再試行の前にページを確認してください。",
+    close: "閉じる",
   },
   ko: {
     lang: "ko",
@@ -70,6 +115,11 @@ export const WORDING = {
     more: "스크롤하여 전체 내용을 확인하세요.",
     allow: "허용",
     deny: "거부",
+    asksToPress: "AI 어시스턴트가 이것을 누르려고 합니다",
+    asksToRead: "AI 어시스턴트가 권한을 요청합니다",
+    failed: "허용한 작업이 완료되지 않았습니다.",
+    checkPage: "다시 시도하기 전에 페이지를 확인하세요.",
+    close: "닫기",
   },
   pt: {
     lang: "pt",
@@ -80,6 +130,11 @@ export const WORDING = {
     more: "Role para ver tudo.",
     allow: "Permitir",
     deny: "Recusar",
+    asksToPress: "Um assistente de IA pede para clicar nisto por você",
+    asksToRead: "Um assistente de IA pede a sua permissão",
+    failed: "A ação permitida não foi concluída.",
+    checkPage: "Verifique a página antes de tentar de novo.",
+    close: "Fechar",
   },
   zh: {
     lang: "zh-Hans",
@@ -90,6 +145,11 @@ export const WORDING = {
     more: "请滚动查看全部内容。",
     allow: "允许",
     deny: "拒绝",
+    asksToPress: "AI 助手请求为你点击此项",
+    asksToRead: "AI 助手请求你的许可",
+    failed: "你允许的操作未能完成。",
+    checkPage: "重试前请先检查页面。",
+    close: "关闭",
   },
   "zh-Hant": {
     lang: "zh-Hant",
@@ -100,5 +160,10 @@ export const WORDING = {
     more: "請捲動查看全部內容。",
     allow: "允許",
     deny: "拒絕",
+    asksToPress: "AI 助理請求為你按下此項",
+    asksToRead: "AI 助理請求你的許可",
+    failed: "你允許的操作未能完成。",
+    checkPage: "重試前請先檢查頁面。",
+    close: "關閉",
   },
 } satisfies Record<string, Wording>;

@@ -1,7 +1,9 @@
 // runtime.js: decides which tools the page offers. The build adds the packs' probes, plan() the manifest.
+
 import type { Manifest } from "../core/manifest.ts";
 import type { PageModule, Probe } from "../core/page-pack.ts";
 import { pathMatcher } from "../core/paths.ts";
+import { TABS_CHANNEL } from "../core/tabs.ts";
 import { applyOverride, MAX_TOOLS_PER_PAGE } from "../core/tool.ts";
 import { callLazily } from "./call-lazily.ts";
 import { askAgentsToWait, createRegistry, findModelContext } from "./model-context.ts";
@@ -19,6 +21,13 @@ const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 /** The last one, because a tag pasted by hand may follow the injected one. */
 const tagIn = (page?: Document) =>
   [...(page?.scripts ?? [])].findLast(({ src }) => src.split("?")[0] === ownUrl("bridge.js"));
+
+function tellOtherTabs(): void {
+  const channel = new BroadcastChannel(TABS_CHANNEL);
+  channel.postMessage(performance.timeOrigin);
+  // An open one would keep the page out of the back/forward cache.
+  channel.close();
+}
 
 export async function start(manifest: Manifest, probes: Record<string, Probe>): Promise<void> {
   const context = findModelContext();
@@ -91,9 +100,11 @@ export async function start(manifest: Manifest, probes: Record<string, Probe>): 
     for (const end of waits.splice(0)) end(Promise.race([registered, sleep(MAX_DISCOVERY_WAIT_MS)]));
   }
 
+  tellOtherTabs();
   const firstLook = nextLook();
   lookAgain = watchPage(look, (move) => {
     session.lastMove = move;
+    tellOtherTabs();
     askAgentsToWait(nextLook());
   });
   await firstLook;

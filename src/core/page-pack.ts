@@ -36,11 +36,28 @@ export interface Move {
   surelyDraws?: boolean;
 }
 
+/** What the prompt shows. All of it stays text. */
+export interface Question {
+  /** `read` asks for leave to read, and sends nothing. `press` is about a control on the page. */
+  kind?: "read" | "press";
+  title: string;
+  description?: string;
+  /** What will be sent. */
+  values?: [label: string, value: string][];
+  sendsTo?: string;
+  /** Where on the screen the thing in question stands. */
+  place?(): { left: number; top: number; width: number; height: number };
+  /** Once this is false, the prompt closes, and the call ends as `stale`. */
+  isCurrent?(): boolean;
+}
+
 export interface PageContext<Settings = unknown> extends CallContext<Settings>, PageSetting<Settings> {
   /** Runs the same tool as a server would: on the server where there is one, else here from the snapshot's files. */
   callAnywhere(input: JsonObject): Promise<unknown>;
   /** Puts a question to the visitor. Resolves on Allow, and throws a ToolError otherwise. */
-  confirm(question: { kind: "read"; title: string; description: string }): Promise<void>;
+  confirm(question: Question): Promise<void>;
+  /** Another tool that this page offers, by its id: the name that agents see, and its pack's settings. */
+  offered(id: string): { name: string; settings: unknown } | undefined;
   lastMove(): Move | undefined;
 }
 

@@ -26,6 +26,8 @@ export interface ToolSpec {
   trustedResult?: boolean;
   /** Where a `write` goes, such as `POST /api/orders`. The confirmation prompt shows it. */
   sendsTo?: string;
+  /** A write whose handler puts the question itself, with `context.confirm`, once it knows what will be sent. */
+  asksItself?: boolean;
   /** A write that only adds, so it needs no `consequentialHint`. */
   harmless?: boolean;
   /** The handler, or the server behind it, judges the input. */

@@ -1,4 +1,5 @@
 // What Toolfront's own widgets in a page have in common.
+import { themeByLooks } from "./looks.ts";
 
 /**
  * The table's entry for `<html lang>`. Keys are language codes, with `zh` for Simplified and
@@ -30,3 +31,32 @@ export function createShadowUi(css: string): { host: HTMLElement; root: ShadowRo
   root.adoptedStyleSheets = [sheet];
   return { host, root };
 }
+
+export const POINTER_EVENTS = [
+  "pointerdown",
+  "mousedown",
+  "touchstart",
+  "pointerup",
+  "mouseup",
+  "touchend",
+  "click",
+  "dblclick",
+];
+const DOUBLE_TAP = { ms: 500, px: 40 };
+
+/** After a widget has closed under the pointer, the second tap of a double tap must not reach what it covered. */
+export function absorbSecondTap({ clientX, clientY, detail }: MouseEvent): void {
+  if (detail === 0) return;
+  const options = { capture: true, signal: AbortSignal.timeout(DOUBLE_TAP.ms) };
+  function absorb(event: Event): void {
+    const point = (event as TouchEvent).changedTouches?.[0] ?? (event as MouseEvent);
+    if (!event.isTrusted || Math.hypot(point.clientX - clientX, point.clientY - clientY) > DOUBLE_TAP.px) return;
+    // A prompt that follows at once deals with stray taps itself.
+    if ((event.target as Element).hasAttribute?.("data-toolfront-confirm")) return;
+    event.stopImmediatePropagation();
+    if (!event.type.startsWith("touch")) event.preventDefault();
+  }
+  for (const type of POINTER_EVENTS) addEventListener(type, absorb, options);
+}
+
+export const isDark = (): boolean => matchMedia("(prefers-color-scheme:dark)").matches || themeByLooks() === "dark";

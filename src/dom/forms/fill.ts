@@ -1,26 +1,49 @@
 import { ToolError } from "../../core/errors.ts";
 import { shorten } from "../../core/shorten.ts";
-import type { Field } from "../../text/forms/fields.ts";
-import { builtIn, isNativeControl, rootOf } from "./elements.ts";
+import { isRespelling } from "../../text/forms/respelling.ts";
+import { quote } from "./choices.ts";
+import { beyondTools, browserComplaint, complaintsAbout, type FieldNote, pageComplaint } from "./complaints.ts";
+import { builtIn } from "./elements.ts";
 import { type LiveForm, readLiveForm } from "./read.ts";
 import { holdsSecret } from "./rules.ts";
 import { nextTask, sleep } from "./timing.ts";
-import { pageValue, parseValue, quote, readValue, type Value, writeValue } from "./values.ts";
+import {
+  type LiveField,
+  needsOperating,
+  pageLabels,
+  pageValue,
+  parseValue,
+  readValue,
+  type Value,
+  writeValue,
+} from "./values.ts";
 
 /** How long the page gets to take values back, validate them, or try to submit. */
 const REACTION_MS = 250;
+const MAX_QUOTED_CHARS = 100;
 
 export interface Report {
   filled: string[];
-  invalid: { field: string; message: string }[];
+  invalid: FieldNote[];
+  /** Fields that no tool can fill. */
+  leftToVisitor?: string[];
   /** What fields hold that the page respelled, as a phone mask does. */
   reformatted?: Record<string, string>;
   /** Fields that held other text. */
   overwritten?: string[];
 }
 
+export interface FillOptions {
+  signal: AbortSignal;
+  /** Values to put back into fields that the call leaves out. */
+  restored?: Map<string, Value>;
+  /** A CustomEvent of this name carries the values, and the page fills the form itself. */
+  event?: string;
+  /** Once it is true, no further field is touched. */
+  isOver?(): boolean;
+}
+
 const isSame = (a: Value, b: Value) => JSON.stringify(a) === JSON.stringify(b);
-const essence = (value: Value) => `${value}`.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
 /** The form as it is now, which may not be as it was when its tool was listed. */
 export function currentForm(element: Element): LiveForm {
@@ -29,40 +52,21 @@ export function currentForm(element: Element): LiveForm {
   throw new ToolError("unavailable", "This form has left the page, or can no longer be filled. List the tools again.");
 }
 
-/** What the form's own validation says. Unlike `checkValidity`, this fires no event. */
-function complaintAbout(field: Field<Element>): string | undefined {
-  const { control, required } = field;
-  const value = readValue(field);
-  if (required && (value === false || (value !== true && value.length === 0))) return "Required, and still empty.";
-  const message = Reflect.get(control, "validationMessage");
-  if (message && typeof message === "string")
-    return [message, control.matches("[pattern]") ? control.getAttribute("title") : ""].join(" ");
-  // Browsers check `minlength` only against what a person typed.
-  const least = isNativeControl(control) && "minLength" in control ? control.minLength : 0;
-  if (typeof value === "string" && value && value.length < least) return `Takes at least ${least} characters.`;
-  if (control.getAttribute("aria-invalid") !== "true") return undefined;
-  const ids = (control.getAttribute("aria-errormessage") ?? control.getAttribute("aria-describedby") ?? "").split(
-    /\s+/,
-  );
-  return (
-    ids
-      .map((id) => rootOf(control).getElementById(id)?.textContent ?? "")
-      .join(" ")
-      .trim() || "The page marks it as invalid."
-  );
-}
-
 /**
- * Puts the values into the form and reads them back. `restored` holds values to put back into fields that `values`
- * leaves out. Returns the report, the keys of the fields that did not take their value, and the form as it ended.
+ * Puts the values into the form and reads them back. Returns the report,
+ * the keys of the fields that did not take their value, and the form as it ended.
  */
 export async function fill(
   element: Element,
   values: Map<string, unknown>,
-  { signal, restored, event }: { signal: AbortSignal; restored?: Map<string, Value>; event?: string },
+  { signal, restored, event, isOver }: FillOptions,
 ) {
   let form = currentForm(element);
-  const fieldOf = (key: string) => form.fields.find((field) => field.key === key);
+  const controls = new Map(form.fields.map(({ key, control }) => [key, control]));
+  // A field with no name or label may be called by what it shows, which filling changes.
+  const fieldOf = (key: string) =>
+    form.fields.find((field) => field.key === key) ?? form.fields.find(({ control }) => control === controls.get(key));
+  const unworkable = new Set<string>();
   const before = new Map(form.fields.map((field) => [field.key, readValue(field)]));
   const wanted = new Map<string, Value>();
   const problems = new Map<string, string>();
@@ -74,7 +78,24 @@ export async function fill(
     if (builtIn(form.element, "isConnected")) form = readLiveForm(form.element);
   }
 
+  async function work(key: string, field: LiveField, value: Value): Promise<void> {
+    const outcome = await (await import("./widgets/operate.ts")).operate(field, value);
+    await redrawn();
+    const worked = fieldOf(key);
+    if (outcome === true) {
+      // A menu or a calendar spells the value in its own way.
+      if (worked && !worked.choices && worked.widget !== "editor") wanted.set(key, readValue(worked));
+      return;
+    }
+    wanted.delete(key);
+    if (outcome) problems.set(key, outcome);
+    else unworkable.add(key);
+  }
+
   async function write(key: string, value: Value): Promise<void> {
+    const widget = fieldOf(key);
+    if (widget && needsOperating(widget))
+      return isSame(readValue(widget), value) ? undefined : work(key, widget, value);
     const clicked = new Set<string>();
     for (
       let field = fieldOf(key), goesOn = true;
@@ -89,6 +110,7 @@ export async function fill(
   async function enter(keys: string[]): Promise<void> {
     const detail: [string, unknown][] = [];
     for (const key of keys) {
+      if (isOver?.()) break;
       const field = fieldOf(key);
       const parsed = field ? parseValue(field, values.get(key)) : { problem: "The page has removed this field." };
       if ("problem" in parsed) problems.set(key, parsed.problem);
@@ -112,12 +134,13 @@ export async function fill(
   }
 
   for (const [key, value] of restored ?? []) if (!values.has(key)) await write(key, value);
+  wanted.clear();
   const keys = form.fields.map(({ key }) => key).filter((key) => values.has(key));
   await enter(keys);
   // A list of cities may arrive only after the country is chosen.
   const late = keys.filter((key) => {
     const field = problems.has(key) && fieldOf(key);
-    return field && "value" in parseValue(field, values.get(key));
+    return field && !needsOperating(field) && "value" in parseValue(field, values.get(key));
   });
   if (late.length > 0) await enter(late);
 
@@ -126,21 +149,23 @@ export async function fill(
     const field = fieldOf(key);
     const held = field && readValue(field);
     const earlier = before.get(key);
-    const isRespelled = typeof held === "string" && essence(held) !== "" && essence(held) === essence(value);
+    const isRespelled = typeof held === "string" && isRespelling(`${value}`, held);
     if (held === undefined || !field?.control.isConnected) problems.set(key, "The page has removed this field.");
     else if (isSame(held, value) || isRespelled) {
       report.filled.push(key);
-      if (!isSame(held, value)) report.reformatted = { ...report.reformatted, [key]: shorten(`${held}`, 100) };
-      const isText = /^(text|textarea|email|tel|url)$/.test(field.type);
+      const isRenamed = needsOperating(field) && !field.choices && `${held}` !== `${values.get(key)}`;
+      if (!isSame(held, value) || isRenamed)
+        report.reformatted = { ...report.reformatted, [key]: shorten(`${held}`, MAX_QUOTED_CHARS) };
+      const isText = /^(text|textarea|email|tel|url)$/.test(field.type) && field.widget !== "menu";
       if (isText && earlier && !`${value}`.startsWith(`${earlier}`.trimEnd()))
         report.overwritten = [...(report.overwritten ?? []), key];
-    } else problems.set(key, `The page refused this value. The field holds ${quote(pageValue(field, held) ?? "")}.`);
+    } else problems.set(key, `The page refused this value. The field holds ${quote(pageLabels(field, held))}.`);
   }
-  const refused = [...problems.keys()];
-  for (const field of form.fields) {
-    const complaint = problems.has(field.key) ? undefined : complaintAbout(field);
-    if (complaint) problems.set(field.key, shorten(complaint, 200));
-  }
+  const refused = [...problems.keys(), ...unworkable];
+  const complaints = complaintsAbout(form, (field, around) => browserComplaint(field) ?? pageComplaint(field, around));
+  for (const { field, message } of complaints) if (!refused.includes(field)) problems.set(field, message);
+  const left = [...unworkable, ...beyondTools(form)];
+  if (left.length > 0) report.leftToVisitor = left;
   report.invalid = [...problems].map(([field, message]) => ({ field, message }));
   return { report, refused, before, form };
 }

@@ -1,6 +1,6 @@
 import { type Form, readForm } from "../../text/forms/form.ts";
 import { descendants, type Markup } from "../../text/forms/markup.ts";
-import { attributeOf, builtIn, childrenOf, hostOf, labelsOf, parentOf, rootOf } from "./elements.ts";
+import { attributeOf, builtIn, childrenOf, documentOf, hostOf, isTag, labelsOf, parentOf, rootOf } from "./elements.ts";
 import { faceOf } from "./visibility.ts";
 
 export type LiveForm = Form<Element>;
@@ -28,11 +28,14 @@ export const liveMarkup: Markup<Element> = {
   isShown: (control, form) => !!faceOf(control, form),
 };
 
-/** The form as it is now. `element` may also be a group of fields that the owner listed. */
+/** The form as it is now. `element` may also be a group of fields with no `<form>`. */
 export function readLiveForm(element: Element): LiveForm {
   // Controls can belong to a form from outside it, by `form="id"` or through a misnested table.
-  const owned = element instanceof HTMLFormElement ? builtIn(element, "elements") : [];
-  const isOwn = (part: Element) => !("form" in part && part.form instanceof HTMLFormElement && part.form !== element);
+  const owned = isTag(element, "form") ? builtIn(element, "elements") : [];
+  const isOwn = (part: Element) => !("form" in part && isTag(part.form, "form") && part.form !== element);
   const parts = new Set([...descendants(liveMarkup, element).filter(isOwn), ...owned]);
-  return readForm(liveMarkup, element, [...parts], { url: new URL(location.href), base: document.baseURI });
+  const { URL: address, baseURI: base } = documentOf(element);
+  // A frame that its page wrote has no address of its own.
+  const url = new URL(address.startsWith("http") ? address : location.href);
+  return readForm(liveMarkup, element, [...parts], { url, base });
 }

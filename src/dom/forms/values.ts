@@ -1,16 +1,16 @@
 // One field's value: from what an agent gave, into the page, and back out.
-import { closest } from "fastest-levenshtein";
-import { shorten } from "../../core/shorten.ts";
+
 import type { Choice, Field } from "../../text/forms/fields.ts";
+import { press, typeInto } from "../press.ts";
+import { fold, notAChoice, quote } from "./choices.ts";
+import { isTag } from "./elements.ts";
+import { shownInEditor } from "./widgets/editor.ts";
+import { numberOf, shownInMenu, shownInPicker, shownInSegments } from "./widgets/shown.ts";
 
 export type LiveField = Field<Element>;
 /** Text, a tick, or the values of the chosen choices. */
 export type Value = string | boolean | string[];
 export type Parsed = { value: Value } | { problem: string };
-
-const SUGGESTIONS = 8;
-/** Longer guesses are not worth comparing with each choice. */
-const MAX_COMPARED_CHARS = 200;
 
 export const NOTATIONS: Record<string, string> = {
   date: "YYYY-MM-DD",
@@ -31,24 +31,6 @@ export function choiceNames(choices: Choice<Element>[]): string[] {
 export const isSwitch = ({ type, choices, control }: Field<Element>): boolean =>
   type === "custom" ? "checked" in control : type === "checkbox" && !choices;
 
-const fold = (text: string) =>
-  text
-    .normalize("NFKD")
-    .replace(/[\u0300-\u036f]/g, "")
-    .toLowerCase()
-    .replace(/\s+/g, " ")
-    .trim();
-export const quote = (value: unknown): string => JSON.stringify(shorten(`${value}`, 60));
-
-function suggest(names: string[], wanted: string): string {
-  if (names.length <= SUGGESTIONS) return `Choices: ${names.map(quote).join(", ") || "none yet"}.`;
-  const guess = fold(wanted).slice(0, MAX_COMPARED_CHARS);
-  const folded = names.map(fold);
-  const nearest = closest(guess, folded);
-  const near = names.filter((_, i) => folded[i] === nearest || folded[i]?.includes(guess));
-  return `Nearest: ${near.slice(0, SUGGESTIONS).map(quote).join(", ")}.`;
-}
-
 function parseChoices({ choices = [], multiple }: LiveField, given: unknown[]): Parsed {
   if (!multiple && given.length !== 1) return { problem: "Give one choice." };
   const names = choiceNames(choices);
@@ -58,7 +40,7 @@ function parseChoices({ choices = [], multiple }: LiveField, given: unknown[]): 
     const exact = [names, values].map((list) => list.indexOf(wanted));
     const loose = [names, values].map((list) => list.map(fold).indexOf(fold(wanted)));
     const at = [...exact, ...loose].find((index) => index >= 0) ?? -1;
-    if (at < 0) return { problem: `${quote(wanted)} is not a choice. ${suggest(names, wanted)}` };
+    if (at < 0) return { problem: notAChoice(names, wanted) };
     picked.add(identityOf(choices, at));
   }
   return { value: choices.map((_, i) => identityOf(choices, i)).filter((id) => picked.has(id)) };
@@ -68,12 +50,14 @@ function parseChoices({ choices = [], multiple }: LiveField, given: unknown[]): 
 const identityOf = (choices: NonNullable<LiveField["choices"]>, at: number) =>
   `${choices[at]?.value}\n${choices[at]?.label}`;
 
-function parseText({ control, type }: LiveField, given: string): Parsed {
+function parseText({ control, type, widget }: LiveField, given: string): Parsed {
   const text = given.replace(/\r\n?/g, "\n");
   const limit = Number.parseInt(control.getAttribute("maxlength") ?? "", 10);
   if (limit >= 0 && text.length > limit)
     return { problem: `Takes at most ${limit} characters, not ${text.length}. Shorten it.` };
-  if (!(control instanceof HTMLInputElement)) return { value: text };
+  if (type === "textarea" || type === "custom") return { value: text };
+  if (widget === "slider")
+    return Number.isFinite(Number.parseFloat(text)) ? { value: `${Number(text)}` } : { problem: "Give a number." };
   if (text.trim().includes("\n")) return { problem: "Takes one line only." };
   // An input quietly drops or rounds what it cannot hold. A copy shows that without costing the field its value.
   const copy = document.createElement("input");
@@ -81,6 +65,7 @@ function parseText({ control, type }: LiveField, given: string): Parsed {
     const value = control.getAttribute(name);
     if (value !== null) copy.setAttribute(name, value);
   }
+  if (widget) copy.type = type;
   copy.value = text;
   if (type === "range" && Number(copy.value) !== Number(text))
     return { problem: `Out of range or step. Nearest: ${copy.value}.` };
@@ -92,14 +77,36 @@ export function parseValue(field: LiveField, given: unknown): Parsed {
   if (isSwitch(field))
     return /^(true|false)$/.test(`${given}`) ? { value: `${given}` === "true" } : { problem: "Give true or false." };
   if (field.choices) return parseChoices(field, [given].flat());
+  if (field.widget === "menu") return { value: [given].flat().map(String) };
   return typeof given === "object" ? { problem: "Give a string." } : parseText(field, `${given}`);
 }
 
+const isChosen = (element: Element) =>
+  element.matches(":checked,[aria-checked=true],[role=option][aria-selected=true]");
+
+const SHOWN_IN = {
+  menu: shownInMenu,
+  segments: shownInSegments,
+  picker: shownInPicker,
+  editor: ({ control }: LiveField) => shownInEditor(control),
+  slider: ({ control }: LiveField) => `${numberOf(control, "now")}`,
+};
+
+/** Ticks and open lists are pressed as native ones are. The others have to be worked step by step. */
+export const needsOperating = ({ widget }: LiveField): boolean => !!widget && widget in SHOWN_IN;
+
 export function readValue(field: LiveField): Value {
-  const { control, choices } = field;
-  if (isSwitch(field)) return !!Reflect.get(control, "checked");
-  if (!choices) return `${Reflect.get(control, "value") ?? ""}`;
-  return choices.flatMap(({ element }, i) => (element.matches(":checked") ? identityOf(choices, i) : []));
+  const { control, choices, widget, multiple } = field;
+  if (isSwitch(field)) return isChosen(control) || Reflect.get(control, "checked") === true;
+  if (!choices)
+    return needsOperating(field)
+      ? SHOWN_IN[widget as keyof typeof SHOWN_IN](field)
+      : `${Reflect.get(control, "value") ?? ""}`;
+  // What the control behind a menu holds counts only if the visitor sees it too.
+  const shown = widget === "menu" && !multiple ? fold(shownInMenu(field).join(" ")) : undefined;
+  return choices.flatMap(({ element, label }, i) =>
+    isChosen(element) && (shown?.includes(fold(label)) ?? true) ? identityOf(choices, i) : [],
+  );
 }
 
 /** The value as the page's own scripts know it. */
@@ -110,7 +117,11 @@ export function pageValue({ choices, multiple, type }: LiveField, value: Value):
 }
 
 function announce(control: Element): void {
-  control.dispatchEvent(new InputEvent("input", { bubbles: true, composed: true, inputType: "insertReplacementText" }));
+  control.dispatchEvent(new InputEvent("input", { bubbles: true, composed: true }));
+  leave(control);
+}
+
+function leave(control: Element): void {
   control.dispatchEvent(new Event("change", { bubbles: true }));
   // Many forms validate a field, or store its value, only when it is left.
   control.dispatchEvent(new FocusEvent("blur", { composed: true }));
@@ -119,10 +130,10 @@ function announce(control: Element): void {
 
 /** Takes one step towards `value`, and tells whether to call again once the page has drawn. No key is pressed. */
 export function writeValue(field: LiveField, value: Value, clicked: Set<string>): boolean {
-  const { control, choices, type } = field;
+  const { control, choices, type, multiple } = field;
   if (choices && Array.isArray(value)) {
     const wants = (i: number) => value.includes(identityOf(choices, i));
-    if (control instanceof HTMLSelectElement) {
+    if (isTag(control, "select")) {
       control.selectedIndex = -1;
       for (const [i, { element }] of choices.entries()) if (wants(i)) Reflect.set(element, "selected", true);
       announce(control);
@@ -130,31 +141,34 @@ export function writeValue(field: LiveField, value: Value, clicked: Set<string>)
     }
     const next = choices.findIndex(
       ({ element }, i) =>
-        element.matches(":checked") !== wants(i) &&
-        (type === "checkbox" || wants(i)) &&
-        !clicked.has(identityOf(choices, i)),
+        isChosen(element) !== wants(i) && (multiple || wants(i)) && !clicked.has(identityOf(choices, i)),
     );
     const box = choices[next]?.element;
-    if (!(box instanceof HTMLElement)) return false;
+    if (!box) return false;
     clicked.add(identityOf(choices, next));
-    box.click();
+    tick(box);
     return true;
   }
-  // React hears of a tick through `click` alone.
-  if (type === "checkbox") (control as HTMLElement).click();
-  else {
-    // React shadows `value` on the element, and ignores events after writes that it saw.
-    const owner = type === "custom" ? control : Object.getPrototypeOf(control);
-    Reflect.set(owner, typeof value === "boolean" ? "checked" : "value", value, control);
+  if (type === "checkbox") tick(control);
+  else if (type === "custom") {
+    Reflect.set(control, typeof value === "boolean" ? "checked" : "value", value);
     announce(control);
+  } else {
+    typeInto(control, `${value}`);
+    leave(control);
   }
   return false;
 }
 
-/** The value as the visitor reads it: text, a tick, or the labels of what is chosen. */
-export function shownValue(field: LiveField): Value {
-  const value = readValue(field);
-  const { choices } = field;
+/** React hears of a tick through `click` alone. */
+const tick = (box: Element) => (isTag(box, "input") ? box.click() : press(box));
+
+/** A value as the visitor reads it: text, a tick, or the labels of what is chosen. */
+export function pageLabels({ choices }: LiveField, value: Value): Value {
   if (!choices || !Array.isArray(value)) return value;
   return choices.filter((_, i) => value.includes(identityOf(choices, i))).map(({ label }) => label);
 }
+
+export const shownValue = (field: LiveField): Value => pageLabels(field, readValue(field));
+
+export const isEmpty = (value: Value): boolean => value === false || (value !== true && value.length === 0);

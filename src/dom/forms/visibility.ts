@@ -1,11 +1,13 @@
-import { attributeOf, builtIn, labelsOf, matches, parentOf } from "./elements.ts";
+import { attributeOf, labelsOf, matches, parentOf, selectAll } from "./elements.ts";
 
 /** A box this small, in pixels, shows nothing. */
 const SPECK = 2;
+const BOX_LEVELS = 2;
 const NO_AREA = /^rect\(([01]px,? ?){4}\)$|^inset\((50|100)%\)$|^circle\(0(px|%)/;
 
 const boxOf = (element: Element) => Element.prototype.getBoundingClientRect.call(element);
-const isDrawn = (element: Element) => element.checkVisibility({ visibilityProperty: true, checkVisibilityCSS: true });
+export const isDrawn = (element: Element) =>
+  Element.prototype.checkVisibility.call(element, { visibilityProperty: true, checkVisibilityCSS: true });
 
 /** Whether this element makes what it holds invisible, while leaving it on the page. */
 function conceals(element: Element, isWithinForm: boolean): boolean {
@@ -19,7 +21,8 @@ function conceals(element: Element, isWithinForm: boolean): boolean {
   return width <= SPECK || height <= SPECK;
 }
 
-function isSeen(element: Element, form: Element): boolean {
+/** Within `form`, what is transparent or hidden from screen readers counts as unseen. */
+export function isSeen(element: Element, form = element): boolean {
   if (!isDrawn(element)) return false;
   const { width, height, left, right, bottom } = boxOf(element);
   if (width <= SPECK || height <= SPECK || right + Math.max(0, scrollX) <= 0 || left > 2 * innerWidth + 2000)
@@ -45,10 +48,24 @@ export function faceOf(control: Element, form: Element): Element | undefined {
     const isBait = !isTicked && control.matches('input[tabindex="-1"][autocomplete]:not([autocomplete=on])');
     return isBait ? undefined : control;
   }
-  if (isTicked && !control.matches('[type=checkbox i][tabindex="-1"]')) {
-    return labelsOf(control).find((label) => isSeen(label, form));
+  const isWrapped = isTicked || control.matches("[role=combobox],[type=range i]");
+  // Libraries lay a transparent or tiny control over the box that they draw.
+  const box =
+    isWrapped &&
+    isDrawn(control) &&
+    !control.matches("[aria-hidden=true],[tabindex='-1']") &&
+    drawnBoxOf(control, form);
+  if (box) return box;
+  const isLabelled = isTicked && !control.matches('[type=checkbox i][tabindex="-1"]');
+  return isLabelled ? labelsOf(control).find((label) => isSeen(label, form)) : undefined;
+}
+
+/** A close wrapper of this control alone, with more in it to see. */
+function drawnBoxOf(control: Element, form: Element): Element | undefined {
+  for (let at = parentOf(control), level = 0; at && at !== form && level < BOX_LEVELS; at = parentOf(at), level++) {
+    if (selectAll(at, "input:not([type=hidden],[aria-hidden=true])").length > 1) break;
+    const isDrawnBox = at.children.length > 1 || control.matches("[type=range i]");
+    if (isDrawnBox && isSeen(at, form)) return at;
   }
-  const widget = control.matches("select") ? builtIn(control, "nextElementSibling") : null;
-  const isMenu = widget?.matches("[role=combobox],:has([role=combobox])");
-  return widget && isMenu && isSeen(widget, form) ? widget : undefined;
+  return undefined;
 }

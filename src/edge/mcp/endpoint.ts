@@ -86,7 +86,7 @@ function toolsOf(visit: Visit): ToolSource {
     info: serverInfo(visit),
     instructions: instructions(visit),
     list: () => tools.map(describe),
-    async call(name, input, signal) {
+    async call(name, input, { signal }) {
       const tool = tools.find((candidate) => candidate.name === name);
       if (!tool) return undefined;
       // The request itself paid for one call, and a batch holds more.

@@ -1,8 +1,11 @@
 // The MCP SDK's server, for the endpoint and the relay. Import it lazily: the SDK is slow to load.
 import {
   type CallToolResult,
+  CLIENT_CAPABILITIES_META_KEY,
+  type ClientCapabilities,
   createMcpHandler,
   type Implementation,
+  type InputRequiredResult,
   ProtocolError,
   ProtocolErrorCode,
   Server,
@@ -13,6 +16,15 @@ import type { JsonObject } from "../../core/json.ts";
 
 const MAX_REQUEST_BYTES = 64 * 1024;
 
+export interface CallExtras {
+  signal: AbortSignal;
+  /** The client can put a question to its user. */
+  canAsk: boolean;
+  /** Present when the call is made again with the answers. */
+  state?: string;
+  responses?: Record<string, unknown>;
+}
+
 export interface ToolSource {
   info: Implementation;
   instructions: string;
@@ -20,7 +32,7 @@ export interface ToolSource {
   listChanged?: boolean;
   list(): Tool[] | Promise<Tool[]>;
   /** Undefined for a tool that does not exist. */
-  call(name: string, input: JsonObject, signal: AbortSignal): Promise<CallToolResult | undefined>;
+  call(name: string, input: JsonObject, extras: CallExtras): Promise<CallToolResult | InputRequiredResult | undefined>;
 }
 
 /** The low-level server, because the tools check their own input and say more than the SDK would. */
@@ -33,7 +45,14 @@ export function createToolServer(source: ToolSource): Server {
   });
   server.setRequestHandler("tools/list", async () => ({ tools: await source.list() }));
   server.setRequestHandler("tools/call", async ({ params }, { mcpReq }) => {
-    const result = await source.call(params.name, params.arguments ?? {}, mcpReq.signal);
+    const declared = Reflect.get(mcpReq.envelope ?? {}, CLIENT_CAPABILITIES_META_KEY) as ClientCapabilities | undefined;
+    const { elicitation } = declared ?? server.getClientCapabilities() ?? {};
+    const result = await source.call(params.name, params.arguments ?? {}, {
+      signal: mcpReq.signal,
+      canAsk: !!elicitation && (!!elicitation.form || !elicitation.url),
+      state: mcpReq.requestState<string>(),
+      responses: mcpReq.inputResponses,
+    });
     if (result) return result;
     const names = (await source.list()).map(({ name }) => name).join(", ");
     throw new ProtocolError(

@@ -6,16 +6,23 @@ import type { JsonObject } from "../../core/json.ts";
 import type { PageTool, PageTools } from "./page-tools.ts";
 
 const PROMPT = "[data-toolfront-confirm] dialog[open]";
+const QUESTION = "#heading,section :is(h2,h3,p,dt,dd,code)";
 const POLL_MS = 100;
+
+/** Puts the text of a prompt to a person. True allows it. */
+export type Ask = (question: string) => Promise<boolean>;
 
 interface CallOptions {
   timeoutSeconds: number;
-  /** Who answers a prompt: a person at the window, a click on Allow, or nobody, with advice for that case. */
-  confirmer: "person" | "auto" | { nobody: string };
+  /** Who answers a prompt: a person at the window, a click on Allow, someone elsewhere, or nobody, with advice for that case. */
+  confirmer: "person" | "auto" | { ask: Ask } | { nobody: string };
   signal?: AbortSignal;
 }
 
 const failure = (code: string, message: string): ToolFailure => ({ error: { code, message } });
+
+export const mayPrompt = (tool: PageTool, input: JsonObject): boolean =>
+  !tool.annotations?.readOnly || !!input.asVisitor;
 
 /** The tool's own result, or a failure as a value. Prompts are taken for this call's, so run one write at a time. */
 export async function callTool(
@@ -25,7 +32,7 @@ export async function callTool(
   options: CallOptions,
 ): Promise<unknown> {
   const { confirmer, timeoutSeconds, signal } = options;
-  const advice = typeof confirmer === "object" ? confirmer.nobody : undefined;
+  const advice = typeof confirmer === "object" && "nobody" in confirmer ? confirmer.nobody : undefined;
   if (confirmer !== "person" && tool.backendNodeId && !tool.annotations?.autosubmit) {
     return failure(
       "needs_confirmation",
@@ -39,9 +46,11 @@ export async function callTool(
   signal?.addEventListener("abort", cancel);
   if (signal?.aborted) cancel();
   let wentUnanswered = false;
-  if (confirmer !== "person" && !tool.annotations?.readOnly) {
-    answerPrompts(tools.page, stop.signal, () => {
+  // A read asks only for leave to read as the visitor.
+  if (confirmer !== "person" && mayPrompt(tool, input)) {
+    answerPrompts(tools.page, stop.signal, async (question) => {
       if (confirmer === "auto") return true;
+      if ("ask" in confirmer) return confirmer.ask(question);
       wentUnanswered = true;
       cancel();
       return false;
@@ -67,10 +76,10 @@ export async function callTool(
 }
 
 /** Answers Toolfront's prompt and the browser's `confirm()` as `allows` says, until `signal` ends it. */
-async function answerPrompts(page: Page, signal: AbortSignal, allows: () => boolean): Promise<void> {
-  const onDialog = (dialog: Dialog) => {
+async function answerPrompts(page: Page, signal: AbortSignal, allows: Ask): Promise<void> {
+  const onDialog = async (dialog: Dialog) => {
     const isQuestion = dialog.type() === "confirm" || dialog.type() === "prompt";
-    (!isQuestion || allows() ? dialog.accept() : dialog.dismiss()).catch(() => {});
+    (!isQuestion || (await allows(dialog.message())) ? dialog.accept() : dialog.dismiss()).catch(() => {});
   };
   if (signal.aborted) return;
   page.on("dialog", onDialog);
@@ -78,13 +87,14 @@ async function answerPrompts(page: Page, signal: AbortSignal, allows: () => bool
   while (!signal.aborted) {
     await sleep(POLL_MS);
     for (const frame of page.frames()) {
-      const prompt = frame.locator(PROMPT);
-      if (!(await prompt.count().catch(() => 0)) || signal.aborted || !allows()) continue;
+      // A handle, so that an answer can only reach the prompt that it was given for.
+      const prompt = await frame.$(PROMPT).catch(() => null);
+      const question = await prompt?.$$eval(QUESTION, (parts) => parts.map((part) => part.textContent)).catch(() => {});
+      if (!prompt || !question || signal.aborted) continue;
+      const isAllowed = await allows(question.filter(Boolean).join("\n"));
       // By id, since the label is in the page's language. The frame may go meanwhile.
-      await prompt
-        .locator("#allow")
-        .click({ timeout: 5000 })
-        .catch(() => {});
+      const button = signal.aborted ? null : await prompt.$(isAllowed ? "#allow" : "#deny").catch(() => null);
+      await button?.click({ timeout: 5000, noWaitAfter: true }).catch(() => {});
     }
   }
 }

@@ -9,6 +9,7 @@ import { launchWithProfile } from "../browser/chromium.ts";
 import { openInTab, whyNoTools } from "../browser/open-page.ts";
 import { JobError } from "../errors.ts";
 import { printable } from "../log.ts";
+import { Elicitations } from "./elicitation.ts";
 import { RelayedTab, type TabOptions } from "./tab.ts";
 
 /** A client may start a copy only to ask for its protocol version, and that one should open no browser. */
@@ -21,6 +22,7 @@ export interface RelayOptions extends TabOptions {
 
 /** Serves a page's tools on stdio, until stdin ends, a signal comes or the page is closed. */
 export async function relay(url: URL, options: RelayOptions): Promise<void> {
+  const elicitations = new Elicitations();
   let server: Server | undefined;
   let browser: Promise<BrowserContext> | undefined;
   let opening: Promise<RelayedTab> | undefined;
@@ -59,7 +61,13 @@ export async function relay(url: URL, options: RelayOptions): Promise<void> {
       instructions: instructions(url, options),
       listChanged: true,
       list: async () => (await tab()).list(),
-      call: async (name, input, signal) => (await tab()).call(name, input, signal),
+      async call(name, input, extras) {
+        const relayed = await tab();
+        if (options.headed || !extras.canAsk) return relayed.call(name, input, extras.signal);
+        return elicitations.call(JSON.stringify([name, input]), extras, (ask, signal) =>
+          relayed.call(name, input, signal, ask),
+        );
+      },
     });
     return server;
   });
@@ -83,6 +91,6 @@ function launch(url: URL, { headed, profile }: RelayOptions): Promise<BrowserCon
 function instructions(url: URL, { headed }: RelayOptions): string {
   const who = headed
     ? "The user sees the tab, and can sign in, confirm calls and submit forms there."
-    : "Nobody sees the tab, so nobody can confirm a call or submit a prepared form.";
+    : "Nobody sees the tab. A call that needs confirming is put to the user by elicitation, if this client supports that.";
   return `The tools of a browser tab opened at ${url.href}. They change as the tab navigates. ${who}`;
 }

@@ -2,7 +2,7 @@
 import { type CallToolResult, isCallToolResult, isSpecType, type Tool } from "@modelcontextprotocol/server";
 import { isObject, type JsonObject } from "../../core/json.ts";
 import { toCallToolResult } from "../../edge/mcp/results.ts";
-import { callTool } from "../browser/call-tool.ts";
+import { type Ask, callTool, mayPrompt } from "../browser/call-tool.ts";
 import type { PageTool, PageTools } from "../browser/page-tools.ts";
 
 const NOBODY = { nobody: "Ask the user to start the relay with --headed, or to do this on the site." };
@@ -40,20 +40,21 @@ export class RelayedTab {
     return this.#describeAll();
   }
 
-  async call(name: string, input: JsonObject, signal: AbortSignal): Promise<CallToolResult | undefined> {
+  async call(name: string, input: JsonObject, signal: AbortSignal, ask?: Ask): Promise<CallToolResult | undefined> {
     if (!this.#find(name)) await this.#settling;
-    if (this.#find(name)?.annotations?.readOnly) return this.#run(name, input, signal);
+    const tool = this.#find(name);
+    if (tool && !mayPrompt(tool, input)) return this.#run(name, input, signal);
     // In turn, as a person would use the page: each may open a prompt, or leave the page.
-    const result = this.#lastWrite.then(() => this.#run(name, input, signal));
+    const result = this.#lastWrite.then(() => this.#run(name, input, signal, ask));
     this.#lastWrite = result.catch(() => {});
     return result;
   }
 
-  async #run(name: string, input: JsonObject, signal: AbortSignal): Promise<CallToolResult | undefined> {
+  async #run(name: string, input: JsonObject, signal: AbortSignal, ask?: Ask): Promise<CallToolResult | undefined> {
     const tool = this.#find(name);
     if (!tool) return undefined;
     const { headed, timeout: timeoutSeconds } = this.#options;
-    const confirmer = headed ? "person" : NOBODY;
+    const confirmer = headed ? "person" : ask ? { ask } : NOBODY;
     const result = await callTool(this.#tools, tool, input, { confirmer, timeoutSeconds, signal });
     if (!tool.annotations?.readOnly) {
       // The agent's next call is meant for the page that this one leads to.

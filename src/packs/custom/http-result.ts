@@ -1,8 +1,10 @@
 import { ToolError } from "../../core/errors.ts";
-import { jsonLength, pageText } from "../../core/paging.ts";
+import { jsonLength, pageItems, pageText } from "../../core/paging.ts";
 import { shorten } from "../../core/shorten.ts";
 import { readLimited } from "../../core/streams.ts";
 import { mediaTypeOf, readText } from "../../site/text-files.ts";
+import { findList, valueAt, withFields } from "./json-parts.ts";
+import type { PlannedHttpCall } from "./options.ts";
 
 const ERROR_EXCERPT_CHARS = 600;
 /** Room for the result's other fields. */
@@ -45,8 +47,17 @@ function parsed(text: string): unknown {
   }
 }
 
+/** The agent's own choice of a part of the reply. */
+export interface Wanted {
+  fields?: string[];
+  cursor?: string;
+}
+
+const hasAnyOf = (reply: unknown, fields: string[] = []) =>
+  fields.some((field) => valueAt(reply, field.split(".")[0] ?? "") !== undefined);
+
 /** The request has been carried out by now, so a body that is too long is cut and never made an error. */
-export async function resultOf(response: Response, maxChars: number) {
+export async function resultOf(response: Response, call: PlannedHttpCall, wanted: Wanted, maxChars: number) {
   const { status } = response;
   const text = await textOf(response).catch((error) => {
     if (error instanceof ToolError) return `(Not shown. ${error.message})`;
@@ -57,8 +68,27 @@ export async function resultOf(response: Response, maxChars: number) {
     throw new ToolError(CODES[status] ?? "unavailable", `The site answered HTTP ${status}. ${excerpt}`.trim());
   }
   if (!text) return { status };
-  const whole = { status, body: mediaTypeOf(response).endsWith("json") ? parsed(text) : text };
-  if (jsonLength(whole) <= maxChars) return whole;
-  const note = `Cut from ${text.length} characters.`;
-  return { status, body: pageText(text, undefined, maxChars - FRAME_CHARS).text, truncated: true, note };
+  const reply = mediaTypeOf(response).endsWith("json") ? parsed(text) : text;
+  const list = findList(reply, call.items?.split("."));
+  const isOfItems = list && (call.items || Array.isArray(reply) || !hasAnyOf(reply, call.fields ?? wanted.fields));
+  const narrowed = (value: unknown) =>
+    [call.fields, wanted.fields].reduce((at, fields) => (fields ? withFields(at, fields) : at), value);
+  const body = isOfItems ? list.within(list.items.map(narrowed)) : narrowed(reply);
+  if (jsonLength({ status, body }) <= maxChars && !wanted.cursor) return { status, body };
+
+  const hasCursor = call.ownArguments?.includes("cursor");
+  const room = maxChars - FRAME_CHARS;
+  const long = findList(body, call.items?.split("."));
+  const itemRoom = long ? room - jsonLength(long.within([])) : 0;
+  if (long?.items.every((item) => jsonLength(item) < itemRoom - FRAME_CHARS)) {
+    const { items, nextCursor } = pageItems(long.items, wanted.cursor, itemRoom);
+    const more = nextCursor && (hasCursor ? { nextCursor } : { truncated: true });
+    return { status, body: long.within(items), count: long.items.length, ...more };
+  }
+  const whole = typeof body === "string" ? body : JSON.stringify(body);
+  const { text: part, nextCursor } = pageText(whole, wanted.cursor, room);
+  const advice =
+    typeof body !== "string" && call.ownArguments?.includes("fields") ? " Name the fields that you need." : "";
+  const note = `Cut from ${whole.length} characters.${advice}`;
+  return { status, body: part, truncated: true, note, ...(hasCursor && nextCursor && { nextCursor }) };
 }

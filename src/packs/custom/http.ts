@@ -3,28 +3,12 @@ import { ToolError } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { READ_HEADER } from "../../core/manifest.ts";
 import type { CallContext } from "../../core/tool.ts";
-import { cookieNamed, valueIn } from "../../dom/page-values.ts";
 import { fillAddress, parametersOf, placeholdersIn } from "./address.ts";
-import { resultOf } from "./http-result.ts";
-import type { HttpCall } from "./options.ts";
+import { headersOf } from "./headers.ts";
+import { resultOf, type Wanted } from "./http-result.ts";
+import type { HttpCall, PlannedHttpCall } from "./options.ts";
 
 const ANSWER_SECONDS = 30;
-
-function headersOf(call: HttpCall): Headers {
-  const headers = new Headers({ accept: "application/json, text/plain;q=0.9, */*;q=0.5" });
-  for (const [name, from] of Object.entries(call.headers ?? {})) {
-    const value =
-      typeof from === "string" ? from : "cookie" in from ? cookieNamed(from.cookie) : valueIn(from.selector);
-    if (typeof value !== "string") {
-      throw new ToolError(
-        "unavailable",
-        `This page has no value for ${name}; a sign-in may be needed. Nothing was sent.`,
-      );
-    }
-    headers.set(name, value);
-  }
-  return headers;
-}
 
 function requestOf(call: HttpCall, input: JsonObject, origin: string): { url: URL; body?: Blob | URLSearchParams } {
   const { address, rest } = fillAddress(call.path, input);
@@ -37,8 +21,11 @@ function requestOf(call: HttpCall, input: JsonObject, origin: string): { url: UR
   return { url };
 }
 
-export async function callHttp(input: JsonObject, context: CallContext) {
-  const call = context.data as HttpCall;
+export async function callHttp(given: JsonObject, context: CallContext) {
+  const call = context.data as PlannedHttpCall;
+  const isOwn = ([name]: [string, unknown]) => call.ownArguments?.includes(name);
+  const input = Object.fromEntries(Object.entries(given).filter((entry) => !isOwn(entry)));
+  const own: Wanted = Object.fromEntries(Object.entries(given).filter(isOwn));
   const { url, body } = requestOf(call, input, context.origin);
   if (url.href.length > MAX_URL_LENGTH) {
     throw new ToolError("invalid_input", `The address would be over ${MAX_URL_LENGTH} characters. Shorten the input.`);
@@ -53,14 +40,14 @@ export async function callHttp(input: JsonObject, context: CallContext) {
     throw new ToolError("not_allowed", "These arguments lead to an address that is closed to tools. Nothing was sent.");
   }
 
-  const headers = headersOf(call);
-  if (isGet && isGuarded) headers.set(READ_HEADER, "1");
   const deadline = AbortSignal.timeout(ANSWER_SECONDS * 1000);
   const signal = AbortSignal.any([context.signal, deadline]);
+  const headers = await headersOf(call, signal);
+  if (isGet && isGuarded) headers.set(READ_HEADER, "1");
   try {
     // In this mode the browser refuses a redirect to another origin before it sends anything there.
     const response = await fetch(url, { method: call.method, mode: "same-origin", headers, body, signal });
-    return await resultOf(response, context.maxChars);
+    return await resultOf(response, call, own, context.maxChars);
   } catch (error) {
     if (!deadline.aborted && !(error instanceof TypeError)) throw error;
     const advice = isGet ? "Try again later." : "The request may have been carried out: check before repeating it.";

@@ -13,10 +13,36 @@ const inputSchema = z.looseObject({
   required: z.array(z.string()).optional().describe("The arguments that must be given."),
 });
 
+const headerName = z.string().regex(/^[\w-]+$/, "Give a header name");
+const ascii = z.string().regex(/^[ -~]*$/, "Use printable ASCII");
+const keyPath = z.string().regex(/^[^.\s]+(\.[^.\s]+)*$/, 'Give names joined by dots, such as "user.name"');
+const prefix = ascii.optional().describe("Goes before the value, such as `Bearer `.");
+
 const headerValue = z.union([
-  z.string().regex(/^[ -~]*$/, "Use printable ASCII"),
-  z.strictObject({ cookie: z.string().min(1).describe("The cookie that holds the value.") }),
-  z.strictObject({ selector: selector.describe("The `<meta>` or `<input>` that holds the value.") }),
+  ascii,
+  z.strictObject({ cookie: z.string().min(1).describe("The cookie that holds the value."), prefix }),
+  z.strictObject({
+    selector: selector.describe("The `<meta>` or `<input>` that holds the value."),
+    attribute: z.string().min(1).optional().describe("Its attribute that does, for any other element."),
+    prefix,
+  }),
+  z.strictObject({
+    variable: keyPath.describe("The page's global that holds it, such as `config.csrfToken`."),
+    prefix,
+  }),
+  z.strictObject({
+    storage: z.string().min(1).describe("Its key in sessionStorage or localStorage."),
+    field: keyPath.optional().describe("Where it is, if that entry is JSON."),
+    prefix,
+  }),
+  z
+    .strictObject({
+      request: sitePath.describe("A path that is fetched first, by GET, for the value."),
+      header: headerName.optional().describe("The header of that reply that holds it."),
+      field: keyPath.optional().describe("Where it is in that reply's JSON."),
+      prefix,
+    })
+    .refine(({ header, field }) => !header !== !field, 'Give "header" or "field"'),
 ]);
 
 const http = z.strictObject({
@@ -26,9 +52,18 @@ const http = z.strictObject({
   ),
   encoding: z.enum(["json", "form"]).default("json").describe("How the body is written."),
   headers: z
-    .record(z.string().regex(/^[\w-]+$/, "Give a header name"), headerValue)
+    .record(headerName, headerValue)
     .optional()
     .describe("Request headers: fixed text, which is public, or a value from the page, such as a CSRF token."),
+  items: keyPath
+    .optional()
+    .describe("Where the list is in a JSON reply. Default: the reply itself, or its largest list."),
+  fields: z
+    .array(keyPath)
+    .min(1)
+    .max(100)
+    .optional()
+    .describe("Return only these fields of each item, or of the reply."),
 });
 
 const toolShape = z.strictObject({
@@ -50,6 +85,8 @@ const toolShape = z.strictObject({
 
 export type CustomTool = z.infer<typeof toolShape>;
 export type HttpCall = z.infer<typeof http>;
+/** `ownArguments` choose a part of the reply, and are not sent. */
+export type PlannedHttpCall = HttpCall & { ownArguments?: string[] };
 
 function mistakesIn(tool: CustomTool): string[] {
   const { properties = {}, required = [] } = tool.inputSchema ?? {};

@@ -1,6 +1,7 @@
 import type { z } from "zod";
+import type { JsonSchema } from "../../core/json.ts";
 import type { Pack } from "../../core/pack.ts";
-import { jsonLength } from "../../core/paging.ts";
+import { CURSOR, jsonLength } from "../../core/paging.ts";
 import type { ToolSpec } from "../../core/tool.ts";
 import { handlers } from "./handlers.ts";
 import { closedSchema } from "./input-schema.ts";
@@ -25,6 +26,23 @@ function kindOf({ data, http, click, event, target, module, effect }: CustomTool
   return { handler: "module", data: module, ...inPage };
 }
 
+const FIELDS: JsonSchema = {
+  type: "array",
+  items: { type: "string" },
+  description: "Return only these, such as user.name",
+};
+
+/** A reading request can be made again for another part of its reply. An argument of the owner's keeps its name. */
+function withReplyArguments(spec: ToolSpec, { http }: CustomTool): ToolSpec {
+  if (!http || spec.effect !== "read") return spec;
+  const { properties = {} } = spec.inputSchema;
+  const added = Object.entries({ ...(!http.fields && { fields: FIELDS }), cursor: CURSOR }).filter(
+    ([name]) => !(name in properties),
+  );
+  const inputSchema = { ...spec.inputSchema, properties: { ...properties, ...Object.fromEntries(added) } };
+  return { ...spec, inputSchema, data: { ...http, ownArguments: added.map(([name]) => name) } };
+}
+
 export const custom: Pack<z.infer<typeof options>, CustomSettings> = {
   id: "custom",
   summary: "Your own tools: fixed data, a request to your site, a click, an event or an ES module.",
@@ -36,7 +54,7 @@ export const custom: Pack<z.infer<typeof options>, CustomSettings> = {
       const { title, description, paths, inputSchema, module } = tool;
       const spec = { name, title, description, paths, ...kindOf(tool) };
       if (module && !inputSchema) settings.fromModules.push({ ...spec, data: module });
-      else tools.push({ ...spec, inputSchema: closedSchema(inputSchema) });
+      else tools.push(withReplyArguments({ ...spec, inputSchema: closedSchema(inputSchema) }, tool));
       const needed = tool.click ?? tool.target;
       if (needed) settings.needs[name] = needed;
     }

@@ -1,7 +1,7 @@
 import { createPace } from "../../core/pace.ts";
 import type { DiscoveredTool, DiscoveryContext } from "../../core/page-pack.ts";
-import { builtIn } from "../../dom/forms/elements.ts";
-import { findForms } from "../../dom/forms/find.ts";
+import { builtIn, documentOf, isTag } from "../../dom/forms/elements.ts";
+import { findForms, toolNames } from "../../dom/forms/find.ts";
 import { type LiveForm, readLiveForm } from "../../dom/forms/read.ts";
 import { rulesHere } from "../../dom/forms/rules.ts";
 import { distinctForms, MAX_FORMS } from "../../text/forms/distinct.ts";
@@ -20,6 +20,8 @@ let last = { path: "", restsUntil: 0, offers: [] as Offer[], tools: [] as Discov
 
 function isOffered({ element, refusal, action, rule, fields }: Candidate, { isExcluded }: Context): boolean {
   if (fields.length === 0 || (action?.origin === location.origin && isExcluded(action))) return false;
+  // The page itself is open to tools, but a frame in it may not be.
+  if (isExcluded(new URL(documentOf(element).URL))) return false;
   // That a form is about an account is a guess, which the owner can overrule by listing it.
   return !refusal || (refusal === "account" && !!rule) || (refusal === "declarative" && isStamped(element));
 }
@@ -32,9 +34,11 @@ function identify({ rule, ...form }: Candidate, taken: Set<string>): Identity {
   const label = form.label || (isSearch ? "" : form.button);
   return {
     name,
-    title: `${label && `"${label}" `}${isSearch ? `${purpose} ` : ""}form`,
+    title: `${label && `"${label}" `}${isSearch ? `${purpose} ` : ""}form${form.row && ` for "${form.row}"`}`,
     isSearch,
-    isEditor: form.fields.some(({ control }) => control instanceof HTMLTextAreaElement && control.defaultValue.trim()),
+    isEditor: form.fields.some(({ control, widget }) =>
+      (widget === "editor" ? control.textContent : isTag(control, "textarea") ? control.defaultValue : "").trim(),
+    ),
   };
 }
 
@@ -77,6 +81,7 @@ export function discover(context: Context): DiscoveredTool<FormsOptions>[] {
     return last.tools;
   }
   const offers = offersOn(context, isSamePage ? last.offers : []);
+  for (const { form, name } of offers) toolNames.set(form.element, name);
   const tools = offers.filter((offer) => !stamp(offer)).map(toolOf);
   const ended = performance.now();
   last = { path: location.pathname, restsUntil: ended + restAfter(started, ended), offers, tools };

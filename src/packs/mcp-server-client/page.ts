@@ -1,5 +1,6 @@
 import { isToolError, messageOf } from "../../core/errors.ts";
 import type { DiscoveredTool, DiscoveryContext } from "../../core/page-pack.ts";
+import { onOtherTab } from "../../dom/other-tabs.ts";
 import { cookieNamed, valueIn } from "../../dom/page-values.ts";
 import { Client, DEFAULT_TIMEOUT_SECONDS } from "../../site/mcp/client.ts";
 import type { ClientSettings } from "./settings.ts";
@@ -51,6 +52,15 @@ function watchServer({ tag, settings, refresh }: DiscoveryContext<ClientSettings
     onStale,
   });
   addEventListener("pagehide", () => client.close());
+  // The visitor may have signed in or out elsewhere.
+  function followOtherTabs(): void {
+    const shown = new AbortController();
+    onOtherTab(onStale, shown.signal);
+    addEventListener("pagehide", () => shown.abort(), { once: true });
+  }
+  followOtherTabs();
+  addEventListener("pageshow", ({ persisted }) => persisted && followOtherTabs());
+  document.addEventListener("visibilitychange", () => document.hidden || onStale());
 
   async function read(): Promise<DiscoveredTool[]> {
     isListing = true;

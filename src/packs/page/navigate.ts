@@ -1,16 +1,21 @@
 import { refuseAction, resolveOnSite } from "../../core/access.ts";
 import { ToolError } from "../../core/errors.ts";
 import { READ_HEADER } from "../../core/manifest.ts";
+import type { PageContext } from "../../core/page-pack.ts";
 import { shortTitle } from "../../core/shorten.ts";
 import type { CallContext } from "../../core/tool.ts";
+import { whenDrawn } from "../../dom/drawn.ts";
+import { isPageStale } from "../../dom/stale.ts";
 import { until } from "../../dom/until.ts";
 import { findLink, offerClick, offerNewLink } from "./routers.ts";
 
 const ROUTER_WAIT_MS = 5000;
-/** Some routers change the address first and the content after. */
+/** Some routers change the title last. */
 const RENDER_WAIT_MS = 500;
 /** A result that has not left the page when a full load begins is often lost. */
 const HEAD_START_MS = 100;
+
+const VIOLATION_WAIT_MS = 100;
 
 const withoutHash = (href: string) => href.split("#")[0];
 const opened = () => ({ status: "opened", url: location.href, title: shortTitle(document.title) });
@@ -27,9 +32,16 @@ async function checkDestination(url: URL, context: CallContext): Promise<void> {
   const headers = { accept: "text/html, */*;q=0.8", [READ_HEADER]: "1" };
   const request = (redirect: RequestRedirect) =>
     fetch(url, { mode: "same-origin", cache: "no-store", headers, redirect, signal: context.signal }).catch(() => {});
+  let isForbidden = false;
+  const asking = new AbortController();
+  addEventListener("securitypolicyviolation", () => (isForbidden = true), { signal: asking.signal });
   const response = (await request("follow")) ?? (await request("manual"));
   // The page's CSP may forbid fetch and still allow the visit.
-  if (!response) return;
+  const mayVisit = !response && (await until(() => isForbidden, VIOLATION_WAIT_MS));
+  asking.abort();
+  if (mayVisit) return;
+  if (!response)
+    throw new ToolError("unavailable", "The site cannot be reached, so the tab stays where it is. Try later.");
   response.body?.cancel().catch(() => {});
   if (response.type === "opaqueredirect") {
     throw new ToolError("not_allowed", "This address redirects off the site. Give it to the visitor instead.");
@@ -40,6 +52,18 @@ async function checkDestination(url: URL, context: CallContext): Promise<void> {
   }
   if (/^\s*attachment/i.test(response.headers.get("content-disposition") ?? "")) {
     throw new ToolError("not_allowed", "This address is a download, not a page. Give it to the visitor instead.");
+  }
+  if (response.status >= 500 || response.status === 429) {
+    throw new ToolError(
+      "unavailable",
+      `The site answers HTTP ${response.status} there, so the tab stays where it is. Try later.`,
+    );
+  }
+  if (!/html/i.test(response.headers.get("content-type") ?? "html")) {
+    throw new ToolError(
+      "not_allowed",
+      "This address is a file, not a page, and has no tools. Text can be read with {tool:read_markdown_page}.",
+    );
   }
 }
 
@@ -60,38 +84,46 @@ function heldFullLoad(signal: AbortSignal): Promise<URL> {
   });
 }
 
-async function arrival(url: URL, from: { href: string; title: string }) {
+async function arrival(url: URL, from: { href: string; title: string }, context: PageContext) {
   if (!(await until(() => location.href !== from.href, ROUTER_WAIT_MS))) {
     return { ...loading(url), note: "The site took the click, but has not opened the page yet. Check the address." };
   }
+  const drawn = await whenDrawn(context.lastMove());
   await until(() => document.title !== from.title, RENDER_WAIT_MS);
-  return opened();
+  return drawn === "drawn" ? opened() : { ...opened(), note: "The page may still be loading." };
 }
 
 /** Undefined when no router takes the address. */
-async function throughRouter(url: URL, offer: () => boolean) {
+async function throughRouter(url: URL, offer: () => boolean, context: PageContext) {
   const from = { href: location.href, title: document.title };
   const settled = new AbortController();
-  const fullLoad = heldFullLoad(settled.signal).then(loadAfterAnswering);
+  const fullLoad = heldFullLoad(settled.signal).then(async (destination) => {
+    await checkDestination(destination, context);
+    return loadAfterAnswering(destination);
+  });
   try {
-    return offer() ? await Promise.race([fullLoad, arrival(url, from)]) : undefined;
+    return offer() ? await Promise.race([fullLoad, arrival(url, from, context)]) : undefined;
   } finally {
     settled.abort();
   }
 }
 
-export async function navigate({ path }: { path: string }, context: CallContext) {
+export async function navigate({ path }: { path: string }, context: PageContext) {
   const url = allowedUrl(path.startsWith("#") ? withoutHash(location.href) + path : path, context);
   if (withoutHash(url.href) === withoutHash(location.href) && (url.hash || !location.hash)) {
+    if (!url.hash && isPageStale()) {
+      await checkDestination(url, context);
+      return loadAfterAnswering(url);
+    }
     if (url.hash) location.assign(url);
     return opened();
   }
   const link = findLink(url);
-  const byLink = link && (await throughRouter(url, () => offerClick(link)));
+  const byLink = link && (await throughRouter(url, () => offerClick(link), context));
   if (byLink) return byLink;
 
   await checkDestination(url, context);
   context.signal.throwIfAborted();
-  const byNewLink = !link && (await throughRouter(url, () => offerNewLink(url)));
+  const byNewLink = !link && (await throughRouter(url, () => offerNewLink(url), context));
   return byNewLink || loadAfterAnswering(url);
 }

@@ -1,9 +1,10 @@
 import { ToolError } from "../../core/errors.ts";
 import type { CallContext } from "../../core/tool.ts";
 import { behindGate, type Gate } from "../../dom/gate.ts";
+import { themeByLooks } from "../../dom/looks.ts";
 import { until } from "../../dom/until.ts";
 import type { PageSettings, ThemeOptions } from "./options.ts";
-import { findMarks, themeByLooks } from "./theme-marks.ts";
+import { findMarks } from "./theme-marks.ts";
 import { themesOf } from "./theme-names.ts";
 import { forgetTheme, keepTheme, keptTheme, savedState, storeForSite } from "./theme-storage.ts";
 import { chooseTheme, findToggle } from "./theme-switch.ts";

@@ -1,6 +1,8 @@
-import { controlLabel, groupLabel, inherited } from "./labels.ts";
-import { asLabel, descendants, type Markup, rawTextOf, wordsOf } from "./markup.ts";
+import type { Control } from "./controls.ts";
+import { controlLabel, groupLabel, inherited, widgetLabel } from "./labels.ts";
+import { asLabel, descendants, lineage, type Markup, rawTextOf, textOf, wordsOf } from "./markup.ts";
 import { meaningfulWords, numbered } from "./naming.ts";
+import type { Kind } from "./widgets.ts";
 
 export interface Choice<E> {
   label: string;
@@ -10,14 +12,15 @@ export interface Choice<E> {
 }
 
 /** One argument of a tool. */
-export interface Field<E> {
+export interface Field<E> extends Kind {
   key: string;
   label: string;
-  /** An input's type, or `select`, `textarea` or `custom`. */
-  type: string;
   /** The first, where it is a group. */
   control: E;
+  /** The native control that holds what a widget will send. */
+  backing?: E;
   required: boolean;
+  /** Absent for a menu that has its options only while it is open. */
   choices?: Choice<E>[];
   /** Takes several choices. */
   multiple?: boolean;
@@ -25,6 +28,10 @@ export interface Field<E> {
 
 const MAX_FIELDS = 100;
 const MAX_KEY_CHARS = 56;
+/** React's `useId` gives names such as `:r1:` and `_r_1_`, which differ from one load to the next. */
+const GENERATED_NAME = /^[:_«]r/i;
+/** How far above a menu a class may say that it takes several choices. */
+const MENU_LEVELS = 4;
 const NOT_FILLED = /^(hidden|file|password|submit|image|reset|button)$/;
 /** Fields that exist to tell people from programs. */
 const TRAP =
@@ -32,20 +39,18 @@ const TRAP =
 
 export const isTrap = (naming: string): boolean => TRAP.test(wordsOf(naming));
 
-export function controlType<E>(markup: Markup<E>, element: E): string | undefined {
-  const tag = markup.tag(element);
-  if (tag === "select" || tag === "textarea") return tag;
-  if (tag !== "input" && tag !== "button") return markup.isCustomControl(element) ? "custom" : undefined;
-  const type = markup.attribute(element, "type")?.toLowerCase();
-  if (tag === "input") return type || "text";
-  return type === "button" || type === "reset" ? type : "submit";
-}
+export const labelOf = <E>(markup: Markup<E>, control: Control<E>, form: E): string =>
+  control.widget ? widgetLabel(markup, control, form) : controlLabel(markup, control.element, form);
+
+const nameOf = <E>(markup: Markup<E>, { element, backing }: Pick<Control<E>, "element" | "backing">) =>
+  (backing && markup.attribute(backing, "name")) || (inherited(markup, element, "name") ?? "");
 
 /** A name that every model's API accepts as a property. */
-function keyOf<E>(markup: Markup<E>, control: E, label: string, type: string): string {
-  const name = (inherited(markup, control, "name") ?? "").replace(/[^\w.-]+/g, "_").replace(/^_+|_+$/g, "");
-  const spelled = () => [label, inherited(markup, control, "id") ?? ""].map(meaningfulWords).find(Boolean);
-  return (name || spelled() || type).slice(0, MAX_KEY_CHARS);
+export function keyOf<E>(markup: Markup<E>, control: Control<E>, label: string): string {
+  const given = nameOf(markup, control);
+  const name = GENERATED_NAME.test(given) ? "" : given.replace(/[^\w.-]+/g, "_").replace(/^_+|_+$/g, "");
+  const spelled = () => [label, inherited(markup, control.element, "id") ?? ""].map(meaningfulWords).find(Boolean);
+  return (name || spelled() || control.type).slice(0, MAX_KEY_CHARS);
 }
 
 function optionsOf<E>(markup: Markup<E>, select: E, required: boolean): Choice<E>[] {
@@ -61,40 +66,88 @@ function optionsOf<E>(markup: Markup<E>, select: E, required: boolean): Choice<E
   });
 }
 
-/** The fields that a visitor could fill, in page order. */
-export function readFields<E>(markup: Markup<E>, form: E, controls: E[]): Field<E>[] {
-  const fields: Field<E>[] = [];
-  const groups = new Map<string, Field<E>>();
-  for (const control of controls) {
-    const type = controlType(markup, control) ?? "hidden";
-    const has = (name: string) => markup.attribute(control, name) !== undefined;
-    if (NOT_FILLED.test(type) || has("disabled") || has("readonly") || !markup.isShown(control, form)) continue;
-    const name = inherited(markup, control, "name") ?? "";
-    const label = controlLabel(markup, control, form);
-    if (isTrap(`${name} ${label}`)) continue;
+function choicesOf<E>(markup: Markup<E>, { element, backing, widget }: Control<E>, required: boolean) {
+  if (widget === "list") {
+    const choices = descendants(markup, element)
+      .filter(
+        (part) => markup.attribute(part, "role") === "option" && markup.attribute(part, "aria-disabled") !== "true",
+      )
+      .map((option) => ({ label: textOf(markup, option), value: textOf(markup, option), element: option }));
+    return { choices, multiple: markup.attribute(element, "aria-multiselectable") === "true" };
+  }
+  const select = [element, backing].find((at) => at && markup.tag(at) === "select");
+  const choices = select && optionsOf(markup, select, required).filter(({ label }) => label || !widget);
+  const saysMultiple = (at: E) => /[\s-]multi(ple)?\b/.test(markup.attribute(at, "class") ?? "");
+  const multiple = select
+    ? markup.attribute(select, "multiple") !== undefined
+    : lineage(markup, element).slice(0, MENU_LEVELS).some(saysMultiple);
+  // Behind a menu that loads its options, the `<select>` holds only what is chosen.
+  return { choices: widget && (choices?.length ?? 0) < 2 ? undefined : choices, multiple };
+}
 
-    const value = inherited(markup, control, "value") ?? "on";
-    const choice = { label: label || value, value, element: control };
-    const required = has("required") || markup.attribute(control, "aria-required") === "true";
+export function isRequired<E>(markup: Markup<E>, { element, backing }: Control<E>): boolean {
+  const says = (at?: E) =>
+    !!at && (markup.attribute(at, "required") !== undefined || markup.attribute(at, "aria-required") === "true");
+  return says(element) || says(backing);
+}
+
+function isFillable<E>(markup: Markup<E>, { element, type, widget }: Control<E>, form: E): boolean {
+  const has = (name: string) => markup.attribute(element, name) !== undefined;
+  // The input of a menu or a calendar is read-only to keep people from typing.
+  const isLocked = has("readonly") && widget !== "menu" && widget !== "picker";
+  const isOff = has("disabled") || markup.attribute(element, "aria-disabled") === "true";
+  return !NOT_FILLED.test(type) && !isOff && !isLocked && markup.isShown(element, form);
+}
+
+/** What the ticks of one group have in common: a name, or for ARIA radios an element around them. */
+function groupOf<E>(markup: Markup<E>, control: Control<E>, form: E): E | string | undefined {
+  const name = nameOf(markup, control);
+  if (name) return `${control.type} ${name}`;
+  if (control.type !== "radio") return undefined;
+  const around = lineage(markup, control.element, form).slice(1);
+  const isOther = (part: E) => part !== control.element && markup.attribute(part, "role") === "radio";
+  return around.find((at) => markup.attribute(at, "role") === "radiogroup" || descendants(markup, at).some(isOther));
+}
+
+/** The fields that a visitor could fill, in page order. */
+export function readFields<E>(markup: Markup<E>, form: E, controls: Control<E>[]): Field<E>[] {
+  const fields: Omit<Field<E>, "key">[] = [];
+  const groups = new Map<E | string | undefined, Omit<Field<E>, "key">>();
+  for (const control of controls) {
+    if (!isFillable(markup, control, form)) continue;
+    const { element, type, widget, backing } = control;
+    const label = labelOf(markup, control, form);
+    if (isTrap(`${nameOf(markup, control)} ${label}`)) continue;
+
+    const value = inherited(markup, element, "value") ?? "on";
+    const choice = { label: label || value, value, element };
     const isTicked = type === "radio" || type === "checkbox";
-    const groupId = `${type} ${name}`;
+    const groupId = isTicked ? groupOf(markup, control, form) : undefined;
+    const required = isRequired(markup, control);
     const group = groups.get(groupId);
     if (group) {
       group.choices?.push(choice);
       group.required ||= required;
     } else if (fields.length < MAX_FIELDS) {
-      const key = numbered(keyOf(markup, control, label, type), (taken) => fields.some(({ key }) => key === taken));
-      const field: Field<E> = { key, label, type, control, required };
-      if (type === "select")
-        Object.assign(field, { choices: optionsOf(markup, control, required), multiple: has("multiple") });
-      if (isTicked) field.choices = [choice];
-      if (isTicked && name) groups.set(groupId, field);
+      const isMenu = type === "select" || widget === "menu";
+      const choices = isTicked ? { choices: [choice] } : isMenu ? choicesOf(markup, control, required) : {};
+      const field = { label, type, widget, control: element, backing, required, ...choices };
+      if (groupId) groups.set(groupId, field);
       fields.push(field);
     }
   }
-  return fields.map((field) => {
-    if (field.type === "checkbox" && field.choices?.length === 1) return { ...field, choices: undefined };
-    if (field.type !== "checkbox" && field.type !== "radio") return field;
-    return { ...field, label: groupLabel(markup, field.control, form), multiple: field.type === "checkbox" };
+
+  const keys = new Set<string>();
+  return fields.map((found) => {
+    const { type, control, choices } = found;
+    const isGroup = type === "radio" || (type === "checkbox" && choices?.length !== 1);
+    const field = isGroup
+      ? { ...found, label: groupLabel(markup, control, form), multiple: type === "checkbox" }
+      : { ...found, choices: type === "checkbox" ? undefined : choices };
+    const key = numbered(keyOf(markup, { ...found, element: control }, field.label || found.label), (taken) =>
+      keys.has(taken),
+    );
+    keys.add(key);
+    return { key, ...field };
   });
 }

@@ -65,6 +65,18 @@ export function isAccountForm({ identity, route, button, fields }: Evidence): bo
 export const isAccountPage = (pathname: string, dispatched: string): boolean =>
   ACCOUNT_PATH.test(pathname) || ACCOUNT.test(wordsOf(dispatched));
 
+const typedIn = <F extends Field<unknown>>(fields: F[]) =>
+  fields.filter(({ type }) => type === "text" || type === "search");
+
+const isQueryBox = ({ type, key, label }: Field<unknown>, typed: unknown[]) =>
+  type === "search" || QUERY_KEY.test(wordsOf(key)) || (typed.length === 1 && SEARCH.test(wordsOf(label)));
+
+/** The field of a search form that takes the words to search for. */
+export function queryBoxOf<F extends Field<unknown>>(fields: F[]): F | undefined {
+  const typed = typedIn(fields);
+  return typed.find((field) => isQueryBox(field, typed) || fields.length === 1);
+}
+
 /** GET alone proves nothing: it is also the method of every form that a script sends by POST. */
 export function purposeOf({ identity, classes, route, button, fields, types, isAddressed, query }: Evidence): Purpose {
   const writes = buttonWrites(button) || types.some((type) => PERSONAL_TYPES.test(type));
@@ -73,11 +85,8 @@ export function purposeOf({ identity, classes, route, button, fields, types, isA
   const named = classes.split(/\s+/).filter((name) => /search|^filters?[-_]?form|ordering/i.test(name));
   const says = wordsOf(`${identity} ${named} ${button} ${route}`);
   const keys = fields.map(({ key }) => wordsOf(key));
-  const typed = fields.filter(({ type }) => type === "text" || type === "search");
-  const hasQueryBox = typed.some(
-    ({ type, key, label }) =>
-      type === "search" || QUERY_KEY.test(wordsOf(key)) || (typed.length === 1 && SEARCH.test(wordsOf(label))),
-  );
+  const typed = typedIn(fields);
+  const hasQueryBox = typed.some((field) => isQueryBox(field, typed));
   if (FILTER.test(says)) return "filter";
   if (SEARCH.test(says)) return "search";
   // A script's form that asks for more than a query may only be using a search box to pick something.

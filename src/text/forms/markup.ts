@@ -31,7 +31,7 @@ export function descendants<E>(markup: Markup<E>, element: E, found: E[] = []): 
   return found;
 }
 
-export function rawTextOf<E>(markup: Markup<E>, element: E): string {
+export function rawTextOf<E>(markup: Markup<E>, element: E, skipped?: E): string {
   const textOf = (child: E | string) => {
     if (typeof child === "string") return child;
     const isFeedback =
@@ -40,8 +40,8 @@ export function rawTextOf<E>(markup: Markup<E>, element: E): string {
       FEEDBACK.test(markup.attribute(child, "class") ?? "");
     const isHidden =
       markup.attribute(child, "hidden") !== undefined || /display: ?none/.test(markup.attribute(child, "style") ?? "");
-    if (isFeedback || isHidden || NOT_LABEL_TAGS.test(markup.tag(child))) return "";
-    return markup.attribute(child, "alt") ?? rawTextOf(markup, child);
+    if (child === skipped || isFeedback || isHidden || NOT_LABEL_TAGS.test(markup.tag(child))) return "";
+    return markup.attribute(child, "alt") ?? rawTextOf(markup, child, skipped);
   };
   return markup.children(element).map(textOf).join("");
 }
@@ -53,9 +53,15 @@ export const asLabel = (text = ""): string =>
 export const textOf = <E>(markup: Markup<E>, element: E | undefined): string =>
   element ? asLabel(rawTextOf(markup, element)) : "";
 
+const isMenuButton = <E>(markup: Markup<E>, element: E) =>
+  markup.attribute(element, "role") === "combobox" || markup.attribute(element, "aria-haspopup") === "listbox";
+
 export function ariaLabelOf<E>(markup: Markup<E>, element: E): string {
   const ids = markup.attribute(element, "aria-labelledby")?.split(/\s+/) ?? [];
-  const referenced = ids.map((id) => textOf(markup, markup.byId(element, id))).join(" ");
+  // A menu's name often includes the part of it that shows its value.
+  const isValue = (label: E) => lineage(markup, label).includes(element) && isMenuButton(markup, element);
+  const labels = ids.flatMap((id) => markup.byId(element, id) ?? []).filter((label) => !isValue(label));
+  const referenced = labels.map((label) => textOf(markup, label)).join(" ");
   return asLabel(referenced) || asLabel(markup.attribute(element, "aria-label"));
 }
 
@@ -64,6 +70,13 @@ export function lineage<E>(markup: Markup<E>, element: E, end?: E): E[] {
   const line: E[] = [];
   for (let at: E | undefined = element; at && at !== end; at = markup.parent(at)) line.push(at);
   return line;
+}
+
+/** The element just before (-1) or after (1) this one. */
+export function siblingOf<E>(markup: Markup<E>, element: E, step: -1 | 1): E | undefined {
+  const parent = markup.parent(element);
+  const siblings = parent ? markup.children(parent).filter((node): node is E => typeof node !== "string") : [];
+  return siblings[siblings.indexOf(element) + step];
 }
 
 /** Lower-case words without accents: `dw__editForm` gives `dw edit form`. */

@@ -6,9 +6,12 @@ const MAX_STEM_CHARS = 22;
 const EMPTY_WORDS =
   /^(forms?|frm|the|our|your|and|for|with|main|index|default|page|post|submit|send|invia|new|api|ajax|php|html?|aspx?|jsp|cgi|bin|aspnet|wpforms|gform)$/;
 
+/** What `useId` gives, with the prefix of the library that asked for it. */
+const REACT_ID = /\S*(:r\w+:|«r\w+»|_r_\w+_)$/i;
+
 /** Up to three ASCII words, joined by `_`. Generated ids such as `:r1:` or `wpcf7-f12-o1` give nothing. */
 export function meaningfulWords(text: string): string {
-  const words = wordsOf(text)
+  const words = wordsOf(text.replace(REACT_ID, ""))
     .split(" ")
     .filter((word) => /^[a-z]{3,}$/.test(word) && !/^[a-f]{6,}$/.test(word) && !EMPTY_WORDS.test(word))
     .map((word) => word.replace(/(?<=...)(?<!plat|trans|per|uni)form$/, ""));

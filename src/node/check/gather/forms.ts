@@ -1,9 +1,9 @@
 // A page's forms, as the browser would turn them into tools.
 import { Element } from "domhandler";
-import { controlType } from "../../../text/forms/fields.ts";
 import type { Form } from "../../../text/forms/form.ts";
 import { descendants, textOf } from "../../../text/forms/markup.ts";
 import { markupOf, readPageForms, selectorOf } from "../../../text/forms/parsed.ts";
+import { controlType } from "../../../text/forms/widgets.ts";
 import type { Seen } from "../seen.ts";
 
 const NOT_IN_SCHEMA = /^(hidden|file|submit|image|reset|button)$/;

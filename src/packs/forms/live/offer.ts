@@ -1,4 +1,4 @@
-import { attributeOf } from "../../../dom/forms/elements.ts";
+import { attributeOf, isTag } from "../../../dom/forms/elements.ts";
 import type { LiveForm } from "../../../dom/forms/read.ts";
 import type { FormRule } from "../options.ts";
 import { describeField } from "./schema.ts";
@@ -23,7 +23,7 @@ export const isStamped = (form: Element): boolean => stamped.has(form);
 
 /** Leaves the form to the browser, if the owner asks for that and this browser can take it. */
 export function stamp({ name, title, form, rule }: Offer): boolean {
-  if (!rule?.declarative || !(form.element instanceof HTMLFormElement) || !("agentInvoked" in SubmitEvent.prototype)) {
+  if (!rule?.declarative || !isTag(form.element, "form") || !("agentInvoked" in SubmitEvent.prototype)) {
     return false;
   }
   const set = (element: Element, attribute: string, value: string) => {

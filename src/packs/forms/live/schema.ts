@@ -12,7 +12,7 @@ const MAX_PATTERN_CHARS = 300;
 
 const FORMATS: Record<string, string> = { email: "email", url: "uri", date: "date" };
 function numberIn(control: Element, name: string): number | undefined {
-  const number = Number.parseFloat(attributeOf(control, name) ?? "");
+  const number = Number.parseFloat(attributeOf(control, name) ?? attributeOf(control, `aria-value${name}`) ?? "");
   return Number.isFinite(number) ? number : undefined;
 }
 
@@ -63,8 +63,13 @@ function isPortable(pattern: string): boolean {
 
 function valueSchema(field: Field<Element>): JsonSchema {
   if (isSwitch(field)) return { type: "boolean" };
-  if (field.choices)
-    return field.multiple ? { type: "array", items: choiceSchema(field.choices) } : choiceSchema(field.choices);
+  if (field.choices || field.widget === "menu") {
+    // Many menus have their options only while they are open. A wrong guess gets the list.
+    const one: JsonSchema = field.choices
+      ? choiceSchema(field.choices)
+      : { type: "string", description: "An option's label" };
+    return field.multiple ? { type: "array", items: one } : one;
+  }
   return field.type === "number" || field.type === "range" ? numberSchema(field) : textSchema(field);
 }
 

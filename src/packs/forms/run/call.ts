@@ -2,9 +2,9 @@
 import { ToolError } from "../../../core/errors.ts";
 import type { JsonObject } from "../../../core/json.ts";
 import { jsonLength } from "../../../core/paging.ts";
+import { quote } from "../../../dom/forms/choices.ts";
 import type { Report } from "../../../dom/forms/fill.ts";
 import type { LiveForm } from "../../../dom/forms/read.ts";
-import { quote } from "../../../dom/forms/values.ts";
 
 /** Separates the tool's own argument `extra` from the fields' values, and refuses unknown names. */
 export function splitInput({ fields }: LiveForm, input: JsonObject, extra?: string) {

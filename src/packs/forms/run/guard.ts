@@ -1,3 +1,4 @@
+import { documentOf } from "../../../dom/forms/elements.ts";
 import type { LiveForm } from "../../../dom/forms/read.ts";
 import { closeGate, stopEvent } from "../../../dom/gate.ts";
 import { interceptSubmitCalls, outermostTarget } from "../../../dom/intercept.ts";
@@ -6,51 +7,57 @@ import { asksSearchService } from "../../../dom/writes.ts";
 /** Each prepared form's hold, until the visitor acts. */
 const holds = new WeakMap<Element, AbortController>();
 
-const isButton = (target: EventTarget) =>
-  target instanceof HTMLButtonElement ||
-  (target instanceof HTMLInputElement && /^(submit|image|button)$/.test(target.type));
-
 /**
  * Runs `work` behind the gate. With `staysHeld`, this one form stays unsendable until the visitor presses a key or
  * a button, which outlasts any timer that the page has set.
  */
-export async function guarded<T>({ element, submitter }: LiveForm, staysHeld: boolean, work: () => Promise<T>) {
+export async function guarded<T>(
+  { element, submitter, buttons }: LiveForm,
+  staysHeld: boolean,
+  work: (isOver: () => boolean) => Promise<T>,
+) {
   holds.get(element)?.abort();
   const hold = new AbortController();
   const filling = new AbortController();
   holds.set(element, hold);
   let attempted = false;
+  let isOvertaken = false;
 
   function blocks(isThisForm: boolean): boolean {
     attempted ||= isThisForm;
     return isThisForm;
   }
-  function onVisitorInput({ isTrusted }: Event): void {
-    if (isTrusted && filling.signal.aborted) hold.abort();
+  const isOnButton = (event: Event) =>
+    event.composedPath().some((at) => at === submitter || buttons.includes(at as Element));
+  function onVisitorInput(event: Event): void {
+    // A script's click on a label makes a trusted one.
+    const isPress =
+      event.type === "pointerdown"
+        ? isOnButton(event)
+        : event.type === "keydown" && (event as KeyboardEvent).key === "Enter";
+    if (!event.isTrusted || !(filling.signal.aborted || isPress)) return;
+    // The visitor sends the form themselves, and nothing may swallow that.
+    isOvertaken ||= !filling.signal.aborted;
+    filling.abort();
+    hold.abort();
   }
 
+  const view = documentOf(element).defaultView ?? window;
   const options = { capture: true, signal: hold.signal };
   outermostTarget(element).addEventListener(
     "submit",
     (event) => blocks(event.target === element) && stopEvent(event),
     options,
   );
-  for (const type of ["pointerdown", "keydown", "click"]) addEventListener(type, onVisitorInput, options);
-  addEventListener(
-    "click",
-    (event) => {
-      const path = event.composedPath();
-      const sends =
-        filling.signal.aborted || !path.includes(element) ? path.some((at) => at === submitter) : path.some(isButton);
-      if (!event.isTrusted && blocks(sends)) stopEvent(event);
-    },
-    options,
-  );
-  interceptSubmitCalls((form) => blocks(form === element), hold.signal);
+  for (const at of new Set([window, view])) {
+    for (const type of ["pointerdown", "keydown", "click"]) at.addEventListener(type, onVisitorInput, options);
+  }
+  view.addEventListener("click", (event) => !event.isTrusted && blocks(isOnButton(event)) && stopEvent(event), options);
+  interceptSubmitCalls((form) => blocks(form === element), hold.signal, view);
   const { held } = closeGate(filling.signal, { allows: asksSearchService });
 
   try {
-    return { ...(await work()), attempted: attempted || held.size > 0 };
+    return { ...(await work(() => isOvertaken)), attempted: attempted || held.size > 0, isOvertaken };
   } finally {
     filling.abort();
     if (!staysHeld) hold.abort();

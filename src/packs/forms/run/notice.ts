@@ -1,10 +1,5 @@
-import { liveMarkup } from "../../../dom/forms/read.ts";
-import { createShadowUi, inPageLanguage } from "../../../dom/ui.ts";
-import { lineage } from "../../../text/forms/markup.ts";
-
-export const ACCENT = "#7c3aed";
-/** Screen readers announce changes to a live region that they already know, not one that arrives full. */
-const ANNOUNCE_AFTER_MS = 100;
+import { showNotice } from "../../../dom/notice.ts";
+import { inPageLanguage } from "../../../dom/ui.ts";
 
 const TEXTS = {
   en: [
@@ -41,43 +36,31 @@ const TEXTS = {
   "zh-Hant": ["AI 助理已填寫標示的欄位。", "尚未送出任何內容。請確認後自行送出。", "關閉"],
 };
 
-const STYLES = `
-[popover]{position:fixed;inset:12px 12px auto;z-index:2147483647;box-sizing:border-box;display:flex;gap:8px;align-items:start;
-width:fit-content;max-width:min(640px,100vw - 24px);margin:0 auto;padding:10px 6px 10px 16px;border:2px solid ${ACCENT};border-radius:12px;
-background:#fff;color:#1f1b2e;box-shadow:0 6px 24px #0004;font:15px/1.4 system-ui,sans-serif;pointer-events:none}
-.below{inset:auto 12px 12px}
-strong{display:block}
-button{flex:none;width:40px;height:40px;padding:0;border:0;border-radius:8px;background:none;color:inherit;font:24px/1 system-ui,sans-serif;cursor:pointer;pointer-events:auto}
-button:hover{background:#8882}
-button:focus-visible{outline:2px solid ${ACCENT}}
-@media (prefers-color-scheme:dark){[popover]{background:#1f1b2e;color:#f5f3ff}}
-@media print{[popover]{display:none}}`;
+const REPLACED = {
+  en: ["It replaced text that was there.", "Undo"],
+  it: ["Ha sostituito del testo già presente.", "Annulla"],
+  de: ["Vorhandener Text wurde ersetzt.", "Rückgängig"],
+  es: ["Ha reemplazado texto que ya había.", "Deshacer"],
+  fr: ["Il a remplacé un texte existant.", "Annuler"],
+  ja: ["入力済みの内容を置き換えました。", "元に戻す"],
+  zh: ["已替换原有文字。", "撤销"],
+  "zh-Hant": ["已取代原有文字。", "復原"],
+};
 
-/** Shows the request to review, outside any tree that a framework draws, until `signal` aborts. */
-export function showNotice(form: Element, isBelow: boolean, signal: AbortSignal): void {
+/** Shows the request to review. `undo` is given where text was replaced. */
+export function showReviewNotice(isBelow: boolean, signal: AbortSignal, undo?: () => void): void {
   const texts = inPageLanguage(TEXTS);
   const [headline = "", advice = "", closeLabel = ""] = texts;
-  const { host, root } = createShadowUi(STYLES);
-  const box = root.appendChild(document.createElement("div"));
-  box.setAttribute("popover", "manual");
-  box.classList.toggle("below", isBelow);
-  if (texts === TEXTS.en) box.lang = "en";
-  const status = box.appendChild(Object.assign(document.createElement("div"), { role: "status" }));
-  box.append(
-    Object.assign(document.createElement("button"), {
-      textContent: "×",
-      ariaLabel: closeLabel,
-      onclick: () => host.remove(),
-    }),
+  const [replaced = "", label = ""] = inPageLanguage(REPLACED);
+  showNotice(
+    {
+      headline: undo ? `${headline} ${replaced}` : headline,
+      advice,
+      closeLabel,
+      lang: texts === TEXTS.en ? "en" : undefined,
+      isBelow,
+      action: undo && { label, run: undo },
+    },
+    signal,
   );
-
-  // All that is outside a modal dialog is inert, and silent to screen readers.
-  const dialog = lineage(liveMarkup, form).find((at) => at instanceof HTMLDialogElement);
-  (dialog ?? document.documentElement).append(host);
-  box.showPopover?.();
-  setTimeout(
-    () => status.append(Object.assign(document.createElement("strong"), { textContent: headline }), advice),
-    ANNOUNCE_AFTER_MS,
-  );
-  signal.addEventListener("abort", () => host.remove());
 }

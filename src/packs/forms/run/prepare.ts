@@ -1,44 +1,69 @@
+import type { ActionRules } from "../../../core/action-rules.ts";
 import type { JsonObject } from "../../../core/json.ts";
-import type { CallContext } from "../../../core/tool.ts";
+import type { PageContext } from "../../../core/page-pack.ts";
+import { jsonLength } from "../../../core/paging.ts";
 import { currentForm, fill } from "../../../dom/forms/fill.ts";
 import type { LiveForm } from "../../../dom/forms/read.ts";
 import { inTurn } from "../../../dom/forms/timing.ts";
+import { readValue } from "../../../dom/forms/values.ts";
 import type { Offer } from "../live/offer.ts";
 import { fitReport, splitInput } from "./call.ts";
 import { guarded } from "./guard.ts";
 import { askForReview } from "./review.ts";
 
 /** Room in a result for all but the report. */
-const NOTE_CHARS = 300;
+const NOTE_CHARS = 380;
+const MAX_BUTTONS = 6;
 
 function appendToTexts({ fields }: LiveForm, values: Map<string, unknown>): void {
-  for (const { key, control } of fields) {
-    const added = values.get(key);
-    if (!(control instanceof HTMLTextAreaElement) || typeof added !== "string") continue;
-    const { value } = control;
+  for (const field of fields) {
+    const [added, value] = [values.get(field.key), `${readValue(field)}`];
+    if (field.type !== "textarea" || typeof added !== "string") continue;
     const separator = value === "" || value.endsWith("\n") || added.startsWith("\n") ? "" : "\n";
     // An agent that repeats a call does not mean to add its text twice.
-    const isAdded = value !== control.defaultValue && value.endsWith(added);
-    values.set(key, isAdded ? value : value + separator + added);
+    const isAdded = value !== Reflect.get(field.control, "defaultValue") && value.endsWith(added);
+    values.set(field.key, isAdded ? value : value + separator + added);
   }
 }
 
-export function prepare(offer: Offer, input: JsonObject, { signal, maxChars }: CallContext) {
+/** The form's buttons that the actions pack would press, and the name of its tool. */
+async function pressable(form: LiveForm, context: PageContext) {
+  const runner = context.offered("run_page_action");
+  if (!runner) return undefined;
+  const { offerButtons } = await import("../../../dom/actions/offer.ts");
+  const buttons = offerButtons(form, runner.settings as ActionRules, context.access).slice(0, MAX_BUTTONS);
+  return buttons.length > 0 ? { tool: runner.name, buttons } : undefined;
+}
+
+export function prepare(offer: Offer, input: JsonObject, context: PageContext) {
+  const { signal, maxChars } = context;
   return inTurn(async () => {
     signal.throwIfAborted();
     const found = currentForm(offer.form.element);
     const { values, extra: append } = splitInput(found, input, offer.isEditor ? "append" : undefined);
     if (`${append}` === "true") appendToTexts(found, values);
 
-    const { report, form, attempted } = await guarded(found, true, () =>
-      fill(found.element, values, { signal, event: offer.rule?.event }),
+    const { report, form, before, attempted, isOvertaken } = await guarded(found, true, (isOver) =>
+      fill(found.element, values, { signal, isOver, event: offer.rule?.event }),
     );
-    if (report.filled.length > 0) askForReview(form, report.filled);
+    if (isOvertaken) {
+      const note = "The visitor pressed the form's button meanwhile, so it may have been sent. Read the page.";
+      return { ...fitReport(report, maxChars - NOTE_CHARS), submitted: false, note };
+    }
+    const overwritten = new Map([...before].filter(([key]) => report.overwritten?.includes(key)));
+    if (report.filled.length > 0) askForReview(form, report.filled, overwritten);
+    const { tool, buttons } = (await pressable(form, context)) ?? {};
     const notes = [
       attempted && "The page tried to send the form by itself, and was stopped.",
       report.invalid.length > 0 && "Call again with the invalid fields, or leave them to the visitor.",
       "Nothing was sent. Ask the visitor to review the form and submit it.",
+      tool && `Or press a button with ${tool}, which asks them.`,
     ];
-    return { ...fitReport(report, maxChars - NOTE_CHARS), submitted: false, note: notes.filter(Boolean).join(" ") };
+    return {
+      ...fitReport(report, maxChars - NOTE_CHARS - jsonLength(buttons ?? [])),
+      ...(buttons && { buttons }),
+      submitted: false,
+      note: notes.filter(Boolean).join(" "),
+    };
   });
 }

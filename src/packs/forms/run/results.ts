@@ -2,16 +2,15 @@ import { ToolError } from "../../../core/errors.ts";
 import type { PageDocument } from "../../../core/page-document.ts";
 import type { PageContext } from "../../../core/page-pack.ts";
 import { convert, documentOf } from "../../../dom/convert.ts";
-import { fetchPage, readsAsVisitor } from "../../../dom/fetch-page.ts";
+import { type Anonymity, anonymousNote, fetchPage, readsAsVisitor } from "../../../dom/fetch-page.ts";
 import { sleep } from "../../../dom/forms/timing.ts";
 import { readLiveDom } from "../../../text/live-dom/read.ts";
 import type { FormsOptions } from "../options.ts";
 
 export type Context = PageContext<FormsOptions>;
 
-export interface Results {
+export interface Results extends Anonymity {
   page: PageDocument;
-  note?: string;
 }
 
 const POLL_MS = 150;
@@ -79,7 +78,8 @@ async function drawInFrame(url: URL, before: string, context: Context, main?: st
       requests = page.defaultView?.performance.getEntriesByType("resource").length ?? 0;
       return requests > earlier || saysBusy(page);
     };
-    return await settled(() => readDrawn(page, context, main), { before, signal: context.signal, isBusy });
+    const drawn = await settled(() => readDrawn(page, context, main), { before, signal: context.signal, isBusy });
+    return { ...(!readsAsVisitor(url, context) && anonymousNote(context)), ...drawn };
   } finally {
     frame.remove();
   }
@@ -97,7 +97,7 @@ export async function fetchResults(
 ): Promise<Results> {
   const read = async (address: URL) => {
     const fetched = await fetchPage(address, context);
-    return { page: await documentOf(fetched, context, main), note: fetched.note };
+    return { page: await documentOf(fetched, context, main), note: fetched.note, anonymous: fetched.anonymous };
   };
   const [results, blank] = await Promise.all([read(url), read(new URL("?", url)).catch(() => undefined)]);
   const { markdown } = results.page;

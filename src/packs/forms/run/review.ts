@@ -1,9 +1,14 @@
-import { builtIn, rootOf } from "../../../dom/forms/elements.ts";
+import { builtIn, documentOf, matches, rootOf } from "../../../dom/forms/elements.ts";
+import { fill } from "../../../dom/forms/fill.ts";
 import { type LiveForm, readLiveForm } from "../../../dom/forms/read.ts";
+import { inTurn } from "../../../dom/forms/timing.ts";
+import type { Value } from "../../../dom/forms/values.ts";
 import { faceOf } from "../../../dom/forms/visibility.ts";
 import { outermostTarget } from "../../../dom/intercept.ts";
+import { ACCENT } from "../../../dom/notice.ts";
 import type { Field } from "../../../text/forms/fields.ts";
-import { ACCENT, showNotice } from "./notice.ts";
+import { guarded } from "./guard.ts";
+import { showReviewNotice } from "./notice.ts";
 
 const MARK = "data-toolfront-filled";
 /** How often to look whether the form is still there, and has kept its marks. */
@@ -11,19 +16,28 @@ const RECHECK_MS = 500;
 /** What the notice covers at the top of the window. */
 const NOTICE_PX = 130;
 
-// An important rule in a layer beats the page's important ones. CSP does not govern constructed stylesheets.
-const sheet = new CSSStyleSheet();
-sheet.replaceSync(
-  `@layer{[${MARK}]:not(:focus-visible){outline:3px solid ${ACCENT}!important;outline-offset:1px!important}}`,
-);
+// An important rule in a layer beats the page's important ones.
+const MARK_STYLE = `@layer{[${MARK}]{outline:3px solid ${ACCENT}!important;outline-offset:1px!important}
+[${MARK}]:focus-visible{outline:5px double ${ACCENT}!important}}`;
+const styledRoots = new WeakSet<Node>();
 
-let current: { element: Element; keys: Set<string>; end(): void } | undefined;
+/** CSP does not govern constructed stylesheets. A frame takes only those of its own making. */
+function adoptMarkStyle(face: Element): void {
+  const root = rootOf(face);
+  if (styledRoots.has(root)) return;
+  const sheet = new (face.ownerDocument.defaultView ?? window).CSSStyleSheet();
+  sheet.replaceSync(MARK_STYLE);
+  root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
+  styledRoots.add(root);
+}
+
+let current: { element: Element; keys: Set<string>; replaced: Map<string, Value>; end(): void } | undefined;
 
 function facesOf({ type, control, choices }: Field<Element>, form: Element): Element[] {
-  const isGroup = choices && type !== "select";
-  const controls = isGroup
-    ? choices.map(({ element }) => element).filter((element) => element.matches(":checked"))
-    : [control];
+  const boxes =
+    choices && type !== "select" && /^(radio|checkbox)$/.test(type) ? choices.map(({ element }) => element) : [control];
+  // Of radios the chosen one, and of checkboxes all, since any may have been unticked.
+  const controls = type === "radio" ? boxes.filter((box) => box.matches(":checked,[aria-checked=true]")) : boxes;
   return controls.flatMap((element) => faceOf(element, form) ?? []);
 }
 
@@ -32,6 +46,7 @@ function bringIntoView(faces: Element[], submitter: Element | undefined): void {
   const [first] = faces;
   if (!first) return;
   first.scrollIntoView({ block: "center", behavior: "instant" });
+  if (first.ownerDocument !== document) return;
   const { top } = first.getBoundingClientRect();
   const bottom = Math.max(...faces.concat(submitter ?? []).map((face) => face.getBoundingClientRect().bottom));
   const spare = Math.max(0, innerHeight - NOTICE_PX - (bottom - top));
@@ -39,9 +54,15 @@ function bringIntoView(faces: Element[], submitter: Element | undefined): void {
 }
 
 /** Scrolls to the form, marks the filled fields and asks the visitor to check them, until the form is sent or leaves. */
-export function askForReview(form: LiveForm, filled: string[]): void {
+export function askForReview(form: LiveForm, filled: string[], overwritten: Map<string, Value>): void {
   const { element } = form;
-  const keys = new Set([...(current?.element === element ? current.keys : []), ...filled]);
+  // The earliest text is the visitor's. What a later call replaces is the agent's own.
+  const earlier = current?.element === element ? current : undefined;
+  const replaced = new Map([
+    ...[...overwritten].filter(([key]) => !earlier?.keys.has(key)),
+    ...(earlier?.replaced ?? []),
+  ]);
+  const keys = new Set([...(earlier?.keys ?? []), ...filled]);
   current?.end();
   const review = new AbortController();
   let marked: Element[] = [];
@@ -50,8 +71,7 @@ export function askForReview(form: LiveForm, filled: string[]): void {
     for (const face of marked) face.removeAttribute(MARK);
     marked = fields.filter(({ key }) => keys.has(key)).flatMap((field) => facesOf(field, element));
     for (const face of marked) {
-      const root = rootOf(face);
-      if (!root.adoptedStyleSheets.includes(sheet)) root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
+      adoptMarkStyle(face);
       face.setAttribute(MARK, "");
     }
   }
@@ -74,8 +94,23 @@ export function askForReview(form: LiveForm, filled: string[]): void {
   for (const type of ["submit", "reset"]) {
     outermostTarget(element).addEventListener(type, (event) => event.target === element && end(), options);
   }
+  const view = documentOf(element).defaultView ?? window;
+  // A script may send the form on a click, with no submit event.
+  view.addEventListener(
+    "click",
+    (event) => {
+      const { mainButton } = event.composedPath().includes(element) ? readLiveForm(element) : form;
+      if (
+        mainButton &&
+        event.composedPath().includes(mainButton) &&
+        !matches(element, "form:invalid:not([novalidate])")
+      )
+        end();
+    },
+    options,
+  );
   // A field that the visitor has changed is theirs again.
-  addEventListener(
+  view.addEventListener(
     "input",
     (event) => {
       if (!event.isTrusted || marked.length === 0 || !event.composedPath().includes(element)) return;
@@ -84,15 +119,21 @@ export function askForReview(form: LiveForm, filled: string[]): void {
       const edited = now.fields.find(
         ({ control, choices }) => control === target || choices?.some((choice) => choice.element === target),
       );
+      if (edited) replaced.delete(edited.key);
       if (edited && keys.delete(edited.key)) keys.size > 0 ? mark(now) : end();
     },
     options,
   );
 
-  current = { element, keys, end };
+  async function undo(): Promise<void> {
+    end();
+    await guarded(form, false, () => fill(element, replaced, { signal: new AbortController().signal }));
+  }
+
+  current = { element, keys, replaced, end };
   mark(form);
   bringIntoView(marked, form.submitter);
   // A form at the very top cannot be scrolled out from under the notice.
   const isAtTop = !!marked[0] && marked[0].getBoundingClientRect().top < NOTICE_PX;
-  showNotice(element, isAtTop, review.signal);
+  showReviewNotice(isAtTop, review.signal, replaced.size > 0 ? () => inTurn(undo) : undefined);
 }

@@ -3,11 +3,11 @@ import { ToolError } from "../../../core/errors.ts";
 import type { JsonObject } from "../../../core/json.ts";
 import { jsonLength, pageText } from "../../../core/paging.ts";
 import { shorten, shortTitle } from "../../../core/shorten.ts";
-import { builtIn } from "../../../dom/forms/elements.ts";
+import { builtIn, isTag } from "../../../dom/forms/elements.ts";
 import { currentForm, fill, type Report } from "../../../dom/forms/fill.ts";
 import type { LiveForm } from "../../../dom/forms/read.ts";
 import { inTurn } from "../../../dom/forms/timing.ts";
-import { readValue, type Value } from "../../../dom/forms/values.ts";
+import { isEmpty, type LiveField, pageValue, readValue, shownValue, type Value } from "../../../dom/forms/values.ts";
 import { closeGate } from "../../../dom/gate.ts";
 import { interceptLeaving, interceptSubmitCalls, outermostTarget } from "../../../dom/intercept.ts";
 import { asksSearchService } from "../../../dom/writes.ts";
@@ -22,15 +22,18 @@ interface Search {
   /** What the call changed, so that the next call starts from the form as the visitor had it. */
   changes: { key: string; from: Value; to: string }[];
   results?: Results;
+  /** Fields that the call left out, and that hold a value all the same. */
+  filters?: Record<string, Value>;
 }
 
 const MAX_SHOWN_URL_CHARS = 400;
+const MAX_NAMED_FILTERS = 20;
 const filtersAsTyped = new WeakSet<Element>();
 const latest = new WeakMap<Element, Search>();
 
 /** Where the browser would go on submitting the form. */
 function addressOf({ element, action, submitter }: LiveForm): URL {
-  const data = element instanceof HTMLFormElement ? new FormData(element, usable(submitter, element)) : [];
+  const data = isTag(element, "form") ? new FormData(element, usable(submitter, element)) : [];
   const query = new URLSearchParams(
     [...data].flatMap(([name, value]) => (typeof value === "string" ? [[name, value]] : [])),
   );
@@ -38,9 +41,7 @@ function addressOf({ element, action, submitter }: LiveForm): URL {
 }
 
 const usable = (button: Element | undefined, form: Element) =>
-  (button instanceof HTMLButtonElement || button instanceof HTMLInputElement) && button.form === form
-    ? button
-    : undefined;
+  (isTag(button, "button") || isTag(button, "input")) && button.form === form ? button : undefined;
 
 function checked(url: URL, context: Context): URL {
   refuseAction(resolveOnSite(url.href, context), context.access);
@@ -51,7 +52,7 @@ function checked(url: URL, context: Context): URL {
 function submit(form: LiveForm, onLeave: (url: URL) => void, signal: AbortSignal): void {
   const { element, submitter } = form;
   interceptLeaving((url) => url && onLeave(url), signal);
-  if (!(element instanceof HTMLFormElement)) return void (submitter as HTMLElement | undefined)?.click();
+  if (!isTag(element, "form")) return void (submitter as HTMLElement | undefined)?.click();
   interceptSubmitCalls((sent) => {
     if (sent === element) onLeave(addressOf(form));
     return sent === element;
@@ -68,6 +69,9 @@ function submit(form: LiveForm, onLeave: (url: URL) => void, signal: AbortSignal
   if (button && !button.disabled) button.click();
   else builtIn(element, "requestSubmit").call(element);
 }
+
+/** A menu's first choice, such as "Any", has no value. */
+const isInForce = (field: LiveField) => !isEmpty(readValue(field)) && `${pageValue(field, readValue(field))}` !== "";
 
 function held({ fields }: LiveForm, key: string): string {
   const field = fields.find((candidate) => candidate.key === key);
@@ -106,8 +110,12 @@ async function run(
       to: held(form, key),
     }));
     // Results for another question than the one asked would mislead.
-    if (report.invalid.length > 0) return { report, changes };
+    if (report.invalid.length > 0 || filled.refused.length > 0) return { report, changes };
 
+    const others = form.fields.filter(({ key }) => !values.has(key)).filter(isInForce);
+    const filters = Object.fromEntries(
+      others.slice(0, MAX_NAMED_FILTERS).map((field) => [field.key, shownValue(field)]),
+    );
     checked(addressOf(form), context);
     if (builtIn(form.element, "isConnected")) submit(form, (url) => (destination ??= url), leaving.signal);
     const isBusy = () => pending() > 0 || saysBusy(document);
@@ -120,7 +128,7 @@ async function run(
         "The page tried to send more than a search, and was stopped. Press its button with {tool:run_page_action}. The visitor can also send it.",
       );
     }
-    if (!destination) return { report, changes, results: shown };
+    if (!destination) return { report, changes, filters, results: shown };
 
     // A page may filter as the visitor types, and leave submitting to the browser.
     const results = await fetchResults(checked(destination, context), context, main, async () => {
@@ -128,7 +136,7 @@ async function run(
       if (drawn.page.markdown !== before) filtersAsTyped.add(form.element);
       return filtersAsTyped.has(form.element) ? drawn : undefined;
     });
-    return { report, changes, results };
+    return { report, changes, filters, results };
   } finally {
     leaving.abort();
     watching.abort();
@@ -148,15 +156,25 @@ export function search(offer: Offer, input: JsonObject, context: Context) {
       cursor && earlier?.question === question ? earlier : { question, ...(await run(offer, form, values, context)) };
     latest.set(form.element, done);
 
-    const { filled, invalid, reformatted } = done.report;
-    const report = fitReport({ filled, invalid, reformatted }, context.maxChars / 3);
+    const { overwritten: _, ...told } = done.report;
+    const report = fitReport(told, context.maxChars / 3);
     if (!done.results)
       return { ...report, submitted: false, note: "Nothing was searched. Correct the invalid fields and call again." };
-    const { page, note } = done.results;
+    const { page, note, anonymous } = done.results;
+    const filters = Object.keys(done.filters ?? {}).length > 0 ? done.filters : undefined;
     const url = shorten(context.origin + page.path, MAX_SHOWN_URL_CHARS);
-    const answer = { ...report, submitted: true, url, title: shortTitle(page.title), ...(note && { note }) };
+    const answer = {
+      ...report,
+      submitted: true,
+      url,
+      title: shortTitle(page.title),
+      filters,
+      anonymous,
+      nextPage: page.nextPage && context.origin + page.nextPage,
+      note,
+    };
     const room = context.maxChars - jsonLength({ ...answer, results: "" });
     const { text, nextCursor } = pageText(page.markdown, cursor ? `${cursor}` : undefined, room);
-    return { ...answer, results: text, ...(nextCursor && { nextCursor }) };
+    return JSON.parse(JSON.stringify({ ...answer, results: text, nextCursor }));
   });
 }

@@ -1,0 +1,119 @@
+// Date pickers: through the library where it is known, else by typing, else by the calendar that opens.
+import { type Day, dayReader, inNotation, isNotation, isoOf, parseIsoDay } from "../../../text/forms/dates.ts";
+import type { Field } from "../../../text/forms/fields.ts";
+import { lineage, wordsOf } from "../../../text/forms/markup.ts";
+import { focus, press, pressKey, typeInto } from "../../press.ts";
+import { until } from "../../until.ts";
+import { documentOf, selectAll } from "../elements.ts";
+import { liveMarkup } from "../read.ts";
+import { nextTask } from "../timing.ts";
+import { isSeen } from "../visibility.ts";
+import { isTextBox, shownInPicker } from "./shown.ts";
+
+const OPEN_MS = 700;
+const MAX_TURNS = 600;
+/** Fewer days than this are no calendar. */
+const MONTH_DAYS = 28;
+const CELLS = "td,[role=gridcell],[class*=day i],[data-day],[data-date]";
+const DATE_ATTRIBUTES = ["data-day", "data-date", "data-value", "title", "aria-label", "datetime"];
+const DISABLED = ":disabled,[aria-disabled=true],[class*=-disabled],.disabled";
+const NOT_OFFERED = "The calendar does not offer this day.";
+
+interface Flatpickr {
+  selectedDates: Date[];
+  isEnabled(date: Date, timeless: boolean): boolean;
+  setDate(date: Date, triggerChange: boolean): void;
+}
+
+const localDate = ({ year, month, day }: Day) => new Date(year, month - 1, day);
+const monthOf = ({ year, month }: Day) => 12 * year + month;
+
+/** The days that the open calendar shows, by their ISO dates. */
+function shownDays(page: Document): Map<string, { day: Day; cell: Element }> {
+  const readDay = dayReader(
+    Intl.DateTimeFormat.supportedLocalesOf(/^[a-z]{2,3}\b/i.exec(page.documentElement.lang) ?? [])[0] ?? "en",
+  );
+  const days = new Map<string, { day: Day; cell: Element }>();
+  for (const cell of page.querySelectorAll(CELLS)) {
+    if (!/^\s*\d\d?\s*$/.test(cell.textContent)) continue;
+    const target = cell.querySelector("button,a") ?? cell;
+    const texts = [cell, target].flatMap((at) => DATE_ATTRIBUTES.flatMap((name) => at.getAttribute(name) ?? []));
+    const day = texts.map(readDay).find(Boolean);
+    // A calendar that is closing takes no more presses.
+    if (day && isSeen(cell) && getComputedStyle(cell.parentElement ?? cell).pointerEvents !== "none")
+      days.set(isoOf(day), { day, cell: target });
+  }
+  return days.size >= MONTH_DAYS ? days : new Map();
+}
+
+function turnButton(cell: Element, months: number): Element | undefined {
+  const direction = months > 0 ? /\bnext\b/ : /\bprev(ious)?\b/;
+  const namingOf = (button: Element) =>
+    wordsOf(["aria-label", "title", "class", "name"].map((name) => button.getAttribute(name)).join(" "));
+  for (const at of lineage(liveMarkup, cell, documentOf(cell).body)) {
+    const buttons = selectAll(at, "button,a,[role=button],[class*=next],[class*=prev]").filter(
+      (button) => direction.test(namingOf(button)) && !/\d/.test(button.textContent) && isSeen(button),
+    );
+    const turnsYear = (button: Element) => /\b(year|super)\b/.test(namingOf(button));
+    const found = (Math.abs(months) >= 12 && buttons.find(turnsYear)) || buttons.find((button) => !turnsYear(button));
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** Undefined where no calendar opens. */
+async function pickInCalendar(field: Field<Element>, wanted: Day): Promise<string | boolean | undefined> {
+  const page = documentOf(field.control);
+  press(field.control);
+  await nextTask();
+  if (!(await until(() => shownDays(page).size > 0, OPEN_MS))) return undefined;
+  for (let turn = 0; turn < MAX_TURNS; turn++) {
+    const days = shownDays(page);
+    const found = days.get(isoOf(wanted))?.cell;
+    if (found?.closest(DISABLED)) return NOT_OFFERED;
+    if (found) {
+      press(found);
+      return until(() => RegExp(`(?<!\\d)0?${wanted.day}(?!\\d)`).test(shownInPicker(field)), OPEN_MS);
+    }
+    const middle = [...days.values()][days.size >> 1];
+    const button = middle && turnButton(middle.cell, monthOf(wanted) - monthOf(middle.day));
+    if (!middle || !button) return false;
+    if (button.closest(DISABLED)) return NOT_OFFERED;
+    press(button);
+    await nextTask();
+    if (!(await until(() => `${[...shownDays(page).keys()]}` !== `${[...days.keys()]}`, OPEN_MS))) return false;
+  }
+  return false;
+}
+
+async function typeAndEnter(box: HTMLInputElement, text: string): Promise<boolean> {
+  focus(box);
+  typeInto(box, text);
+  await nextTask();
+  box.dispatchEvent(new Event("change", { bubbles: true }));
+  if (box.ariaExpanded === "true" || !isNotation(box.placeholder)) pressKey(box, "Enter");
+  await nextTask();
+  box.blur();
+  await nextTask();
+  return box.value !== "";
+}
+
+/** `wanted` is YYYY-MM-DD, or HH:MM for a time. */
+export async function pick(field: Field<Element>, wanted: string): Promise<string | boolean> {
+  const { control, backing } = field;
+  const day = parseIsoDay(wanted);
+  const flatpickr = [control, backing]
+    .map((at) => at && (Reflect.get(at, "_flatpickr") as Flatpickr | undefined))
+    .find(Boolean);
+  if (flatpickr) {
+    const date = day ? localDate(day) : new Date(`2000-01-01T${wanted}`);
+    if (day && !flatpickr.isEnabled(date, true)) return NOT_OFFERED;
+    flatpickr.setDate(date, true);
+    return flatpickr.selectedDates.length > 0;
+  }
+  const box = isTextBox(control) ? control : undefined;
+  if (day && box && isNotation(box.placeholder)) return typeAndEnter(box, inNotation(day, box.placeholder));
+  const picked = day && (await pickInCalendar(field, day));
+  if (picked !== undefined && picked !== true && shownDays(documentOf(control)).size > 0) pressKey(control, "Escape");
+  return picked ?? (!!box && typeAndEnter(box, wanted));
+}

@@ -1,0 +1,190 @@
+// Works a scripted menu as a visitor does: opens it, finds the option, and presses that.
+import type { Field } from "../../../text/forms/fields.ts";
+import { OPTION_SELECTOR } from "../../../text/forms/libraries.ts";
+import { focus, press, pressKey, typeInto } from "../../press.ts";
+import { until } from "../../until.ts";
+import { fold, notAChoice } from "../choices.ts";
+import { documentOf, isTag, parentOf, rootOf, selectAll } from "../elements.ts";
+import { nextTask } from "../timing.ts";
+import { isSeen } from "../visibility.ts";
+import { isTextBox, shownInMenu } from "./shown.ts";
+
+const OPEN_MS = 500;
+/** Options may come from a server, after a pause in the typing. */
+const SEARCH_MS = 2500;
+const CLOSE_MS = 600;
+/** A long list draws only the options in view. */
+const SCROLLING = { steps: 200, drawMs: 150 };
+const MAX_REMOVALS = 50;
+
+const labelOf = (option: HTMLElement) => (option.innerText.trim().split("\n")[0] ?? "").trim();
+const lookAlike = (a: string, b: string) => fold(a) === fold(b);
+
+class Menu {
+  readonly #field: Field<Element>;
+  /** Options that the page shows anyway are another list's. */
+  readonly #foreign: Set<Element>;
+  readonly seen = new Set<string>();
+
+  constructor(field: Field<Element>) {
+    this.#field = field;
+    this.#foreign = new Set(this.#isExpanded() ? [] : this.#visible());
+  }
+
+  get shown(): string[] {
+    return shownInMenu(this.#field);
+  }
+
+  get #handle(): Element {
+    const { control } = this.#field;
+    return control.matches("[role=combobox]")
+      ? control
+      : (selectAll(control, "[role=combobox]").find((part) => isSeen(part)) ?? control);
+  }
+
+  /** Some menus have their text box in the list that opens. */
+  get #textBox(): HTMLInputElement | undefined {
+    const { control } = this.#field;
+    const focused = rootOf(control).activeElement;
+    const isOwn =
+      !!focused &&
+      !focused.getAttribute("name") &&
+      focused.matches("[aria-controls],[aria-autocomplete],[type=search]");
+    return [control, ...selectAll(control, "input"), ...(isOwn ? [focused] : [])].find(isTextBox);
+  }
+
+  #isExpanded(): boolean {
+    return this.#handle.getAttribute("aria-expanded") === "true";
+  }
+
+  #visible(): HTMLElement[] {
+    const { control } = this.#field;
+    const roots = new Set([rootOf(control), documentOf(control)]);
+    return [...roots]
+      .flatMap((root) => [...root.querySelectorAll<HTMLElement>(OPTION_SELECTOR)])
+      .filter((option) => isSeen(option));
+  }
+
+  options(): HTMLElement[] {
+    const options = this.#visible().filter(
+      (option) =>
+        !this.#foreign.has(option) && !option.matches("[aria-disabled=true],[class*=disabled]") && labelOf(option),
+    );
+    for (const option of options) this.seen.add(labelOf(option));
+    return options;
+  }
+
+  async open(): Promise<void> {
+    const isOpen = () => this.options().length > 0;
+    if (isOpen()) return;
+    press(this.#handle);
+    if ((await until(isOpen, OPEN_MS)) || this.#isExpanded()) return;
+    focus(this.#handle);
+    pressKey(this.#handle, "ArrowDown");
+    await until(isOpen, OPEN_MS);
+  }
+
+  async find(wanted: string): Promise<HTMLElement | undefined> {
+    const exact = () =>
+      this.options().find((option) =>
+        [labelOf(option), option.dataset.value ?? ""].some((text) => lookAlike(text, wanted)),
+      );
+    const found = exact() ?? (await this.#scrollFor(exact));
+    const box = this.#textBox;
+    if (found || !box) return found;
+    const before = this.options().map(labelOf).join();
+    focus(box);
+    typeInto(box, wanted);
+    // "Lisbon" finds "Lisbon, Portugal", if that is the one option that starts so.
+    const sole = () => {
+      const starting = this.options().filter((option) => fold(labelOf(option)).startsWith(fold(wanted)));
+      return starting.length === 1 && this.options().map(labelOf).join() !== before ? starting[0] : undefined;
+    };
+    await until(() => !!(exact() ?? sole()), SEARCH_MS);
+    return exact() ?? sole();
+  }
+
+  async #scrollFor(find: () => HTMLElement | undefined): Promise<HTMLElement | undefined> {
+    let list: Element | undefined = this.options()[0];
+    while (list && !isTag(list, "body") && list.scrollHeight < 1.5 * list.clientHeight + 1) list = parentOf(list);
+    const [first] = this.options();
+    const isDrawnWhole =
+      !list || !first || isTag(list, "body") || this.options().length * first.offsetHeight > list.scrollHeight / 2;
+    for (let step = 0; list && !isDrawnWhole && step < SCROLLING.steps && !find(); step++) {
+      const [top, drawn] = [list.scrollTop, this.options().map(labelOf).join()];
+      list.scrollTop = step * list.clientHeight;
+      if (step > 0 && list.scrollTop === top) break;
+      list.dispatchEvent(new Event("scroll"));
+      await until(() => this.options().map(labelOf).join() !== drawn, SCROLLING.drawMs);
+    }
+    return find();
+  }
+
+  /** Takes away what a menu of several choices holds and should not. */
+  async keepOnly(wanted: string[]): Promise<void> {
+    const unwanted = () => this.shown.find((text) => !wanted.some((label) => lookAlike(label, text)));
+    for (let step = 0, text = unwanted(); text && step < MAX_REMOVALS; step++, text = unwanted()) {
+      const count = this.shown.length;
+      await this.open();
+      const chosen = this.options().find(
+        (option) => option.ariaSelected === "true" && lookAlike(labelOf(option), text),
+      );
+      if (chosen) press(chosen);
+      else pressKey(this.#textBox ?? this.#handle, "Backspace");
+      if (!(await until(() => this.shown.length < count, OPEN_MS))) return;
+    }
+  }
+
+  get takesSeveral(): boolean {
+    return !!this.#field.multiple || this.options().some((option) => option.closest("[aria-multiselectable=true]"));
+  }
+
+  /** `typed` is what its text box held before, to put back after a search that found nothing. */
+  async close(typed?: string): Promise<void> {
+    const box = this.#textBox;
+    if (box && typed !== undefined && box.value !== typed) typeInto(box, typed);
+    await nextTask();
+    // In a closed menu, Escape would close the dialog around it.
+    const isOpen = this.#handle.hasAttribute("aria-expanded") ? this.#isExpanded() : this.options().length > 0;
+    const [option] = this.options();
+    const focused = rootOf(this.#handle).activeElement;
+    const listens =
+      focused?.closest("[role=listbox],[role=dialog]")?.contains(option ?? null) || focused === box
+        ? focused
+        : this.#handle;
+    if (isOpen && listens) pressKey(listens, "Escape");
+    box?.blur();
+    await until(() => this.options().length === 0, CLOSE_MS);
+  }
+}
+
+/** Returns a problem that the agent can mend, or whether the menu now shows what was wanted. */
+export async function chooseInMenu(field: Field<Element>, wanted: string[]): Promise<string | boolean> {
+  const menu = new Menu(field);
+  const typed = isTextBox(field.control) ? field.control.value : "";
+  const shows = (label: string) => fold(menu.shown.join(" ")).includes(fold(label));
+  await menu.open();
+  const takesSeveral = menu.takesSeveral;
+  if (takesSeveral) await menu.keepOnly(wanted);
+  let outcome: string | boolean = takesSeveral || wanted.length === 1 || "Give one choice.";
+  for (const label of outcome === true ? wanted : []) {
+    if (takesSeveral && menu.shown.some((text) => lookAlike(text, label))) continue;
+    await menu.open();
+    const option = await menu.find(label);
+    if (!option) {
+      // A named text box takes any text, and its list only suggests.
+      const takesText = isTextBox(field.control) && !!field.control.name && !field.backing;
+      await menu.close(takesText ? undefined : typed);
+      return takesText ? shows(label) : menu.seen.size > 0 && notAChoice([...menu.seen], label);
+    }
+    const chosen = labelOf(option);
+    press(option);
+    await nextTask();
+    const isTaken = () => until(() => shows(chosen) || shows(label), OPEN_MS);
+    // Radix takes the first release of the mouse for the end of the press that opened it.
+    if (!(await isTaken()) && menu.options().includes(option)) pressKey(option, "Enter");
+    outcome &&= await isTaken();
+  }
+  await menu.close();
+  return outcome;
+}

@@ -1,0 +1,63 @@
+import { z } from "zod";
+import type { ActionRules } from "../../core/action-rules.ts";
+import { pathPatterns, selector } from "../../core/config-fields.ts";
+import { inputOf } from "../../core/json.ts";
+import type { Pack } from "../../core/pack.ts";
+import type { ToolSpec } from "../../core/tool.ts";
+
+const MAX_LISTED_CONTROLS = 200;
+
+const entry = z.strictObject({
+  selector: selector.describe("A control or, to hide it, an element around it."),
+  paths: pathPatterns.optional().describe("The pages where this entry applies. Default: all."),
+  label: z
+    .string()
+    .trim()
+    .min(1)
+    .max(80)
+    .optional()
+    .describe("What agents and the prompt call it. It is then offered even if it does not look like a control."),
+  hidden: z.boolean().optional().describe("Never offer or press it."),
+});
+
+const options = z.strictObject({
+  paths: pathPatterns.optional().describe("The only pages where agents may press anything. Default: all."),
+  list: z
+    .array(entry)
+    .max(MAX_LISTED_CONTROLS)
+    .optional()
+    .describe("Settings for single controls. The first entry that matches applies."),
+});
+
+const TOOLS: ToolSpec[] = [
+  {
+    name: "list_page_actions",
+    description: "List what can be pressed on this page.",
+    inputSchema: inputOf({ query: { type: "string", maxLength: 200 }, cursor: { type: "string" } }),
+    effect: "read",
+    runs: "page",
+  },
+  {
+    name: "run_page_action",
+    description: "Press a listed action. Asks the visitor.",
+    inputSchema: inputOf({ id: { type: "string" } }, ["id"]),
+    effect: "write",
+    asksItself: true,
+    runs: "page",
+  },
+];
+
+export const actions: Pack<z.infer<typeof options>, ActionRules> = {
+  id: "actions",
+  summary: "Lists what a visitor could press on the page, and presses it once they allow that.",
+  options,
+  yieldsNames: true,
+  plan: ({ paths, list }, { limits: { mayAct, hiddenForms, hiddenTools } }) => ({
+    tools: mayAct ? TOOLS.map((tool) => ({ ...tool, ...(paths && { paths }) })) : [],
+    settings: {
+      ...(list && { list }),
+      ...(hiddenForms.length > 0 && { hiddenForms }),
+      ...(hiddenTools.length > 0 && { hiddenTools }),
+    },
+  }),
+};
