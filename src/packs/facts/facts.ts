@@ -45,6 +45,10 @@ export interface Offer {
   name?: string;
   /** An amount or a range, as the site writes it. */
   price?: string;
+  /** The list price, where `price` is a reduced one. */
+  wasPrice?: string;
+  /** The last day of the price, as YYYY-MM-DD. */
+  validUntil?: string;
   currency?: string;
   per?: string;
   availability?: string;

@@ -4,8 +4,9 @@ import { shorten, shortTitle } from "../../core/shorten.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { CallContext, Handlers } from "../../core/tool.ts";
 import { markdownToPlainText } from "../../text/plain-text.ts";
+import { hasPassed } from "../../text/structured/dates.ts";
 import { fitAnswer } from "./answer.ts";
-import { type FactOfKind, type Kind, loadFacts, type OwnerFacts, withOwnerFacts } from "./facts.ts";
+import { type FactOfKind, type Kind, loadFacts, type Offer, type OwnerFacts, withOwnerFacts } from "./facts.ts";
 import { type Candidate, createMatcher, type Matcher } from "./match.ts";
 
 const MAX_ANSWERS = 3;
@@ -105,8 +106,17 @@ async function getSiteProfile({ cursor }: { cursor?: string }, context: CallCont
   return { ...frame, people: shown(people), contacts: shown(contacts), social: shown(social), ...more };
 }
 
+function withExpiry(service: FactOfKind["service"]) {
+  const marked = <Priced extends Offer>(offer: Priced) =>
+    hasPassed(offer.validUntil) ? { ...offer, expired: true } : offer;
+  return { ...marked(service), ...(service.offers && { offers: service.offers.map(marked) }) };
+}
+
 async function getServices({ query, cursor }: { query?: string; cursor?: string }, context: CallContext) {
-  const candidateOf = ({ name, description = "" }: FactOfKind["service"]) => ({ title: name, body: description });
+  const candidateOf = ({ name, description = "", offers = [] }: FactOfKind["service"]) => ({
+    title: name,
+    body: [description, ...offers.map((offer) => offer.name ?? "")].join(" "),
+  });
   const [services, contacts] = await Promise.all([
     query?.trim() ? matching("service", query, candidateOf, context) : factsOf("service", context),
     cursor ? [] : factsOf("contact", context),
@@ -118,7 +128,11 @@ async function getServices({ query, cursor }: { query?: string; cursor?: string 
     services: [],
     contacts: pageItems(absolute(contacts), undefined, context.maxChars * CONTACTS_SHARE).items,
   };
-  const { items, ...more } = pageItems(absolute(services), cursor, context.maxChars - jsonLength(frame));
+  const { items, ...more } = pageItems(
+    absolute(services).map(withExpiry),
+    cursor,
+    context.maxChars - jsonLength(frame),
+  );
   return { ...frame, services: items, ...more };
 }
 

@@ -112,7 +112,7 @@ export function ownerFactsOf(given: FactsOptions): OwnerFacts {
     social: given.social,
     // A price given here replaces every found one.
     service: given.services?.map(({ price, ...service }) =>
-      price === undefined ? service : { ...service, price: `${price}`, offers: [] },
+      price === undefined ? service : { ...service, price: `${price}`, offers: [], wasPrice: "", validUntil: "" },
     ),
     hide: given.hide,
   };

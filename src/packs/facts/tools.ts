@@ -8,7 +8,15 @@ const MAX_QUERY_CHARS = 1000;
 const CONTACTS = listOf(recordOf({ type: TEXT, value: TEXT, source: TEXT }, { label: TEXT }));
 const NAMED = { name: TEXT, source: TEXT };
 const DESCRIBED = { description: TEXT, url: TEXT };
-const PRICED = { price: TEXT, currency: TEXT, per: TEXT, availability: TEXT };
+const PRICED = {
+  price: TEXT,
+  wasPrice: TEXT,
+  currency: TEXT,
+  per: TEXT,
+  availability: TEXT,
+  validUntil: TEXT,
+  expired: { type: "boolean" },
+};
 
 export const answerQuestion: ToolSpec = {
   name: "answer_question",

@@ -1,4 +1,5 @@
 import type { Element } from "domhandler";
+import { parseJsonLd } from "../structured/json-ld.ts";
 import { oneLine, rawText } from "../tree.ts";
 import { publishedDate } from "./date.ts";
 import type { MainContent } from "./main-content.ts";
@@ -54,17 +55,3 @@ export function readMetadata(content: MainContent, url: URL): Metadata {
 
 const languageTag = (text: string | undefined) =>
   text?.match(/^\s*([a-z]{2,3}(?:[_-][a-z\d]{1,8})*)(?![a-z])/i)?.[1]?.replaceAll("_", "-");
-
-function parseJsonLd(script: Element): { value: unknown; line: string }[] {
-  if (!/^\s*application\/ld\+json/i.test(script.attribs.type ?? "")) return [];
-  // Templates often leave raw line breaks in strings, and old ones wrap the script in a comment.
-  const source = rawText(script).replace(/[\n\t]/g, " ");
-  try {
-    const value: unknown = JSON.parse(
-      source.replace(/^[\s/*]*<!(?:--|\[CDATA\[)(?:\s*\*\/)?|(?:\/[/*] ?)?(?:--|\]\])>[\s/*]{0,40}$/g, ""),
-    );
-    return [{ value, line: JSON.stringify(value) }];
-  } catch {
-    return [];
-  }
-}

@@ -3,9 +3,10 @@ import { existsOne, nextElementSibling } from "domutils";
 import type { JsonObject } from "../../../core/json.ts";
 import { decodePath } from "../../../core/paths.ts";
 import { markdownToPlainText } from "../../../text/plain-text.ts";
-import { isElement, isPlain, remembering } from "../../../text/tree.ts";
-import { readItem } from "./microdata.ts";
-import { linkOf, markdownOf, oneLine } from "./text.ts";
+import { readItem } from "../../../text/structured/microdata.ts";
+import { linkOf } from "../../../text/structured/values.ts";
+import { isElement, isPlain, oneLine, remembering } from "../../../text/tree.ts";
+import { markdownOf } from "./text.ts";
 import { isQuestion, MAX_QUESTION_CHARS, namesFaq } from "./wording.ts";
 
 /** Of each kind, on one page. */

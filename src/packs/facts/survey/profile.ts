@@ -1,11 +1,13 @@
 import { shorten } from "../../../core/shorten.ts";
+import { MAX_DESCRIPTION_CHARS, type PlacedThing, type Thing } from "../../../text/structured/things.ts";
+import { linkOf } from "../../../text/structured/values.ts";
 import { type Contact, type Facts, keyOf, type Organization, type Person, type SocialLink } from "../facts.ts";
+import { hoursOf } from "./hours.ts";
 import { groupBy, mergeTellings, type SurveyedPage } from "./surveyed-page.ts";
-import { linkOf } from "./text.ts";
-import { lastWord, MAX_DESCRIPTION_CHARS, type PlacedThing, type Thing } from "./things.ts";
 
 /** Of people, of contacts and of social links. */
 const MAX_PROFILE_ENTRIES = 100;
+const MAX_CONTACT_CHARS = 600;
 const MAX_AUTHOR_NAME_CHARS = 80;
 
 const ORGANIZATION =
@@ -49,15 +51,6 @@ function ownOrganization(pages: SurveyedPage[]): Telling[] {
   return claim(best) > claim(second) || best[0]?.on.isFront ? best : [];
 }
 
-function hoursOf(thing: Thing): string[] {
-  const specified = thing.things("openingHoursSpecification").flatMap((hours) => {
-    const [opens, closes] = [hours.text("opens"), hours.text("closes")];
-    return opens && closes ? `${hours.strings("dayOfWeek").map(lastWord).join(", ")} ${opens}-${closes}`.trim() : [];
-  });
-  const all = [...thing.strings("openingHours"), ...specified];
-  return all.length > 0 ? [all.join("; ")] : [];
-}
-
 function contactsOf(thing: Thing, source: string, label?: string): Contact[] {
   const postal = (address: Thing) =>
     ADDRESS_PARTS.flatMap((part) => address.text(part) ?? address.things(part)[0]?.text("name") ?? []).join(", ");
@@ -70,7 +63,12 @@ function contactsOf(thing: Thing, source: string, label?: string): Contact[] {
   return values.flatMap(([type, list]) =>
     list
       .filter(Boolean)
-      .map((value) => ({ type, value: shorten(value.replace(/^(mailto|tel):/i, ""), 300), label, source })),
+      .map((value) => ({
+        type,
+        value: shorten(value.replace(/^(mailto|tel):/i, ""), MAX_CONTACT_CHARS),
+        label,
+        source,
+      })),
   );
 }
 

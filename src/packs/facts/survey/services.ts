@@ -1,39 +1,50 @@
+import { publicOffers, readOffer } from "../../../text/structured/offers.ts";
+import { MAX_DESCRIPTION_CHARS, type PlacedThing, type Thing } from "../../../text/structured/things.ts";
+import { variantOptionsOf } from "../../../text/structured/variants.ts";
 import { keyOf, type Offer, type Service } from "../facts.ts";
 import { isOrganization } from "./profile.ts";
 import { groupBy, mergeTellings, type SurveyedPage } from "./surveyed-page.ts";
-import { lastWord, MAX_DESCRIPTION_CHARS, type PlacedThing, type Thing } from "./things.ts";
 
 const MAX_SERVICES = 5000;
-const MAX_OFFERS = 10;
+const MAX_OFFERS = 30;
 
 const OFFER = /^(Aggregate)?Offer$/;
 const SOLD = /Service$|Product$|^Product(Group|Model)$/;
 
-function offerOf(offer: Thing): Offer {
-  const [detail] = offer.things("priceSpecification");
-  const read = (property: string) => offer.text(property, 100) ?? detail?.text(property, 100);
-  const [low, high] = [read("lowPrice") ?? read("minPrice"), read("highPrice") ?? read("maxPrice")];
+interface Sale {
+  offer: Thing;
+  /** The variant that it is for. */
+  variant?: string;
+}
+
+function offerOf({ offer, variant }: Sale): Offer {
+  const { price, lowPrice: low, highPrice: high, ...terms } = readOffer(offer);
   const range = low && high && low !== high ? `${low}-${high}` : low && !high ? `from ${low}` : high;
-  const availability = offer.text("availability");
   return {
-    name: offer.text("name") ?? offer.things("itemOffered")[0]?.text("name"),
-    price: read("price") ?? range,
-    currency: read("priceCurrency"),
-    per: read("unitText"),
-    availability: availability && lastWord(availability),
+    name: variant ?? offer.text("name") ?? offer.things("itemOffered")[0]?.text("name"),
+    price: price ?? range,
+    ...terms,
   };
 }
 
+const salesOf = (offers: Thing[], variant?: string): Sale[] => offers.map((offer) => ({ offer, variant }));
+
 /** The offers of a thing that is sold, and undefined for any other thing. */
-function offersFor({ thing, role, parent }: PlacedThing, attached: Set<string>): Thing[] | undefined {
-  if (role === "itemOffered") return parent ? [parent] : [];
+function offersFor({ thing, role, parent }: PlacedThing, attached: Set<string>): Sale[] | undefined {
+  if (role === "itemOffered") return salesOf(parent ? [parent] : []);
   if (thing.is(OFFER)) {
     const standsAlone =
       role !== "offers" && !thing.things("itemOffered")[0] && !attached.has(thing.strings("@id")[0] ?? "");
-    return standsAlone ? [thing] : undefined;
+    return standsAlone ? salesOf([thing]) : undefined;
   }
   if (isOrganization(thing)) return undefined;
-  const offers = [thing, ...thing.things("hasVariant")].flatMap((variant) => variant.things("offers"));
+  const offers = [
+    ...salesOf(publicOffers(thing)),
+    ...thing.things("hasVariant").flatMap((variant) => {
+      const name = Object.values(variantOptionsOf(variant, thing)).join(", ");
+      return salesOf(publicOffers(variant), name || undefined);
+    }),
+  ];
   return thing.is(SOLD) || offers.length > 0 ? offers : undefined;
 }
 
@@ -56,7 +67,7 @@ function servicesOn({ page, things }: SurveyedPage): Service[] {
       type: thing.types[0],
       description:
         thing.text("description", MAX_DESCRIPTION_CHARS) ?? offered?.text("description", MAX_DESCRIPTION_CHARS),
-      url: thing.link("url") ?? sold[0]?.link("url"),
+      url: thing.link("url") ?? sold[0]?.offer.link("url"),
       source: page.path,
     };
   });

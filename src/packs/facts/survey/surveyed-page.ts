@@ -1,8 +1,8 @@
 import type { SurveyedSite } from "../../../core/pack.ts";
 import type { PageDocument } from "../../../core/page-document.ts";
 import { addressOf, isSamePage } from "../../../site/addresses.ts";
+import { type PlacedThing, thingsOf } from "../../../text/structured/things.ts";
 import type { PageFinding } from "./page-finding.ts";
-import { type PlacedThing, thingsOf } from "./things.ts";
 import { isAboutPage } from "./wording.ts";
 
 export interface SurveyedPage {

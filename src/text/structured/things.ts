@@ -1,18 +1,16 @@
-import { isObject, type JsonObject } from "../../../core/json.ts";
-import { shorten } from "../../../core/shorten.ts";
-import { linkOf, withoutHtml } from "./text.ts";
+import { isObject, type JsonObject } from "../../core/json.ts";
+import { shorten } from "../../core/shorten.ts";
+import { wordSet } from "../tree.ts";
+import { linkOf, withoutHtml } from "./values.ts";
 
 const MAX_DEPTH = 24;
 const MAX_NAME_CHARS = 200;
 export const MAX_DESCRIPTION_CHARS = 500;
 /** What stands under these is about someone else, or written by visitors. */
-const ASIDES = words(`review reviews comment itemReviewed mentions citation brand manufacturer hiringOrganization
-  alumniOf memberOf sponsor funder knows isRelatedTo isSimilarTo isBasedOn suggestedAnswer hasVariant`);
-const ASIDE_TYPES = words("Review Comment UserComments");
-
-function words(list: string): Set<string> {
-  return new Set(list.split(/\s+/));
-}
+const ASIDES = wordSet(`review reviews comment itemReviewed mentions citation brand manufacturer hiringOrganization
+  alumniOf memberOf sponsor funder knows isRelatedTo isSimilarTo isAccessoryOrSparePartFor isConsumableFor addOn
+  isBasedOn suggestedAnswer hasVariant`);
+const ASIDE_TYPES = wordSet("Review Comment UserComments");
 
 /** A schema.org item from JSON-LD or microdata, where any property may be a list, a reference or a value object. */
 export class Thing {
@@ -36,6 +34,10 @@ export class Thing {
     return this.#values(property)
       .map((value) => (isObject(value) ? value["@value"] : value))
       .flatMap((value) => (typeof value === "string" || typeof value === "number" ? `${value}`.trim() || [] : []));
+  }
+
+  has(property: string): boolean {
+    return this.#values(property).some((value) => value !== "");
   }
 
   text(property: string, limit = MAX_NAME_CHARS): string | undefined {

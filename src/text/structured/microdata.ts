@@ -1,12 +1,12 @@
 import { type Element, isTag } from "domhandler";
 import { getInnerHTML, innerText } from "domutils";
-import type { JsonObject } from "../../../core/json.ts";
+import type { JsonObject } from "../../core/json.ts";
 
 const MAX_VALUE_CHARS = 8000;
 
 function readValue(element: Element, property: string): string {
   const { content, href, src, datetime, value } = element.attribs;
-  const isAddress = /^(url|sameAs|logo|availability|email)$/.test(property) || element.name === "link";
+  const isAddress = /^(url|sameAs|logo|availability|priceType|email)$/.test(property) || element.name === "link";
   // `text` holds an answer, whose lists and links are worth keeping.
   const inner = () => (property === "text" ? `<div>${getInnerHTML(element)}</div>` : innerText(element));
   return (content ?? (isAddress ? (href ?? src) : undefined) ?? datetime ?? value ?? inner()).slice(0, MAX_VALUE_CHARS);
