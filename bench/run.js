@@ -15,6 +15,7 @@ const BENCHMARKS = [
   "faq",
   "agent",
   "jobs",
+  "prices",
   "definitions",
   "usage",
 ];

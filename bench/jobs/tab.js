@@ -131,7 +131,7 @@ export class Tab {
       try {
         if ((await prompt.count()) === 0 || !(await allow.isVisible())) continue;
         // The button is not ready at once, and a write in that time is early.
-        await allow.click({ trial: true, timeout: 3000 });
+        if (!(await allow.isEnabled({ timeout: 3000 }))) continue;
         allows.push(performance.now());
         this.prompts++;
         this.#log(`${this.clock()} the visitor presses Allow`);

@@ -16,3 +16,14 @@ export async function readLimited(body: ReadableStream<Uint8Array> | null, limit
   if (size > limit) throw new ToolError("too_large", `The content is larger than the limit of ${limit} bytes.`);
   return bytes;
 }
+
+export async function inflate(packed: Uint8Array): Promise<Uint8Array> {
+  const { readable, writable } = new DecompressionStream("deflate");
+  const writer = writable.getWriter();
+  const [bytes] = await Promise.all([
+    new Response(readable).arrayBuffer(),
+    writer.write(packed.slice()),
+    writer.close(),
+  ]);
+  return new Uint8Array(bytes);
+}

@@ -72,6 +72,8 @@ export interface CallContext<Settings = unknown> {
   mcpEndpoint?: string;
   /** On a server in front of the site: all the text of the page at this path as Markdown, fetched anonymously. */
   readWholePage?(path: string): Promise<string>;
+  /** When the site was last read, where the host knows. */
+  indexedAt?: string;
   /** Throws a `not_ready` ToolError until the site is indexed. */
   snapshot(): Promise<Snapshot>;
 }

@@ -21,6 +21,8 @@ export interface EdgeHost {
   state(): SiteState | Promise<SiteState>;
   /** Waits briefly for the first snapshot, where one is on its way. */
   firstSnapshot?(): Promise<Snapshot | undefined>;
+  /** When the site was last read. Snapshots hold no time, so that equal sites build alike. */
+  indexedWhen?(): string | undefined;
   /** For an agent, while there is no snapshot. */
   whyNotReady?(): string;
   /** Answers a call off the thread that serves pages. Undefined leaves it to the caller. */

@@ -16,7 +16,9 @@ export function serverTools(plan: Plan): PlannedTool[] {
 }
 
 type SiteCall = Pick<Visit, "plan" | "snapshot" | "origin">;
-export type ServerCall = SiteCall & { host: Pick<Visit["host"], "firstSnapshot" | "callApart" | "whyNotReady"> };
+export type ServerCall = SiteCall & {
+  host: Pick<Visit["host"], "firstSnapshot" | "callApart" | "whyNotReady" | "indexedWhen">;
+};
 
 const reachesSite = (call: SiteCall): call is Visit => "next" in call;
 
@@ -55,6 +57,7 @@ export async function runServerTool(
     maxChars,
     signal,
     mcpEndpoint: mcpEndpoint(call),
+    indexedAt: host?.indexedWhen?.(),
     readWholePage: reachesSite(call) ? (path) => readWholePage(call, path, signal) : undefined,
     async snapshot() {
       const snapshot = call.snapshot ?? (await host?.firstSnapshot?.());

@@ -8,8 +8,9 @@ import { forms } from "./forms/pack.ts";
 import { mcpServerClient } from "./mcp-server-client/pack.ts";
 import { page } from "./page/pack.ts";
 import { search } from "./search/pack.ts";
+import { shop } from "./shop/pack.ts";
 
 /** All packs, in order of priority: when a page has too many tools, those of the last packs are cut first. */
 export function packsWith(plugins: readonly Pack[] = []): readonly Pack[] {
-  return [search, content, custom, ...plugins, facts, page, forms, c2pa, mcpServerClient, actions];
+  return [search, content, custom, ...plugins, facts, page, forms, c2pa, mcpServerClient, shop, actions];
 }

@@ -26,8 +26,16 @@ export interface Reaction {
   isStillWriting: boolean;
 }
 
-/** Behind the gate, the page cannot leave. */
-export async function pressAndWait(control: Element, signal: AbortSignal, { isGated = false } = {}): Promise<Reaction> {
+export const pressAndWait = (control: Element, signal: AbortSignal, options?: { isGated: boolean }) =>
+  reactionTo(() => press(control), control, signal, options);
+
+/** `act` does something to the control. Behind the gate, the page cannot leave. */
+export async function reactionTo(
+  act: () => void,
+  control: Element,
+  signal: AbortSignal,
+  { isGated = false } = {},
+): Promise<Reaction> {
   const watching = new AbortController();
   const known = shownMessages();
   const messages = new Set<string>();
@@ -78,7 +86,7 @@ export async function pressAndWait(control: Element, signal: AbortSignal, { isGa
   }
 
   try {
-    press(control);
+    act();
     await Promise.race([leaving, rest()]);
     return { ...reaction, messages: [...messages], isStillWriting: writes.size > 0 };
   } finally {

@@ -69,6 +69,7 @@ export const CATALOG = {
   "sitemap-invalid": warning("List each page as <url><loc>, in the format of sitemaps.org."),
   "json-ld-missing": warning("Describe the organisation, product, article or FAQ with schema.org JSON-LD."),
   "json-ld-invalid": warning("Write the block with a JSON serialiser."),
+  "price-disputed": warning("Write the structured data from the same price that the page shows."),
   "mcp-missing": warning("`toolfront serve` offers one. Announce your own in /.well-known/mcp/server-card.json."),
   "mcp-broken": error("Start the MCP server, or correct the address that is announced."),
 };

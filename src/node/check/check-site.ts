@@ -22,6 +22,7 @@ import { checkJsonLd, checkLlmsTxt, checkMarkdown, checkSitemap } from "./rules/
 import type { Evidence } from "./rules/evidence.ts";
 import { checkForms } from "./rules/forms.ts";
 import { checkMcp } from "./rules/mcp.ts";
+import { checkPrice } from "./rules/prices.ts";
 import { shownSchema } from "./rules/schema.ts";
 import { checkServiceWorker } from "./rules/service-worker.ts";
 import { checkTokens } from "./rules/tokens.ts";
@@ -94,7 +95,8 @@ export async function checkSite(start: URL, options: CheckOptions = {}): Promise
         elementsOf(root, "script").some(({ attribs }) => POLYFILL.test(attribs.src ?? "")),
       upstreams: options.upstreams ?? [],
     };
-    for (const rule of [checkTools, checkForms, checkBlockers, checkTokens, checkJsonLd]) rule(evidence, found);
+    for (const rule of [checkTools, checkForms, checkBlockers, checkTokens, checkJsonLd, checkPrice])
+      rule(evidence, found);
     await Promise.all(
       PROBES.map(([rule, id, subject]) =>
         within(PROBE_SECONDS, rule(evidence, found)).catch((error) =>

@@ -92,6 +92,10 @@ export class LiveSite extends EventEmitter<{ change: []; close: []; crawlFailed:
     return this.#state.snapshot;
   }
 
+  indexedWhen(): string | undefined {
+    return this.indexer ? this.indexer.status.report?.finishedAt : this.indexedAt;
+  }
+
   whyNotReady(): string {
     const { progress, failure } = this.indexer?.status ?? {};
     if (failure) return "The site has no index yet, since its crawl is failing. Read its pages directly.";
@@ -102,7 +106,7 @@ export class LiveSite extends EventEmitter<{ change: []; close: []; crawlFailed:
 
   callApart({ plan: asked, snapshot, origin }: SiteState & { origin: string }, tool: PlannedTool, input: unknown) {
     const site = asked === this.#state.plan && snapshot === this.#state.snapshot ? this.#toolSite : undefined;
-    return site ? this.#tools.call({ site, tool: tool.name, input, origin }) : undefined;
+    return site ? this.#tools.call({ site, tool: tool.name, input, origin, indexedAt: this.indexedWhen() }) : undefined;
   }
 
   sawAnswer(url: URL, status: number, headers: PlainHeaders): void {
@@ -115,9 +119,9 @@ export class LiveSite extends EventEmitter<{ change: []; close: []; crawlFailed:
 
   health(): Record<string, unknown> {
     if (!this.indexer) return { indexing: false, indexedAt: this.indexedAt };
-    const { progress, failure, report } = this.indexer.status;
+    const { progress, failure } = this.indexer.status;
     const crawl = failure ? "failing" : progress ? "running" : "ok";
-    return { indexing: !!progress, indexedAt: report?.finishedAt, crawl, progress };
+    return { indexing: !!progress, indexedAt: this.indexedWhen(), crawl, progress };
   }
 
   async close(): Promise<void> {

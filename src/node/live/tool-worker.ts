@@ -19,6 +19,7 @@ export interface ToolJob {
   tool: string;
   input: unknown;
   origin: string;
+  indexedAt?: string;
 }
 
 export interface ToolSite {
@@ -39,9 +40,12 @@ function open(site: string): SiteState {
   return opened;
 }
 
-export default async function call({ site, tool: name, input, origin }: ToolJob): Promise<string> {
+export default async function call({ site, tool: name, input, origin, indexedAt }: ToolJob): Promise<string> {
   const state = open(site);
   const tool = serverTools(state.plan).find((candidate) => candidate.name === name);
   if (!tool) throw new Error(`${name} is no longer offered`);
-  return JSON.stringify(await runServerTool({ ...state, origin }, tool, input, AbortSignal.timeout(CALL_TIMEOUT_MS)));
+  const host = { indexedWhen: () => indexedAt };
+  return JSON.stringify(
+    await runServerTool({ ...state, origin, host }, tool, input, AbortSignal.timeout(CALL_TIMEOUT_MS)),
+  );
 }

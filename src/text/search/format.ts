@@ -14,6 +14,8 @@ export const CATALOG_FILE = "catalog.bin";
 export const shardFile = (shard: number) => `terms-${shard}.bin`;
 export const listFile = (list: number) => `list-${list}.bin`;
 export const blockFile = (block: number) => `text-${block}.bin`;
+/** Those that say which passages hold a term, without their text. */
+export const isRankingFile = (name: string) => name === ROOT_FILE || /^(terms|list)-/.test(name);
 
 export interface Root {
   version: number;

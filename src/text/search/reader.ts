@@ -1,5 +1,6 @@
 import { ToolError } from "../../core/errors.ts";
 import { parseJson } from "../../core/snapshot.ts";
+import { inflate } from "../../core/streams.ts";
 import {
   blockFile,
   CATALOG_FILE,
@@ -62,17 +63,6 @@ export async function openIndex(loadFile: LoadFile) {
       return (passage) => passages[passage - (root.blockStarts[block] ?? 0)];
     },
   };
-}
-
-async function inflate(packed: Uint8Array): Promise<Uint8Array> {
-  const { readable, writable } = new DecompressionStream("deflate");
-  const writer = writable.getWriter();
-  const [bytes] = await Promise.all([
-    new Response(readable).arrayBuffer(),
-    writer.write(packed.slice()),
-    writer.close(),
-  ]);
-  return new Uint8Array(bytes);
 }
 
 function parseRoot(bytes: Uint8Array) {

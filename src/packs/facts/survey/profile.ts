@@ -61,14 +61,12 @@ function contactsOf(thing: Thing, source: string, label?: string): Contact[] {
     ["hours", hoursOf(thing)],
   ];
   return values.flatMap(([type, list]) =>
-    list
-      .filter(Boolean)
-      .map((value) => ({
-        type,
-        value: shorten(value.replace(/^(mailto|tel):/i, ""), MAX_CONTACT_CHARS),
-        label,
-        source,
-      })),
+    list.filter(Boolean).map((value) => ({
+      type,
+      value: shorten(value.replace(/^(mailto|tel):/i, ""), MAX_CONTACT_CHARS),
+      label,
+      source,
+    })),
   );
 }
 

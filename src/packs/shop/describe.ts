@@ -1,0 +1,63 @@
+// Products as agents get them.
+import { resolveOnSite } from "../../core/access.ts";
+import { ToolError } from "../../core/errors.ts";
+import { jsonLength, pageItems } from "../../core/paging.ts";
+import type { CallContext } from "../../core/tool.ts";
+import { type Product, pricingOf, type Variant } from "../../text/shop/product.ts";
+import type { Card } from "./catalog/format.ts";
+import { openCatalog } from "./catalog/read.ts";
+
+/** Room for `"variants":[]` and for what callers add. */
+const SPARE_CHARS = 200;
+
+export const summaryOf = (card: Card, origin: string) => ({
+  id: card.path,
+  title: card.title,
+  url: origin + card.path,
+  ...pricingOf(card),
+});
+
+export const pathOf = (url: URL): string => url.pathname + url.search;
+
+export const noSuchProduct = () =>
+  new ToolError("not_found", "No product has this id. Find one with {tool:search_catalog}.");
+
+export const variantAt = ({ variants }: Product, url: URL): Variant | undefined =>
+  variants?.find(({ id }) => id === pathOf(url) + url.hash);
+
+/** A fragment of digits names a variant. Any other is only a place on the page. */
+export function addressOfProduct(id: string, context: CallContext): URL {
+  const url = resolveOnSite(id, context);
+  if (!/^#\d+$/.test(url.hash)) url.hash = "";
+  return url;
+}
+
+export async function storedProduct(url: URL, context: CallContext): Promise<Product | undefined> {
+  const catalog = await openCatalog(await context.snapshot());
+  const slashed = url.pathname.endsWith("/") ? url.pathname.slice(0, -1) : `${url.pathname}/`;
+  for (const path of [pathOf(url), url.pathname, slashed]) {
+    const product = await catalog.product(path);
+    if (product && !context.access.isExcluded(new URL(context.origin + product.path))) return product;
+  }
+  return undefined;
+}
+
+export function describeProduct(product: Product, url: URL, cursor: string | undefined, context: CallContext) {
+  const variant = variantAt(product, url);
+  if (url.hash && !variant) throw noSuchProduct();
+  const { description, category, brand, options, variants = [] } = product;
+  const head = {
+    ...summaryOf(variant ? { ...pricingOf(variant), title: product.title, path: variant.id } : product, context.origin),
+    chosen: variant?.options ?? product.chosen,
+    ...(!cursor && { description, category, brand }),
+  };
+  const open = variants.filter(({ id }) => !context.access.isExcluded(new URL(context.origin + id)));
+  const whole = { ...head, options };
+  const shown = !cursor && jsonLength(whole) < context.maxChars / 2 ? whole : head;
+  const { items, nextCursor } = pageItems(
+    open.map(({ currency: _, ...rest }) => rest),
+    cursor,
+    context.maxChars - jsonLength(shown) - SPARE_CHARS,
+  );
+  return { ...shown, variants: items, nextCursor };
+}

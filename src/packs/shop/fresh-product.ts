@@ -1,0 +1,44 @@
+// A product as the shop has it now.
+import { refuseAction } from "../../core/access.ts";
+import { isToolError } from "../../core/errors.ts";
+import { fetchPage } from "../../dom/fetch-page.ts";
+import { readLiveDom } from "../../text/live-dom/read.ts";
+import { type Product, pricingOf } from "../../text/shop/product.ts";
+import { readProduct } from "../../text/shop/read-product.ts";
+import { isAt, parseAnswer } from "./cart/pages.ts";
+import { noSuchProduct, pathOf, storedProduct } from "./describe.ts";
+import type { ShopContext } from "./settings.ts";
+import { storeProduct } from "./woocommerce/client.ts";
+
+async function readAgain(url: URL, stored: Product | undefined, context: ShopContext): Promise<Product | undefined> {
+  const { selectors, storeApi } = context.settings;
+  if (storeApi && stored?.apiId) {
+    const { product } = await storeProduct(context, stored.apiId, stored.path, { credentials: "omit" });
+    return { description: stored.description, ...product };
+  }
+  const fetched = await fetchPage(new URL(pathOf(url), url), { ...context, settings: {} }, { anonymously: true });
+  const served = readProduct(await parseAnswer(fetched.response), fetched.url, selectors);
+  const read =
+    served?.price === undefined && isAt(url) ? (readProduct(readLiveDom(document), url, selectors) ?? served) : served;
+  if (!read || read.variants || !stored?.variants) return read;
+  // Its other variants have pages of their own, which the catalogue knows.
+  return {
+    ...read,
+    variants: stored.variants.map((variant) =>
+      variant.id === read.path ? { ...variant, ...pricingOf(read) } : variant,
+    ),
+  };
+}
+
+/** `isFresh` is false where only the catalogue has it: scripts draw its page, or that did not load. */
+export async function freshProduct(url: URL, context: ShopContext): Promise<{ product: Product; isFresh: boolean }> {
+  refuseAction(url, context.access);
+  const stored = await storedProduct(url, context).catch(() => undefined);
+  const fresh = await readAgain(url, stored, context).catch((error) => {
+    if (isToolError(error) && error.code === "not_found") throw noSuchProduct();
+    if (!stored) throw error;
+  });
+  const product = fresh ?? stored;
+  if (!product) throw noSuchProduct();
+  return { product, isFresh: !!fresh };
+}

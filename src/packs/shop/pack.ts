@@ -1,0 +1,52 @@
+import { z } from "zod";
+import { selector, sitePath } from "../../core/config-fields.ts";
+import type { Pack } from "../../core/pack.ts";
+import { pathMatcher } from "../../core/paths.ts";
+import { handlers } from "./handlers.ts";
+import { listings } from "./listings.ts";
+import type { ShopSettings } from "./settings.ts";
+import { finishSurvey, lookAtPage, type ShopFinding, type ShopSummary } from "./survey.ts";
+import { CART_TOOLS, CATALOG_TOOLS } from "./tools.ts";
+
+const options = z.strictObject({
+  cart: z.boolean().optional().describe("`false` offers the catalogue without the cart tools."),
+  cartPath: sitePath.optional().describe("The cart's page. By default, the one that most pages link to, else `/cart`."),
+  selectors: z
+    .strictObject({
+      title: selector.optional().describe("The product's name."),
+      price: selector.optional().describe("Its price. A page that has this element is a product's."),
+      addToCart: selector.optional().describe("The button that adds it to the cart."),
+    })
+    .optional()
+    .describe("Parts of a product's page, where Toolfront does not find them."),
+});
+
+export const shop: Pack<z.infer<typeof options>, ShopSettings, ShopSummary, ShopFinding> = {
+  id: "shop",
+  summary: "Finds products at their true price, and fills the visitor's cart once they allow that.",
+  options,
+  yieldsNames: true,
+  plan({ cart = true, selectors, ...given }, { snapshot, summary, limits: { mayAct, hiddenForms, hiddenTools } }) {
+    if (!summary?.count) return { tools: [] };
+    const { storeApi, hasCart, cartPath: found } = summary;
+    const cartPath = given.cartPath ?? found;
+    const isCartClosed = pathMatcher(snapshot?.exclude ?? [])(new URL(cartPath ?? "/cart", "http://site"));
+    return {
+      tools: [...CATALOG_TOOLS, ...(hasCart && cart && mayAct && !isCartClosed ? CART_TOOLS : [])],
+      settings: {
+        selectors,
+        cartPath,
+        storeApi,
+        ...(hiddenForms.length > 0 && { hiddenForms }),
+        ...(hiddenTools.length > 0 && { hiddenTools }),
+      },
+    };
+  },
+  handlers,
+  listings,
+  survey: {
+    asksSite: true,
+    page: (root, url, { selectors }) => lookAtPage(root, url, selectors),
+    finish: finishSurvey,
+  },
+};

@@ -1,0 +1,101 @@
+// A shop's page as its readers see it: crawled or live, the same rules apply.
+import { type Document, Element } from "domhandler";
+import { classMeaning } from "../content/hidden.ts";
+import type { Markup } from "../forms/markup.ts";
+import { markupOf } from "../forms/parsed.ts";
+
+export interface View<E> extends Markup<E> {
+  top: E;
+  url: URL;
+  lang: string;
+  /** The element itself is not shown, whatever is around it. */
+  isHidden(element: E): boolean;
+  /** What a field holds now. */
+  value(element: E): string;
+  /** A tick or an option. */
+  isChosen(element: E): boolean;
+}
+
+const NO_TEXT = /^(script|style|svg|template|noscript|head|textarea)$/;
+const INLINE = /^(a|span|b|i|em|strong|bdi|bdo|small|sup|sub|font|abbr|data|mark|u)$/;
+/** Shops set the cents apart, with no point before them. */
+const CENTS = /cents|fraction|decimal|minor/i;
+
+export function parsedView(root: Document, url: URL): View<Element> {
+  const top = new Element("body", {}, root.children);
+  const html = root.children.find((node): node is Element => "name" in node && node.name === "html");
+  const isChosen = ({ attribs }: Element) => "checked" in attribs || "selected" in attribs;
+  return {
+    ...markupOf(top, top),
+    top,
+    url,
+    lang: html?.attribs.lang ?? "",
+    isHidden: ({ name, attribs }) =>
+      !/^(html|body)$/.test(name) &&
+      (("hidden" in attribs && !/^S:/.test(attribs.id ?? "")) ||
+        /display:\s*none/i.test(attribs.style ?? "") ||
+        (!!attribs.class &&
+          /(^|\s)(hidden|hide|d-none)(\s|$)/.test(attribs.class) &&
+          classMeaning(attribs.class) === "hidden")),
+    value(element) {
+      const options = element.children.filter((node): node is Element => "name" in node && node.name === "option");
+      const chosen = options.find(isChosen) ?? options[0] ?? element;
+      return chosen.attribs.value ?? chosen.children.map((node) => ("data" in node ? node.data : "")).join("");
+    },
+    isChosen,
+  };
+}
+
+export const elementsIn = <E>(view: View<E>, element: E): E[] =>
+  view.children(element).filter((child): child is E => typeof child !== "string");
+
+/** The shown elements under `element`, in page order, without those in which `isSkipped` holds. */
+export function shownUnder<E>(view: View<E>, element: E, isSkipped?: (part: E) => boolean, found: E[] = []): E[] {
+  for (const child of view.children(element)) {
+    if (typeof child === "string" || NO_TEXT.test(view.tag(child)) || view.isHidden(child) || isSkipped?.(child))
+      continue;
+    found.push(child);
+    shownUnder(view, child, isSkipped, found);
+  }
+  return found;
+}
+
+/** It stops reading soon after `limit` characters. */
+export function shownText<E>(view: View<E>, element: E, limit = 200): string {
+  let text = "";
+  const read = (at: E) => {
+    for (const child of view.children(at)) {
+      if (text.length > limit) return;
+      if (typeof child === "string") text += child.replace(/\s+/g, text.endsWith(" ") && !child.trim() ? "" : " ");
+      else if (!NO_TEXT.test(view.tag(child)) && view.tag(child) !== "select" && !view.isHidden(child)) {
+        const [start, gap] = [text.length, INLINE.test(view.tag(child)) || text.endsWith(" ") ? "" : " "];
+        text += gap;
+        read(child);
+        const isCents =
+          /^\s*\d\d$/.test(text.slice(start)) &&
+          (view.tag(child) === "sup" || CENTS.test(view.attribute(child, "class") ?? ""));
+        if (isCents && /\d ?$/.test(text.slice(0, start)))
+          text = `${text.slice(0, start).trimEnd()}.${text.slice(start).trim()}`;
+        if (!INLINE.test(view.tag(child)) && !text.endsWith(" ")) text += " ";
+      }
+    }
+  };
+  read(element);
+  return text.replace(/\s+/g, " ").trim();
+}
+
+export const namingOf = <E>(view: View<E>, element: E): string =>
+  `${view.attribute(element, "class") ?? ""} ${view.attribute(element, "id") ?? ""} ${view.attribute(element, "data-testid") ?? ""}`;
+
+export function isButton<E>(view: View<E>, element: E): boolean {
+  const tag = view.tag(element);
+  if (tag === "input") return /^(submit|button|image)$/i.test(view.attribute(element, "type") ?? "");
+  return tag === "button" || tag === "a" || view.attribute(element, "role") === "button";
+}
+
+export const buttonText = <E>(view: View<E>, button: E): string =>
+  shownText(view, button, 80) ||
+  (["value", "aria-label", "title"].map((name) => view.attribute(button, name)).find(Boolean) ?? "");
+
+export const isOff = <E>(view: View<E>, element: E): boolean =>
+  view.attribute(element, "disabled") !== undefined || view.attribute(element, "aria-disabled") === "true";
