@@ -16,6 +16,7 @@ const BENCHMARKS = [
   "agent",
   "jobs",
   "prices",
+  "catalog",
   "definitions",
   "usage",
 ];

@@ -44,11 +44,15 @@ export async function callTool(
       return other && { name: other.name, settings: manifest.packs[other.pack]?.settings };
     },
     lastMove: () => session.lastMove,
-    callAnywhere: (args) => (manifest.server ? callServer(tool.name, args, signal) : callFromFiles(args)),
+    callAnywhere(args, id) {
+      const called = (id && manifest.tools.find((other) => other.id === id && other.pack === tool.pack)) || tool;
+      if (id && called.id !== id) throw new ToolError("unavailable", `The site does not offer ${id}.`);
+      return manifest.server ? callServer(called.name, args, signal) : callFromFiles(called.handler ?? called.id, args);
+    },
   };
 
-  async function callFromFiles(args: JsonObject): Promise<unknown> {
-    const handler = (await load<{ handlers: Handlers }>(pack.handlers))?.handlers[handlerName];
+  async function callFromFiles(name: string, args: JsonObject): Promise<unknown> {
+    const handler = (await load<{ handlers: Handlers }>(pack.handlers))?.handlers[name];
     if (!handler) throw new ToolError("unavailable", "This tool has no handler here. Reload the page.");
     return handler(args, context);
   }

@@ -52,8 +52,11 @@ export interface Question {
 }
 
 export interface PageContext<Settings = unknown> extends CallContext<Settings>, PageSetting<Settings> {
-  /** Runs the same tool as a server would: on the server where there is one, else here from the snapshot's files. */
-  callAnywhere(input: JsonObject): Promise<unknown>;
+  /**
+   * Runs a tool as a server would: on the server where there is one, else here from the snapshot's files.
+   * It is the same tool, or the one of the same pack that `id` names.
+   */
+  callAnywhere(input: JsonObject, id?: string): Promise<unknown>;
   /** Puts a question to the visitor. Resolves on Allow, and throws a ToolError otherwise. */
   confirm(question: Question): Promise<void>;
   /** Another tool that this page offers, by its id: the name that agents see, and its pack's settings. */

@@ -61,9 +61,9 @@ function unreachable(): never {
   throw new ToolError("unavailable", "The page did not load: the site is unreachable, or it redirects off the site.");
 }
 
-function failureOf({ response: { status }, anonymous }: Fetched, context: Context): ToolError {
+function failureOf({ response: { status }, note }: Fetched): ToolError {
   // Many applications answer 404 for a page that they hide from strangers.
-  const hint = anonymous ? ` It was asked for without the visitor's cookies. ${adviceFor(context)}` : "";
+  const hint = note ? ` ${note}` : "";
   if (status === 404 || status === 410) return pageNotFound(`No page has this path.${hint}`);
   if (status === 401 || status === 403) {
     return new ToolError("not_allowed", `The site refused this read (HTTP ${status}), and may want a sign-in.${hint}`);
@@ -96,7 +96,7 @@ async function fetchRedirected(url: URL, context: Context): Promise<Fetched> {
   const respelt = await fetchAsVisitor(Object.assign(new URL(url), { pathname }), context);
   if (respelt?.response.ok) return respelt;
   const ledTo = shorten(anonymous.url.pathname, MAX_NOTED_PATH_CHARS);
-  const note = `This address redirects, so it was read without the visitor's cookies, and led to ${ledTo}. ${OPEN_IT}`;
+  const note = `This address redirects, so it was read without the visitor's cookies${anonymous.response.redirected ? `, and led to ${ledTo}` : ""}. ${OPEN_IT}`;
   return { ...anonymous, note };
 }
 
@@ -109,6 +109,6 @@ export async function fetchPage(url: URL, context: Context, { anonymously = fals
     !anonymously && readsAsVisitor(url, context)
       ? ((await fetchAsVisitor(url, context)) ?? (await fetchRedirected(url, context)))
       : await fetchAnonymously(url, context);
-  if (!fetched.response.ok) throw failureOf(fetched, context);
+  if (!fetched.response.ok) throw failureOf(fetched);
   return fetched;
 }

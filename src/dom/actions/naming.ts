@@ -13,6 +13,8 @@ const MAX_CONTEXT_CHARS = 100;
 const MAX_DIALOG_CHARS = 200;
 /** How far above a control its row or card may be. */
 const CARD_LEVELS = 9;
+/** With more text, look-alike neighbours are the columns of a layout. */
+const MAX_CARD_CHARS = 3000;
 const HEADING = "h1,h2,h3,h4,h5,h6,[role=heading],legend,caption";
 /** These change by themselves, or are no part of what a row is about. */
 const NOT_CONTEXT = `script,style,svg,select,textarea,time,relative-time,[aria-hidden=true],[role=tooltip],[role=alert],${POPUP}`;
@@ -75,6 +77,7 @@ export const dialogText = (dialog: Element, control = dialog): string =>
 
 function isCard(element: Element): boolean {
   if (matches(element, `${ROW},[class*=card i]:not([class*=action i],[class*=footer i],[class*=cards i])`)) return true;
+  if (element.textContent.length > MAX_CARD_CHARS) return false;
   const firstClass = (at: Element) => attributeOf(at, "class")?.split(" ")[0];
   return ([-1, 1] as const).some((step) => {
     const other = siblingOf(liveMarkup, element, step);
@@ -104,7 +107,7 @@ function headingOver(control: Element): string {
   return "";
 }
 
-function openerOf(popup: Element): Element | undefined {
+export function openerOf(popup: Element): Element | undefined {
   const root = rootOf(popup);
   const id = CSS.escape(attributeOf(popup, "id") ?? "");
   const named = id ? root.querySelector(`[aria-controls="${id}"],[aria-owns="${id}"],[popovertarget="${id}"]`) : null;
@@ -131,6 +134,7 @@ export function contextOf(control: Element, depth = 0): string {
     if (isBound(at)) break;
     // A cell's neighbours are cells, and the row is what they are about.
     const isCell = !matches(at, ROW) && !!around(at, "tr,[role=row]");
+    if (matches(at, "label")) continue;
     const text = !isCell && isCard(at) && aboutText(at, control, MAX_CONTEXT_CHARS);
     const isLinks =
       selectAll(at, "a").length > 0 &&

@@ -13,7 +13,7 @@ const MAX_LOOSE_FIELDS = 200;
 const GROUP_LEVELS = 12;
 /** Among more buttons, one must say that it sends. */
 const FEW_BUTTONS = 3;
-const TICKS = "[type=checkbox i],[type=radio i],[role=checkbox],[role=switch],[role=radio]";
+const TICKS = "[type=checkbox i],[role=checkbox],[role=switch]";
 /** No group reaches out of one of these. */
 const BOUNDS = "main,[role=main],dialog,[role=dialog],header,footer,nav,aside,tr,[role=row]";
 

@@ -5,7 +5,7 @@ import { shortTitle } from "../../core/shorten.ts";
 import { around, faceOfControl, isOpener, isTicked, openDialog, POPUP } from "../../dom/actions/controls.ts";
 import { Limits } from "../../dom/actions/limits.ts";
 import { markedFields } from "../../dom/actions/messages.ts";
-import { dialogText, openers } from "../../dom/actions/naming.ts";
+import { dialogText, labelOfControl, openerOf, openers } from "../../dom/actions/naming.ts";
 import { type Action, actionOf, actionWithId, isSameAction } from "../../dom/actions/offer.ts";
 import { pointTo } from "../../dom/actions/point.ts";
 import { pressAndWait, type Reaction } from "../../dom/actions/reaction.ts";
@@ -22,7 +22,7 @@ import { type Context, controlsUnder, describeAction, rankedActions } from "./li
 const LATE_LOAD_MS = 5000;
 const MAX_NEW_ACTIONS = 15;
 
-/** Openers that tried to do more. They ask from then on. */
+/** Openers that tried to do more, or may. They ask from then on. */
 const doesMore = new WeakSet<Element>();
 let lastPress: AbortController | undefined;
 
@@ -170,7 +170,20 @@ async function pressAllowed({ control, label }: Action, context: Context) {
     return { status: "loading", url: reaction.leavesFor, note };
   }
   if (!reaction.isStillWriting) setTimeout(() => thisPress.abort(), LATE_LOAD_MS);
-  return outcomeOf(control, before, reaction, context);
+  const outcome = outcomeOf(control, before, reaction, context);
+  const opener = !reaction.hasWritten && openerOfOpenMenu(control);
+  if (!opener) return outcome;
+  // Behind the gate, what the visitor has just allowed would be lost.
+  doesMore.add(opener);
+  return {
+    ...outcome,
+    note: `Nothing was sent, and the menu is still open. It may save when "${labelOfControl(opener)}" closes it.`,
+  };
+}
+
+function openerOfOpenMenu(item: Element): Element | undefined {
+  const menu = item.isConnected && faceOfControl(item) ? around(item, POPUP) : undefined;
+  return menu && openerOf(menu);
 }
 
 export function runAction({ id }: { id: string }, context: Context) {

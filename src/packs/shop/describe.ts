@@ -5,7 +5,6 @@ import { jsonLength, pageItems } from "../../core/paging.ts";
 import type { CallContext } from "../../core/tool.ts";
 import { type Product, pricingOf, type Variant } from "../../text/shop/product.ts";
 import type { Card } from "./catalog/format.ts";
-import { openCatalog } from "./catalog/read.ts";
 
 /** Room for `"variants":[]` and for what callers add. */
 const SPARE_CHARS = 200;
@@ -32,24 +31,14 @@ export function addressOfProduct(id: string, context: CallContext): URL {
   return url;
 }
 
-export async function storedProduct(url: URL, context: CallContext): Promise<Product | undefined> {
-  const catalog = await openCatalog(await context.snapshot());
-  const slashed = url.pathname.endsWith("/") ? url.pathname.slice(0, -1) : `${url.pathname}/`;
-  for (const path of [pathOf(url), url.pathname, slashed]) {
-    const product = await catalog.product(path);
-    if (product && !context.access.isExcluded(new URL(context.origin + product.path))) return product;
-  }
-  return undefined;
-}
-
 export function describeProduct(product: Product, url: URL, cursor: string | undefined, context: CallContext) {
   const variant = variantAt(product, url);
   if (url.hash && !variant) throw noSuchProduct();
-  const { description, category, brand, options, variants = [] } = product;
+  const { description, category, brand, apiId, options, variants = [] } = product;
   const head = {
     ...summaryOf(variant ? { ...pricingOf(variant), title: product.title, path: variant.id } : product, context.origin),
     chosen: variant?.options ?? product.chosen,
-    ...(!cursor && { description, category, brand }),
+    ...(!cursor && { description, category, brand, apiId }),
   };
   const open = variants.filter(({ id }) => !context.access.isExcluded(new URL(context.origin + id)));
   const whole = { ...head, options };

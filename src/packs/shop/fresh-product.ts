@@ -6,9 +6,23 @@ import { readLiveDom } from "../../text/live-dom/read.ts";
 import { type Product, pricingOf } from "../../text/shop/product.ts";
 import { readProduct } from "../../text/shop/read-product.ts";
 import { isAt, parseAnswer } from "./cart/pages.ts";
-import { noSuchProduct, pathOf, storedProduct } from "./describe.ts";
+import { noSuchProduct, pathOf } from "./describe.ts";
 import type { ShopContext } from "./settings.ts";
 import { storeProduct } from "./woocommerce/client.ts";
+
+type Described = Omit<Product, "path"> & { id: string; nextCursor?: string };
+
+async function storedProduct(url: URL, context: ShopContext): Promise<Product> {
+  const ask = (more = {}) => context.callAnywhere({ id: pathOf(url), ...more }, "get_product") as Promise<Described>;
+  const { id, nextCursor, variants = [], ...product } = await ask();
+  for (let cursor = nextCursor; cursor; ) {
+    const part = await ask({ cursor });
+    variants.push(...(part.variants ?? []));
+    cursor = part.nextCursor;
+  }
+  const priced = variants.map((variant) => ({ currency: product.currency, ...variant }));
+  return { ...product, path: id, variants: priced.length > 0 ? priced : undefined };
+}
 
 async function readAgain(url: URL, stored: Product | undefined, context: ShopContext): Promise<Product | undefined> {
   const { selectors, storeApi } = context.settings;
@@ -23,6 +37,7 @@ async function readAgain(url: URL, stored: Product | undefined, context: ShopCon
   if (!read || read.variants || !stored?.variants) return read;
   // Its other variants have pages of their own, which the catalogue knows.
   return {
+    chosen: stored.chosen,
     ...read,
     variants: stored.variants.map((variant) =>
       variant.id === read.path ? { ...variant, ...pricingOf(read) } : variant,

@@ -154,7 +154,7 @@ function buttonGroup<E>(view: View<E>, list: E, box: E): OptionGroup<E> | undefi
 export function optionsIn<E>(view: View<E>, { parts, button }: BuyBox<E>): OptionGroup<E>[] {
   const box = view.parent(parts[0] ?? view.top) ?? view.top;
   const radios = new Map<string, OptionGroup<E>>();
-  return parts.slice(0, button ? parts.indexOf(button) : 0).flatMap((part) => {
+  return parts.slice(0, button ? parts.indexOf(button) : parts.length).flatMap((part) => {
     if (view.tag(part) === "select" && !isQuantityField(view, part)) {
       const choices = shownUnder(view, part)
         .filter((option) => view.tag(option) === "option" && view.attribute(option, "value") !== "")

@@ -61,10 +61,14 @@ const namesOf = <E>(view: View<E>, button: E) => [
 const says = <E>(view: View<E>, element: E, words: RegExp) =>
   isButton(view, element) && namesOf(view, element).some((name) => words.test(wordsOf(name)));
 
+/** Its classes and its icon's, without Tailwind's variants, which name states and not the control. */
+const iconWords = <E>(view: View<E>, button: E) =>
+  [button, ...elementsIn(view, button)].map((part) => wordsOf(namingOf(view, part).replace(/\S*[:[]\S*/g, "")));
+
 function controlKind<E>(view: View<E>, element: E): Exclude<keyof LineControls<E>, "row"> | undefined {
   if (isQuantityField(view, element)) return "field";
   if (!isButton(view, element)) return undefined;
-  const names = [...namesOf(view, element), wordsOf(namingOf(view, element))];
+  const names = [...namesOf(view, element), ...iconWords(view, element)];
   if (names.some((name) => STEPS.more.test(name))) return "more";
   if (names.some((name) => STEPS.fewer.test(name))) return "fewer";
   return names.some((name) => REMOVES.test(wordsOf(name)) && !/coupon|discount|\ball\b/i.test(name))

@@ -20,6 +20,8 @@ export interface Product extends Pricing {
   /** From the widest to the narrowest, as in `Men / Shirts`. */
   category?: string;
   brand?: string;
+  /** What it is like and cannot be chosen, such as its one colour. */
+  traits?: string[];
   /** What can be chosen on its page, by name. */
   options?: Record<string, string[]>;
   /** What its page has chosen. */

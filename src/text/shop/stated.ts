@@ -90,12 +90,14 @@ export function statedProduct(things: PlacedThing[], path: string, headings: str
   const thing = ownProduct(things, path, headings);
   if (!thing) return undefined;
   const variants = variantsOf(thing, path);
+  const traits = ["color", "size", "material", "pattern"].flatMap((name) => thing.text(name) ?? []);
   return {
     path,
     title: thing.text("name") ?? "",
     description: thing.text("description", MAX_DESCRIPTION_CHARS),
     category: thing.text("category")?.replace(/\s*>\s*/g, " / "),
     brand: thing.text("brand") ?? thing.things("brand")[0]?.text("name"),
+    traits: traits.length > 0 ? traits : undefined,
     ...lowestOf(variants),
     ...(variants.length > 1 && { variants }),
   };

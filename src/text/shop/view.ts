@@ -98,4 +98,6 @@ export const buttonText = <E>(view: View<E>, button: E): string =>
   (["value", "aria-label", "title"].map((name) => view.attribute(button, name)).find(Boolean) ?? "");
 
 export const isOff = <E>(view: View<E>, element: E): boolean =>
-  view.attribute(element, "disabled") !== undefined || view.attribute(element, "aria-disabled") === "true";
+  view.attribute(element, "disabled") !== undefined ||
+  /(^|\s)disabled(\s|$)/.test(view.attribute(element, "class") ?? "") ||
+  view.attribute(element, "aria-disabled") === "true";

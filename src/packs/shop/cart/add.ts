@@ -21,7 +21,17 @@ import { isOff, shownText } from "../../../text/shop/view.ts";
 import type { ShopContext } from "../settings.ts";
 import { chooseVariant, type Options, refuseTooMany, refuseUnchosen, soldOut, spelt } from "./choose.ts";
 import { limitOf, setField } from "./fields.ts";
-import { afterWrite, currentCart, DRAW_WAIT_MS, isAt, liveView, nameOf, openFirst, refuseForbidden } from "./pages.ts";
+import {
+  afterWrite,
+  changedCart,
+  currentCart,
+  DRAW_WAIT_MS,
+  isAt,
+  liveView,
+  nameOf,
+  openFirst,
+  refuseForbidden,
+} from "./pages.ts";
 import { refusal } from "./refusal.ts";
 import { addQuestion } from "./wording.ts";
 
@@ -62,6 +72,15 @@ function pick({ select }: OptionGroup<Element>, { element }: OptionChoice<Elemen
 
 /** Behind the gate, since the visitor has not been asked yet. */
 async function chooseOptions(wanted: Options, product: Product, context: ShopContext): Promise<void> {
+  // An earlier choice may have taken the wanted one out of another menu.
+  const groups = look(product, context)?.groups ?? [];
+  if (groups.some(({ name, choices }) => name in wanted && !choices.some(({ label }) => label === wanted[name]))) {
+    const menus = groups.flatMap(
+      ({ name, select }) => (name in wanted && select?.querySelector('[value=""]') && select) || [],
+    );
+    for (const menu of menus)
+      await behindGate(() => reactionTo(() => setField(menu, ""), menu, context.signal, { isGated: true }));
+  }
   for (const [name, label] of Object.entries(wanted)) {
     const group = look(product, context)?.groups.find((candidate) => candidate.name === name);
     const choice = group?.choices.find((candidate) => candidate.label === label);
@@ -96,7 +115,7 @@ async function prepare(product: Product, given: Options, quantity: number, conte
     throw new ToolError("unavailable", "No button on this page adds it to a cart. Try {tool:list_page_actions}.");
   }
   refuseForbidden(first.button, context);
-  const wanted = first.groups.length > 0 ? spelt(given, choicesOf(first.groups)) : {};
+  const wanted = first.groups.length > 0 ? spelt(given, { ...choicesOf(first.groups), ...product.options }) : {};
   await chooseOptions(wanted, product, context);
 
   const now = look(product, context) ?? first;
@@ -144,8 +163,9 @@ export async function addOnPage(product: Product, url: URL, given: Options, quan
   const before = await currentCart(context).catch(() => undefined);
   const reaction = await askAndPress(product, chosen, quantity, pricing, context);
   if (reaction.leavesFor) return afterWrite(reaction.leavesFor, context);
-  const after = await currentCart(context).catch(() => undefined);
-  const added = after && countOf(after) - (before ? countOf(before) : 0);
+  const held = before ? countOf(before) : 0;
+  const after = await changedCart(context, (cart) => countOf(cart) !== held, reaction);
+  const added = after && countOf(after) - held;
   if (reaction.failure !== undefined || (before && added === 0)) throw refusal(reaction);
   if (after && before && added !== quantity)
     return { ...after, note: `The shop added ${added}, not ${quantity}. ${reaction.messages.join(" ")}` };

@@ -1,13 +1,16 @@
 // The shop's pages: the open one, others as the site serves them, and the way from one to the next.
+
 import type { Document } from "domhandler";
 import { refuseAction, resolveOnSite } from "../../../core/access.ts";
 import { ToolError } from "../../../core/errors.ts";
 import { readLimited } from "../../../core/streams.ts";
 import { Limits } from "../../../dom/actions/limits.ts";
 import { labelOfControl } from "../../../dom/actions/naming.ts";
+import type { Reaction } from "../../../dom/actions/reaction.ts";
 import { requestPage } from "../../../dom/fetch-page.ts";
 import { matches } from "../../../dom/forms/elements.ts";
 import { liveMarkup } from "../../../dom/forms/read.ts";
+import { sleep } from "../../../dom/forms/timing.ts";
 import { isDrawn } from "../../../dom/forms/visibility.ts";
 import { isPageStale } from "../../../dom/stale.ts";
 import { until } from "../../../dom/until.ts";
@@ -20,6 +23,8 @@ import type { ShopContext } from "../settings.ts";
 
 /** A result that has not left the page when a full load begins is often lost. */
 const HEAD_START_MS = 100;
+const LATE_WRITE_MS = 2400;
+const LATE_LOOKS = 4;
 /** For a page's scripts to draw it. */
 export const DRAW_WAIT_MS = 4000;
 /** Set once the served page has shown lines, after which its "empty" is believed. */
@@ -88,8 +93,12 @@ export function cartAddress(context: ShopContext): URL {
 /** The cart's page with the visitor's cookies. Undefined where scripts draw it, or it redirects. */
 export async function servedCart(context: ShopContext) {
   const url = cartAddress(context);
-  const response = await requestPage(url, { redirect: "manual", signal: context.signal }).catch(() => undefined);
-  if (response?.type === "opaqueredirect") return undefined;
+  const ask = (at: URL) => requestPage(at, { redirect: "manual", signal: context.signal }).catch(() => undefined);
+  const first = await ask(url);
+  // A script cannot see where a redirect leads, and cookies follow none. Most only add a slash.
+  const slashed = Object.assign(new URL(url), { pathname: `${bare(url.pathname)}/` });
+  const response = first?.type === "opaqueredirect" && slashed.href !== url.href ? await ask(slashed) : first;
+  if (first?.type === "opaqueredirect" && !response?.ok) return undefined;
   if (!response?.ok) {
     const problem = response ? `answers HTTP ${response.status}` : "did not load";
     throw new ToolError(
@@ -124,4 +133,18 @@ export async function currentCart(context: ShopContext): Promise<Cart | undefine
   if (served?.lines.length) sessionStorage.setItem(SEEN_KEY, "served");
   if (served && sessionStorage.getItem(SEEN_KEY)) return served;
   return isOnCartPage(context) ? shownCart() : undefined;
+}
+
+/** The cart after a change. Some pages show it at once and send it a moment later. */
+export async function changedCart(
+  context: ShopContext,
+  hasChanged: (cart: Cart) => boolean,
+  { hasWritten, failure }: Reaction,
+): Promise<Cart | undefined> {
+  const deadline = performance.now() + (hasWritten || failure !== undefined ? 0 : LATE_WRITE_MS);
+  for (;;) {
+    const cart = await currentCart(context).catch(() => undefined);
+    if ((cart && hasChanged(cart)) || performance.now() > deadline) return cart;
+    await sleep(LATE_WRITE_MS / LATE_LOOKS, context.signal);
+  }
 }

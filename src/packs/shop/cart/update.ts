@@ -3,14 +3,14 @@ import { ToolError } from "../../../core/errors.ts";
 import { pointTo } from "../../../dom/actions/point.ts";
 import { pressAndWait, type Reaction, reactionTo } from "../../../dom/actions/reaction.ts";
 import { isTag } from "../../../dom/forms/elements.ts";
-import { type CartPage, readCart } from "../../../text/shop/cart.ts";
+import { type Cart, readCart } from "../../../text/shop/cart.ts";
 import type { ShopContext } from "../settings.ts";
 import { refuseTooMany } from "./choose.ts";
 import { limitOf, setField } from "./fields.ts";
 import {
   afterWrite,
   cartAddress,
-  currentCart,
+  changedCart,
   isOnCartPage,
   liveView,
   openFirst,
@@ -23,8 +23,7 @@ import { lineOf, updateQuestion } from "./wording.ts";
 /** Each press of + or − is a request of its own. */
 const MAX_STEPS = 20;
 
-const quantityIn = (cart: CartPage<Element> | undefined, id: string) =>
-  cart?.lines.find((line) => line.id === id)?.quantity ?? 0;
+const quantityIn = (cart: Cart | undefined, id: string) => cart?.lines.find((line) => line.id === id)?.quantity ?? 0;
 
 /** Stops at the first press that does not move the quantity. */
 async function step(id: string, quantity: number, first: Element, { signal }: ShopContext): Promise<Reaction> {
@@ -79,8 +78,9 @@ export async function updateOnPage(id: string, quantity: number, context: ShopCo
       ? pressAndWait(remove, context.signal)
       : step(id, quantity, control, context));
   if (reaction.leavesFor) return afterWrite(reaction.leavesFor, context);
-  const after = (await currentCart(context)) ?? (await shownCart());
-  const now = after.lines.find((other) => other.id === id)?.quantity ?? 0;
+  const after =
+    (await changedCart(context, (now) => quantityIn(now, id) === quantity, reaction)) ?? (await shownCart());
+  const now = quantityIn(after, id);
   if (now === line.quantity) throw refusal(reaction);
   return now === quantity
     ? after

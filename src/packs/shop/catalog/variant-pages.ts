@@ -1,31 +1,50 @@
 // Some shops give each variant a page of its own, and say nowhere that they belong together.
 import { wordsOf } from "../../../text/forms/markup.ts";
-import { MAX_VARIANTS, type Product, pricingOf } from "../../../text/shop/product.ts";
+import { MAX_VARIANTS, type Product, pricingOf, type Variant } from "../../../text/shop/product.ts";
 
-/** Equal for pages that offer the same choices, and whose titles differ only in what is chosen. */
-function familyOf({ title, options, chosen, variants }: Product): string | undefined {
-  if (!options || !chosen || variants) return undefined;
+/** What its page has chosen or, as in "Shirt - Black M", what its title ends with. */
+function chosenOf({ title, options = {}, chosen }: Product): Record<string, string> | undefined {
+  const groups = Object.entries(options);
+  if (groups.every(([name]) => chosen?.[name])) return chosen;
+  const named: Record<string, string> = {};
+  let rest = ` ${wordsOf(title)}`;
+  for (const _ of groups) {
+    const ends = groups
+      .flatMap(([name, labels]) => labels.map((label) => ({ name, label, words: ` ${wordsOf(label)}` })))
+      .filter(({ name, words }) => !(name in named) && rest.endsWith(words));
+    const [longest] = ends.sort((a, b) => b.words.length - a.words.length);
+    if (!longest) return undefined;
+    named[longest.name] = longest.label;
+    rest = rest.slice(0, -longest.words.length);
+  }
+  return Object.fromEntries(groups.map(([name]) => [name, named[name] ?? ""]));
+}
+
+/** Equal for pages that have the same options, and whose titles differ only in what is chosen. */
+function familyOf({ title, options, variants }: Product): string | undefined {
+  if (!options || variants) return undefined;
   const choices = new Set(Object.values(options).flatMap((labels) => wordsOf(labels.join(" ")).split(" ")));
   const name = wordsOf(title)
     .split(" ")
     .filter((word) => !choices.has(word));
-  return JSON.stringify([name, options]);
+  return JSON.stringify([name, Object.keys(options)]);
 }
 
 export function withVariantPages(products: Product[]): Product[] {
-  const families = new Map<string, Product[]>();
-  const keys = products.map(familyOf);
-  for (const [i, product] of products.entries()) {
-    const key = keys[i];
-    if (key && !families.get(key)?.push(product)) families.set(key, [product]);
-  }
-  return products.map((product, i) => {
-    const family = families.get(keys[i] ?? "") ?? [];
-    const areDistinct = () => new Set(family.map(({ chosen }) => JSON.stringify(chosen))).size === family.length;
-    if (family.length < 2 || family.length > MAX_VARIANTS || !areDistinct()) return product;
-    return {
-      ...product,
-      variants: family.map((page) => ({ id: page.path, options: page.chosen ?? {}, ...pricingOf(page) })),
-    };
+  const families = new Map<string, Variant[]>();
+  const members = products.map((product) => {
+    const [key, chosen] = [familyOf(product), chosenOf(product)];
+    if (!key || !chosen) return { product };
+    const variants = families.get(key) ?? [];
+    variants.push({ id: product.path, options: chosen, ...pricingOf(product) });
+    families.set(key, variants);
+    return { product, chosen, variants };
   });
+  const areDistinct = (variants: Variant[]) =>
+    new Set(variants.map(({ options }) => JSON.stringify(options))).size === variants.length;
+  return members.map(({ product, chosen, variants = [] }) =>
+    variants.length > 1 && variants.length <= MAX_VARIANTS && areDistinct(variants)
+      ? { ...product, chosen, variants }
+      : product,
+  );
 }

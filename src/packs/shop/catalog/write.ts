@@ -27,6 +27,7 @@ function pageOf({
   title,
   category,
   brand,
+  traits = [],
   options = {},
   chosen,
   variants = [],
@@ -37,7 +38,7 @@ function pageOf({
     hasOwnPage && chosen
       ? Object.values(chosen)
       : [options, ...variants.map((variant) => variant.options)].flatMap((named) => Object.values(named).flat());
-  const names = new Set([title, category?.split(" / ").at(-1), brand, ...choices]);
+  const names = new Set([title, category?.split(" / ").at(-1), brand, ...traits, ...choices]);
   const markdown = `${category ?? ""} ${description}`.replace(/[^\p{L}\p{N}\p{M}.'’-]+/gu, " ");
   return { path, title: [...names].filter(Boolean).join(", "), markdown, sections: [], jsonLd: [] };
 }

@@ -77,6 +77,9 @@ export function productOf(stored: StoreProduct, path: string, variations: Map<nu
     category: decodeHTML(stored.categories?.map(({ name }) => name).join(" / ") ?? "") || undefined,
     ...(variants.length > 0 ? { ...lowestOf(variants), variants } : pricingOfStored(stored)),
     ...(options.length > 0 && { options: Object.fromEntries(options) }),
+    traits: stored.attributes?.flatMap(({ has_variations, terms }) =>
+      has_variations ? [] : terms.map(({ name }) => decodeHTML(name)),
+    ),
     isSold: stored.is_purchasable,
     apiId: stored.id,
   };

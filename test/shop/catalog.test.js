@@ -1,0 +1,121 @@
+import express from "express";
+import { beforeAll, expect, test } from "vitest";
+import { linesOf, read } from "../check/check.js";
+import { serveConsole } from "../console/console.js";
+import { build } from "../hosts/build.js";
+import { inFolder } from "../hosts/frameworks.js";
+import { startWorker, workerProject } from "../hosts/workerd.js";
+import { endpointClient } from "../mcp/clients.js";
+import { openTab } from "../support/browser.js";
+import { serve, toolfront } from "../support/cli.js";
+import { htmlPage, tempFolder } from "../support/files.js";
+import { raw, startOrigin } from "../support/http.js";
+import { linksTo, productPage, staticShop } from "./shop.js";
+
+const DISPUTED =
+  '<script type="application/ld+json">{"@type":"Product","name":"Vase","offers":{"@type":"Offer","price":3}}</script>';
+const caller =
+  ({ url }) =>
+  async (name, input) =>
+    JSON.parse(
+      (await raw(`${url}/.webmcp/call/${name}?${new URLSearchParams({ input: JSON.stringify(input) })}`)).text,
+    );
+const titlesOf = ({ products }) => products.map(({ title }) => title);
+
+let [site, call] = [];
+beforeAll(async () => {
+  site = await serve(staticShop());
+  call = caller(site);
+});
+
+test.for([
+  [{ query: "shirts", sort: "price" }, ["Blue tee shirt", "Linen shirt"]],
+  [{ query: "shirt", inStock: true, sort: "price" }, ["Linen shirt"]],
+  [{ query: "blue", sort: "-price" }, ["Blue mug <b>", "Blue tee shirt"]],
+  [{ query: "blue shirt" }, ["Blue tee shirt"]],
+  [{ query: "blue shirt", inStock: true }, []],
+  [{ query: "under $12.50" }, ["Leather belt", "Blue tee shirt"]],
+  [{ minPrice: 18, maxPrice: 22 }, ["Blue mug <b>", "有機緑茶"]],
+  [{ category: "belt" }, ["Leather belt"]],
+  [{ query: "lether" }, ["Leather belt"]],
+  [{ query: "緑茶" }, ["有機緑茶"]],
+  [{ query: "bicycle" }, []],
+])("%j finds its products", async ([input, titles]) => {
+  expect(titlesOf(await call("search_catalog", input))).toEqual(titles);
+});
+
+test("a result says what it lacks", async () => {
+  expect((await call("search_catalog", { query: "purple shirt" })).note).toMatch(/lacks: purple\.$/);
+  expect((await call("search_catalog", { category: "Toys" })).error.message).toContain("Belts; Kitchen; Shirts");
+  expect((await call("get_product", { id: "/p/other" })).error.code).toBe("not_found");
+});
+
+test("over MCP a product comes with its age", async () => {
+  const client = await endpointClient(2026, site);
+  expect(await client.names()).not.toContain("add_to_cart");
+  const { structuredContent } = await client.call("get_product", { id: `${site.url}/p/shirt.html?utm_source=x#top` });
+  const { indexedAt } = JSON.parse((await raw(`${site.url}/.webmcp/health`)).text);
+  expect(structuredContent).toMatchObject({
+    id: "/p/shirt.html",
+    price: 35,
+    wasPrice: 45,
+    currency: "USD",
+    inStock: true,
+    asOf: indexedAt,
+  });
+});
+
+test("a static build and a Worker answer as the server does", async () => {
+  const input = { query: "shirt", maxPrice: 40, sort: "-price" };
+  const pathsOf = ({ products }) => products.map(({ id, price }) => [id, price]);
+  const expected = [
+    ["/p/shirt.html", 35],
+    ["/p/tee.html", 12.5],
+  ];
+  const folder = tempFolder(staticShop());
+  await build(folder);
+  const tab = await openTab((await startOrigin(express().use(express.static(folder)))).url);
+  expect(pathsOf(await tab.call("search_catalog", input))).toEqual(expected);
+  expect((await tab.call("add_to_cart", { id: "/p/tee.html" })).error.code).toBe("sold_out");
+
+  const project = workerProject(inFolder("public", staticShop()), {});
+  await toolfront(["index", "public", "--out", "public/_toolfront"], { cwd: project });
+  expect(pathsOf(await caller(await startWorker(project))("search_catalog", input))).toEqual(expected);
+});
+
+test("cursors give every product once, and the owner sees what each lacks", async () => {
+  const ids = Array.from({ length: 70 }, (_, i) => `cup-${i}`);
+  const pages = ids.map((id, i) => [
+    `${id}.html`,
+    productPage(id, { name: `Cup ${i}`, price: 100 - i, stock: 1, category: "Cups" }),
+  ]);
+  const vase = productPage("vase", { name: "Vase", price: 4, stock: 1, category: "Cups" }, DISPUTED);
+  const large = await serveConsole({
+    "index.html": linksTo([...ids, "vase"].map((id) => `/${id}.html`)),
+    "vase.html": vase,
+    ...Object.fromEntries(pages),
+  });
+  const prices = [];
+  for (let cursor; cursor || prices.length === 0; ) {
+    const part = await caller(large)("search_catalog", { minPrice: 31, sort: "price", cursor });
+    prices.push(...part.products.map(({ price }) => price));
+    cursor = part.nextCursor;
+  }
+  expect(prices).toEqual(ids.map((_, i) => 31 + i));
+  expect((await caller(large)("search_catalog", { cursor: "10-other" })).error.code).toBe("invalid_input");
+  expect((await caller(large)("get_product", { id: "/vase.html" })).asOf).toMatch(/^\d{4}-/);
+
+  const { rows } = (await large.api("found")).find(({ title }) => title === "Catalogue");
+  expect([rows.length, rows[0].title, rows[0].badges]).toEqual([
+    71,
+    "Vase",
+    [{ text: "Structured data says 3", tone: "warn" }],
+  ]);
+  expect(linesOf(await read(`${large.url}/vase.html`)).join()).toContain("warning price-disputed");
+  expect(linesOf(await read(`${large.url}/cup-1.html`)).join()).not.toContain("price-disputed");
+});
+
+test("a site that sells nothing gets no shop tools", async () => {
+  const { url } = await serve({ "index.html": htmlPage("Blog", "<p>My lamp cost $30.</p>", DISPUTED) });
+  expect((await caller({ url })("search_catalog", {})).error.code).toBe("unavailable");
+});

@@ -1,0 +1,127 @@
+// Against a stand-in for the Store API, with the routes and fields of its documentation.
+import { json } from "node:stream/consumers";
+import { beforeAll, expect, test } from "vitest";
+import { answer, prompt } from "../actions/pressing.js";
+import { openTab } from "../support/browser.js";
+import { serve } from "../support/cli.js";
+import { startOrigin } from "../support/http.js";
+
+const API = "/wp-json/wc/store/v1";
+const prices = (price, regular = price) => ({
+  price,
+  regular_price: regular,
+  currency_code: "EUR",
+  currency_minor_unit: 2,
+});
+const stored = (id, name, more) => ({
+  id,
+  name,
+  type: "simple",
+  permalink: `https://shop.example/p/${id}/`,
+  prices: prices("1000"),
+  is_in_stock: true,
+  is_purchasable: true,
+  ...more,
+});
+const colour = (id, value) => ({ id, attributes: [{ name: "Colour", value }] });
+const HAT = stored(1, "Hat &amp; band", {
+  type: "variable",
+  attributes: [
+    {
+      name: "Colour",
+      taxonomy: "pa_colour",
+      has_variations: true,
+      terms: [
+        { name: "Sea green", slug: "sea-green" },
+        { name: "Red", slug: "red" },
+      ],
+    },
+  ],
+  variations: [colour(11, "sea-green"), colour(12, "red")],
+});
+const VARIATIONS = [
+  stored(11, "Hat", { prices: prices("1250", "1500"), add_to_cart: { maximum: 3 } }),
+  stored(12, "Hat", { is_in_stock: false }),
+];
+const page = (title, body = "") =>
+  `<!doctype html><html lang="en"><head><title>${title}</title><link rel="https://api.w.org/" href="/wp-json/"></head><body class="woocommerce-no-js"><main><h1>${title}</h1><p>About ${title}.</p>${body}</main></body></html>`;
+
+const sent = [];
+let url;
+beforeAll(async () => {
+  const items = [];
+  const reply = (res, body, status = 200) =>
+    res
+      .writeHead(status, { "content-type": "application/json", nonce: "n1", "x-wp-totalpages": 1 })
+      .end(JSON.stringify(body));
+  const cart = () => ({
+    items,
+    totals: { ...prices("0"), total_price: `${items.reduce((sum, { quantity }) => sum + 1250 * quantity, 0)}` },
+  });
+  const write = (change) => async (req, res) => {
+    if (req.headers.nonce !== "n1") return reply(res, { message: "Missing the Nonce header." }, 401);
+    sent.push(await json(req));
+    change(sent.at(-1));
+    reply(res, cart());
+  };
+  const origin = await startOrigin({
+    "/": page("Shop", '<a href="/p/1/">Hat</a> <a href="/p/2/">Secret</a>'),
+    "/p/1/": page("Hat"),
+    "/p/2/": page("Secret"),
+    [`${API}/products`]: (req, res) =>
+      reply(res, req.url.includes("type=variation") ? VARIATIONS : [HAT, stored(2, "Secret")]),
+    [`${API}/products/1`]: (_, res) => reply(res, HAT),
+    [`${API}/cart`]: (_, res) => reply(res, cart()),
+    [`${API}/cart/add-item`]: write(({ id, quantity }) =>
+      items.push({
+        key: "k",
+        id,
+        quantity,
+        name: HAT.name,
+        variation: [{ attribute: "Colour", value: "Sea green" }],
+        prices: prices("1250"),
+      }),
+    ),
+    [`${API}/cart/remove-item`]: write(() => items.pop()),
+  });
+  ({ url } = await serve(origin.url, { config: { exclude: ["/p/2/"] } }));
+});
+
+test("the catalogue has the API's variants, and no product whose page is excluded", async () => {
+  const tab = await openTab(url);
+  expect(await tab.call("search_catalog")).toMatchObject({
+    count: 1,
+    products: [{ title: "Hat & band", price: 12.5, wasPrice: 15, currency: "EUR" }],
+  });
+  expect((await tab.call("get_product", { id: "/p/1/" })).variants).toEqual([
+    { id: "/p/1/#11", options: { Colour: "Sea green" }, price: 12.5, wasPrice: 15, inStock: true },
+    { id: "/p/1/#12", options: { Colour: "Red" }, price: 10, inStock: false },
+  ]);
+});
+
+test("the cart is filled from any page, after Allow", async () => {
+  const tab = await openTab(url);
+  async function allowed(name, input) {
+    const [result, before] = [tab.call(name, input), sent.length];
+    await prompt(tab).waitFor();
+    expect(sent).toHaveLength(before);
+    await answer(tab, "Allow");
+    return result;
+  }
+  expect((await tab.call("add_to_cart", { id: "/p/1/#12" })).error).toEqual({
+    code: "sold_out",
+    message: expect.stringContaining("Sea green (/p/1/#11)"),
+  });
+  expect(await allowed("add_to_cart", { id: "/p/1/", options: { color: "sea green" }, quantity: 2 })).toEqual({
+    lines: [{ id: "k", title: "Hat & band", options: { Colour: "Sea green" }, quantity: 2, total: 25 }],
+    total: 25,
+    currency: "EUR",
+  });
+  expect((await tab.call("add_to_cart", { id: "/p/1/#11", quantity: 2 })).error.code).toBe("too_few");
+  expect((await allowed("update_cart", { line: "k", quantity: 0 })).lines).toEqual([]);
+  expect(sent).toEqual([
+    { id: 11, quantity: 2, variation: [{ attribute: "pa_colour", value: "sea-green" }] },
+    { key: "k" },
+  ]);
+  expect(tab.page.url()).toBe(`${url}/`);
+});
