@@ -1,12 +1,12 @@
 import { configDefaults, defineConfig } from "vitest/config";
 
-/** Suites that pack the project, start real sites or soak it. `npm run test:full` runs them. */
+/** Suites that pack the project, start real sites, soak it, or start a server for each test. `npm run test:full` runs them. */
 const SLOW = "test/**/*.slow.test.js";
 
 export default defineConfig({
   test: {
     globalSetup: "test/support/global-setup.js",
-    maxWorkers: 2,
+    maxWorkers: 3,
     projects: [
       project("quick", { include: ["test/**/*.test.js"], exclude: [...configDefaults.exclude, SLOW] }),
       project("slow", { include: [SLOW] }),

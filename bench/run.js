@@ -15,6 +15,7 @@ const BENCHMARKS = [
   "faq",
   "agent",
   "jobs",
+  "extraction",
   "prices",
   "catalog",
   "definitions",

@@ -8,9 +8,12 @@ export const { pages, visibleText, words, overlap } = await import(pathToFileURL
 /** One host in this many is kept aside. */
 const KEPT_ASIDE = 4;
 
+/** A few pages come with no address. */
+export const addressOf = ({ id, url }) => new URL(URL.canParse(url) ? url : `https://${id}.invalid/`);
+
 /** A number for the page's site, so that one site's pages are never on both sides of a split. */
-export function hostNumber({ url }) {
-  const host = new URL(url).hostname.replace(/^www\./, "");
+export function hostNumber(page) {
+  const host = addressOf(page).hostname.replace(/^www\./, "");
   return createHash("sha256").update(host).digest().readUInt32BE(0);
 }
 

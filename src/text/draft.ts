@@ -25,12 +25,21 @@ export interface DraftOptions {
 }
 
 export function draftPage(root: Document, url: URL, options: DraftOptions = {}): PageDraft {
+  const draft = draftContent(root, url, options);
+  // A page with any visible text never comes out empty.
+  const isEmpty = !draft.isChosen && draftTextLength(draft) === 0;
+  return isEmpty ? draftContent(root, url, { ...options, wholePage: true }) : draft;
+}
+
+function draftContent(root: Document, url: URL, options: DraftOptions): PageDraft {
   const content = findMainContent(root, url, options.selectors, options.wholePage);
   const metadata = readMetadata(content, url);
   const base = parseUrl(metadata.base, url) ?? url;
   metadata.image = parseUrl(metadata.image, base)?.href;
   const { blocks, ...text } = emitMarkdown(content.roots, {
     skipped: content.skipped,
+    callouts: content.callouts,
+    tabs: content.tabs,
     resolve: linkResolver(url, base, options.absoluteLinks ?? false),
     typesetsTex: metadata.typesetsTex,
   });

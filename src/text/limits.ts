@@ -1,3 +1,4 @@
+import type { ParentNode } from "domhandler";
 import { ToolError } from "../core/errors.ts";
 
 /** The depth at which Chromium's own parser stops nesting. It keeps every tree walk within the stack. */
@@ -12,4 +13,10 @@ export function tooLarge(reason: string): ToolError {
 export function checkTreeSize(depth: number, tags: number): void {
   if (depth > MAX_NESTING) throw tooLarge(`its elements nest more than ${MAX_NESTING} deep`);
   if (tags > MAX_TAGS) throw tooLarge(`it has more than ${MAX_TAGS} tags`);
+}
+
+/** For a tree whose parts were moved after they were read. */
+export function checkNesting(parent: ParentNode, depth = 0): void {
+  checkTreeSize(depth, 0);
+  for (const child of parent.children) if ("children" in child) checkNesting(child, depth + 1);
 }

@@ -1,4 +1,5 @@
 import type { Document } from "domhandler";
+import { ToolError } from "../core/errors.ts";
 import type { PageDocument, Section } from "../core/page-document.ts";
 import { decodePath } from "../core/paths.ts";
 import { findBoilerplate } from "./content/boilerplate.ts";
@@ -10,13 +11,15 @@ import type { Template } from "./template.ts";
 
 export { draftFingerprint, draftPage, draftTextLength, type PageDraft } from "./draft.ts";
 
-/** A page's main content, sections and metadata. `root` is left as it is. */
+/** A page's main content, sections and metadata. `root` is left as it is. Throws for a streamed not-found page. */
 export function convertPage(
   root: Document,
   url: URL,
   options: DraftOptions & { template?: Template } = {},
 ): PageDocument {
-  return finishPage(draftPage(root, url, options), options.template);
+  const draft = draftPage(root, url, options);
+  if (draft.metadata.isNotFound) throw new ToolError("not_found", `The site has no page at ${decodePath(draft.path)}.`);
+  return finishPage(draft, options.template);
 }
 
 export function finishPage(draft: PageDraft, template?: Template): PageDocument {

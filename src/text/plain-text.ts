@@ -6,9 +6,12 @@ const LEAD = /^(?:#{1,6} |: |\[[ x]\] )/;
 const ANCHOR = / \{#[^\s{}]+\}$/;
 /** An escape, a code span, a formula, an address, or a mark: of a link's start or end, of emphasis, of a break. */
 const INLINE =
-  /\\([!-/:-@[-`{-~])|(`+)(?!`)(.+?)(?<!`)\2(?!`)|(\$(?=\S)(?:[^$`\]]|\](?!\()){0,400}?[^\s$\\`*~]\$(?!\d))|<(https?:[^\s<>]+)>|!?\[|\]\([^\s()]*\)|\*+|~~|<br>/g;
+  /\\([!-/:-@[-`{-~])|(`+)(?!`)(.+?)(?<!`)\2(?!`)|(\$(?=\S)(?:[^$`\]]|\](?!\()){0,400}?[^\s$\\`*~]\$(?!\d))|<(https?:[^\s<>]+)>|!?\[|\]\([^\s()]*\)|\*+|<br>/g;
 
-/** The words of Markdown that Toolfront wrote: no markup, link targets or anchors. Code keeps its text. */
+/**
+ * The words of Markdown that Toolfront wrote: no markup, link targets or anchors. Code keeps its text, and what is
+ * struck out keeps its `~~`, or an old price would read as the price.
+ */
 export function markdownToPlainText(markdown: string): string {
   const lines: string[] = [];
   let fence = "";

@@ -1,6 +1,6 @@
 import { titleKeys } from "./content/title.ts";
 import { draftFingerprint, type PageDraft } from "./draft.ts";
-import { type Block, CODE_BLOCK, mixHashes } from "./emit/blocks.ts";
+import { type Block, CALLOUT_BLOCK, CODE_BLOCK, mixHashes } from "./emit/blocks.ts";
 
 /** What a site repeats around its content, as hashes. Small enough for a browser to fetch. */
 export interface Template {
@@ -22,6 +22,11 @@ const MIN_PAGES = 3;
 const MIN_PART_PAGES = 8;
 /** "Nearly all" of the pages that could have had it. */
 const USUAL = 0.8;
+const RARE = 0.05;
+/** A block with this share of its text in links is a list of links. */
+const LINKED_SHARE = 0.6;
+/** A part of the title that this share of the pages have is the site's name. */
+const SITE_NAME_SHARE = 0.6;
 /** A template may serve one part of a site, such as its blog, but not a handful of its pages. */
 const MIN_SITE_SHARE = 0.2;
 /** Shorter text may be a value that many pages happen to share, such as "In stock". */
@@ -31,7 +36,7 @@ const keyOf = (hash: number) => (hash >>> 0).toString(36);
 export const blockKey = ({ slot, hash }: Block): string => keyOf(mixHashes(slot, hash));
 export const slotKey = ({ slot }: Block): string => keyOf(slot);
 export const regionKey = ({ region }: Block): string => keyOf(region);
-export const isLinks = ({ length, linked }: Block): boolean => linked > 0 && linked >= length * 0.6;
+export const isLinks = ({ length, linked }: Block): boolean => linked > 0 && linked >= length * LINKED_SHARE;
 
 class Counts<Key> extends Map<Key, number> {
   /** Counts each of `keys` once. */
@@ -100,7 +105,9 @@ function repeatedBlocks(pages: PageDraft[]): Found[] {
     for (const block of page.blocks) {
       if (block.kind > 0) isTeaser = timesQuoted(block.hash) > 0 && isLinks(block);
       const count = blocks.of(placed(block));
-      if (count < MIN_PAGES || count < pages.length * MIN_SITE_SHARE || block.kind === CODE_BLOCK) continue;
+      // A warning that only some pages have, such as those of an old version, says something about them.
+      const isContent = block.kind === CODE_BLOCK || (block.kind === CALLOUT_BLOCK && count < pages.length * USUAL);
+      if (count < MIN_PAGES || count < pages.length * MIN_SITE_SHARE || isContent) continue;
       const mayBeValue = block.length < SHORT_TEXT && block.kind === 0 && !isLinks(block);
       if (count <= quoted) owned.add(blockKey(block));
       else if (count >= USUAL * (mayBeValue || isTeaser ? pages.length : slots.of(block.slot)))
@@ -117,7 +124,7 @@ function linkSlots(pages: PageDraft[]): Found[] {
     withProse.addPage(blocks.filter((block) => !isLinks(block) && block.length >= SHORT_TEXT).map(({ slot }) => slot));
   }
   return [...withLinks]
-    .filter(([slot, count]) => count >= Math.max(MIN_PAGES, pages.length * USUAL) && withProse.of(slot) <= count * 0.05)
+    .filter(([slot, count]) => count >= Math.max(MIN_PAGES, pages.length * USUAL) && withProse.of(slot) <= count * RARE)
     .map(([slot, count]) => [keyOf(slot), count]);
 }
 
@@ -139,7 +146,7 @@ function siteNames(pages: PageDraft[]): Found[] {
     for (const keys of some) parts.addPage(keys);
     return [...parts].filter(([, count]) => count >= least);
   };
-  const names = sharedBy(Math.max(MIN_PAGES, pages.length * 0.6), titles);
+  const names = sharedBy(Math.max(MIN_PAGES, pages.length * SITE_NAME_SHARE), titles);
   if (names.length > 0) return names;
   // Each manual or language of a site may have its own name, which then stands beside many different titles.
   const distinct = new Map(titles.filter((keys) => keys.length > 1).map((keys) => [keys.join(), keys]));

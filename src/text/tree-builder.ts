@@ -29,33 +29,38 @@ function hasOnlyClass(attribs: Record<string, string>): boolean {
 /** Builds a tree of elements and text from opening tags, closing tags and text. Comments have no place in it. */
 export class TreeBuilder {
   readonly root = new Document([]);
-  /** The document, and the elements not yet closed. */
-  readonly open: ParentNode[] = [this.root];
   #parent: ParentNode = this.root;
   #last: ChildNode | undefined;
-  /** V8 compares a string that has been a property's key by address, and a slice of the HTML by its letters. */
-  readonly #shared = remembering((name) => Object.keys({ [name]: true })[0] ?? name);
   /** Half the cost of a large page is the collector moving its tree, so elements with only a class share theirs. */
   readonly #classOnly = remembering((classes) => Object.freeze(classes ? { class: classes } : {}));
 
-  onopentag(name: string, given: Record<string, string>): void {
+  open(name: string, given: Record<string, string>): Element {
     const attribs = hasOnlyClass(given) ? this.#classOnly(given.class ?? "") : given;
-    const element: Element = Reflect.construct(initElement, [this.#shared(name), attribs]);
+    const element: Element = Reflect.construct(initElement, [name, attribs]);
     this.#append(element);
-    this.open.push(element);
     this.#parent = element;
     this.#last = undefined;
+    return element;
   }
 
-  onclosetag(): void {
+  close(): void {
     const { children } = this.#parent;
     // A copy has no spare room.
     if (children.length > 1) this.#parent.children = children.slice();
-    this.#last = this.open.pop();
+    this.#last = this.#parent;
     this.#parent = this.#parent.parent ?? this.root;
   }
 
-  ontext(data: string): void {
+  /** Takes back the element that has just been opened. */
+  discard(): void {
+    const { parent, prev } = this.#parent;
+    this.#parent = parent ?? this.root;
+    this.#parent.children.pop();
+    this.#last = prev ?? undefined;
+    if (prev) prev.next = null;
+  }
+
+  text(data: string): void {
     const last = this.#last;
     if (last?.type === "text") last.data += data;
     else this.#append(Reflect.construct(initText, [data]));

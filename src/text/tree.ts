@@ -1,4 +1,4 @@
-import type { AnyNode, Element, ParentNode, Text } from "domhandler";
+import type { AnyNode, ChildNode, Element, ParentNode, Text } from "domhandler";
 
 export const wordSet = (words: string): ReadonlySet<string> => new Set(words.split(/\s+/));
 
@@ -10,6 +10,30 @@ export const isElement = (node: AnyNode): node is Element =>
   node.type === "tag" || node.type === "script" || node.type === "style";
 export const isText = (node: AnyNode): node is Text => node.type === "text";
 export const isBlock = (element: Element): boolean => BLOCK_TAGS.has(element.name);
+export const isMain = ({ name, attribs }: Element): boolean => name === "main" || attribs.role === "main";
+export const isArticle = ({ name, attribs }: Element): boolean =>
+  name === "article" || attribs.role === "article" || attribs.itemprop === "articleBody";
+
+const TABLE_ROLES = new Map(
+  Object.entries({
+    table: "table",
+    grid: "table",
+    treegrid: "table",
+    row: "tr",
+    cell: "td",
+    gridcell: "td",
+    columnheader: "th",
+    rowheader: "th",
+  }),
+);
+
+/** An element's name, or that of the part of a table which its role makes it. */
+export const tagOf = ({ name, attribs }: Element): string => (attribs.role && TABLE_ROLES.get(attribs.role)) || name;
+
+export function isCell(element: Element): boolean {
+  const tag = tagOf(element);
+  return tag === "td" || tag === "th";
+}
 
 /**
  * Whether an element has no attribute but its class and, for a link, its target and title. Most have not,
@@ -45,6 +69,13 @@ export function headingLevel({ name, attribs }: Element): number {
 export const parentOf = ({ parent }: AnyNode): Element | undefined =>
   parent && isElement(parent) ? parent : undefined;
 
+/** The element right beside another, with at most white space between them. */
+export function elementBeside(element: Element, side: "prev" | "next"): Element | undefined {
+  const node = element[side];
+  const beside = node && isText(node) && !node.data.trim() ? node[side] : node;
+  return beside && isElement(beside) ? beside : undefined;
+}
+
 export function closest(start: Element | undefined, test: (element: Element) => boolean): Element | undefined {
   let element = start;
   while (element && !test(element)) element = parentOf(element);
@@ -77,3 +108,12 @@ export function rawText(node: AnyNode, skipped?: ReadonlySet<Element>, depth = L
 }
 
 export const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
+
+export function setChildren(parent: ParentNode, children: ChildNode[]): void {
+  parent.children = children;
+  for (const [index, child] of children.entries()) {
+    child.parent = parent;
+    child.prev = children[index - 1] ?? null;
+    child.next = children[index + 1] ?? null;
+  }
+}

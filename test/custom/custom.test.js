@@ -165,7 +165,7 @@ describe("the owner's tools in native WebMCP", () => {
       code: "not_found",
       message: 'The site answered HTTP 404. {"reason":"No such order"}',
     });
-    expect(await get("long")).toMatchObject({ status: 200, truncated: true });
+    expect(await get("long")).toMatchObject({ status: 200, count: 5000, nextCursor: expect.any(String) });
     expect((await get("page")).body).toContain("On its **way**.");
   });
 

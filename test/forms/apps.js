@@ -46,6 +46,7 @@ function draw(element, state, update, typing) {
     radio("s", "Small"),
     radio("l", "Large"),
     element("button", { type: "button", id: "redraw", onClick: () => update({ draws: state.draws + 1 }) }, "Redraw"),
+    element("button", { type: "submit" }, "Order"),
     element("output", { id: "state" }, JSON.stringify(state)),
   );
 }

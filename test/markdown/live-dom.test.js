@@ -5,6 +5,7 @@ import { describe, expect, test } from "vitest";
 import { openTab } from "../support/browser.js";
 import { hasShared, siteFolder } from "../support/shared.js";
 import { PAGE_URL, pageOf } from "./convert.js";
+import { MEANINGS } from "./meanings.js";
 
 const bundle = await build({
   stdin: {
@@ -82,6 +83,10 @@ test("a page nested past the limit is refused", async () => {
     for (let depth = 0; depth < 600; depth++) parent = parent.appendChild(document.createElement("span"));
   });
   await expect(read()).rejects.toThrow("nest more than 512");
+});
+
+test.for(Object.entries(MEANINGS))("%s keeps its meaning in the live page", async ([, [body, wanted]]) => {
+  expect((await (await open(`<main>${body}</main>`)).read()).markdown).toBe(wanted);
 });
 
 describe.skipIf(!hasShared)("on real pages", () => {

@@ -33,7 +33,8 @@ const textOf = (html) => solid(textContent(parseHtmlText(html)));
 const page = fc
   .array(block, { maxLength: 3 })
   .map((blocks) => blocks.join(""))
-  .filter((html) => !/<dt.*<dd/s.test(html));
+  // Struck-out code becomes a diff.
+  .filter((html) => !/<dt.*<dd|<pre.*<del/s.test(html));
 
 test("text stays text: a CommonMark reader gets back every character and no other", () => {
   fc.assert(
@@ -50,9 +51,10 @@ test("text stays text: a CommonMark reader gets back every character and no othe
   );
 });
 
-test("plain text gets back the same characters", () => {
+test("plain text gets back the same characters, but for the marks of what is struck out", () => {
   fc.assert(
     fc.property(page, (html) => {
+      fc.pre(!html.includes("<del"));
       expect(solid(markdownToPlainText(markdownOf(html)))).toBe(textOf(html));
     }),
     RUNS,

@@ -20,7 +20,7 @@ import { openShelf } from "./shelf.ts";
 import { openStoredSnapshot } from "./store.ts";
 
 export const SHELF_FILE = "pages.sqlite";
-const FIRST_PARTIAL_MS = 4000;
+const FIRST_PARTIAL_MS = 3000;
 /** Partial snapshots take at most a tenth of a crawl's time. */
 const PARTIAL_PAUSE = { leastMs: 10_000, timesLastBuild: 10 };
 

@@ -3,6 +3,7 @@ import type { ActionRules } from "../../core/action-rules.ts";
 import { pathPatterns, selector } from "../../core/config-fields.ts";
 import { inputOf } from "../../core/json.ts";
 import type { Pack } from "../../core/pack.ts";
+import { CURSOR } from "../../core/paging.ts";
 import type { ToolSpec } from "../../core/tool.ts";
 
 const MAX_LISTED_CONTROLS = 200;
@@ -33,14 +34,14 @@ const TOOLS: ToolSpec[] = [
   {
     name: "list_page_actions",
     description: "List what can be pressed on this page.",
-    inputSchema: inputOf({ query: { type: "string", maxLength: 200 }, cursor: { type: "string" } }),
+    inputSchema: inputOf({ query: { type: "string", maxLength: 200, description: "Words" }, cursor: CURSOR }),
     effect: "read",
     runs: "page",
   },
   {
     name: "run_page_action",
     description: "Press a listed action. Asks the visitor.",
-    inputSchema: inputOf({ id: { type: "string" } }, ["id"]),
+    inputSchema: inputOf({ id: { type: "string", description: "As listed" } }, ["id"]),
     effect: "write",
     asksItself: true,
     runs: "page",

@@ -19,12 +19,12 @@ export const CATALOG_TOOLS: ToolSpec[] = [
     name: "search_catalog",
     description: "Find this shop's products by words, price and stock.",
     inputSchema: inputOf({
-      query: { type: "string", maxLength: MAX_QUERY_CHARS },
-      minPrice: AMOUNT,
-      maxPrice: AMOUNT,
-      inStock: FLAG,
-      category: { type: "string", maxLength: MAX_QUERY_CHARS },
-      sort: { type: "string", enum: ["price", "-price"] },
+      query: { type: "string", maxLength: MAX_QUERY_CHARS, description: "Omit to list all" },
+      minPrice: { ...AMOUNT, description: "In major units" },
+      maxPrice: { ...AMOUNT, description: "In major units" },
+      inStock: { ...FLAG, description: "Not sold out" },
+      category: { type: "string", maxLength: MAX_QUERY_CHARS, description: "Its name" },
+      sort: { type: "string", enum: ["price", "-price"], description: "Default: best match" },
       cursor: CURSOR,
     }),
     outputSchema: recordOf(
@@ -66,7 +66,7 @@ export const CART_TOOLS: ToolSpec[] = [
       {
         id: ID,
         options: { type: "object", additionalProperties: TEXT, description: 'Such as {"Size":"M"}' },
-        quantity: { type: "integer", minimum: 1, maximum: MAX_QUANTITY, default: 1 },
+        quantity: { type: "integer", minimum: 1, maximum: MAX_QUANTITY, default: 1, description: "How many more" },
       },
       ["id"],
     ),
@@ -74,11 +74,11 @@ export const CART_TOOLS: ToolSpec[] = [
   },
   {
     name: "update_cart",
-    description: "Set a cart line's quantity; 0 removes it. Asks the visitor.",
+    description: "Set a cart line's quantity. Asks the visitor.",
     inputSchema: inputOf(
       {
         line: { type: "string", maxLength: 100, description: "A line's id" },
-        quantity: { type: "integer", minimum: 0, maximum: MAX_QUANTITY },
+        quantity: { type: "integer", minimum: 0, maximum: MAX_QUANTITY, description: "0 removes it" },
       },
       ["line", "quantity"],
     ),

@@ -1,10 +1,12 @@
 import type { PageDraft } from "../draft.ts";
 import type { Block } from "../emit/blocks.ts";
 import { blockKey, isLinks, regionKey, SHORT_TEXT, slotKey, type Template } from "../template.ts";
+import { isPrice, MAX_OFFER_LENGTH } from "./offers.ts";
 
 /** Repeated text in the middle of a page is a label or a value, unless there is this much of it. */
 const LONG_RUN = 150;
 const MAX_NOTICE_LENGTH = 250;
+const MAX_BLOCKS_ABOVE = 12;
 const CLOSING_NOTICE =
   /©|\(c\) ?\d{4}|^copyright\b|all rights reserved|^powered by\b|\blast (?:modified|updated?|edited)\b.{0,20}\d|zuletzt (?:geändert|aktualisiert)|dernière (?:modification|mise à jour)|última (?:modificación|actualización)|最終更新|最后更新|^(?:was|is) this (?:page |article )?(?:helpful|useful)/i;
 
@@ -83,13 +85,21 @@ function dropEdges({ blocks, markdown, metadata }: PageDraft, dropped: Set<Block
   const textOf = (index: number) => markdown.slice(blocks[index]?.start, blocks[index + 1]?.start).trim();
   const titleAt = blocks.findIndex((block) => block.kind === 1 && !dropped.has(block));
   const above = blocks.slice(0, Math.max(titleAt, 0));
-  if (above.every((block) => isLinks(block) || dropped.has(block) || block.length < MAX_NOTICE_LENGTH)) {
+  if (
+    above.length <= MAX_BLOCKS_ABOVE &&
+    above.every((block) => isLinks(block) || dropped.has(block) || block.length < MAX_NOTICE_LENGTH)
+  ) {
     for (const [index, block] of above.entries()) {
       const isPageId =
         block.kind === 0 &&
         /^\S+$/.test(textOf(index)) &&
         metadata.titles.some((title) => title.startsWith(textOf(index).replaceAll("\\", "")));
-      if (isLinks(block) || isPageId) dropped.add(block);
+      // A long list is a grid of products or posts, and no trail.
+      if (
+        (isLinks(block) && block.length < MAX_NOTICE_LENGTH && !isPrice(textOf(index).slice(-MAX_OFFER_LENGTH))) ||
+        isPageId
+      )
+        dropped.add(block);
     }
   }
   if (LEGAL_PAGE.test(metadata.titles.join())) return;

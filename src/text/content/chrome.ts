@@ -1,9 +1,9 @@
 import type { Element } from "domhandler";
-import { headingLevel, wordSet } from "../tree.ts";
-import { isFoldedPanel } from "./hidden.ts";
-import { isContentsList, isContentsPanel, isLanguageSwitch } from "./link-lists.ts";
+import { headingLevel, isArticle, isMain, rawText, wordSet } from "../tree.ts";
+import { isContentsList, isContentsPanel, isLanguageSwitch, isTeaserList } from "./link-lists.ts";
 import type { Hints } from "./names.ts";
-import { type Box, isArticle, isMain, type Measure, proseOf } from "./survey.ts";
+import { isPanel } from "./panels.ts";
+import { type Box, type Measure, proseOf } from "./survey.ts";
 
 const CHROME_ROLES = wordSet("navigation banner contentinfo search menu menubar toolbar dialog alertdialog doc-toc");
 const SECTIONING = wordSet("blockquote figure li details dd");
@@ -11,6 +11,13 @@ const SECTIONING = wordSet("blockquote figure li details dd");
 const MAX_FORM_TEXT = 600;
 /** Less prose than this is a small part of any page. */
 const LITTLE_TEXT = 400;
+/** More prose than this is a paragraph, and not a label. */
+const PARAGRAPH_TEXT = 80;
+const MAX_QUESTION_TEXT = 400;
+const QUESTION_MARK = /[?？؟]/;
+const WHOLE_PAGE_SHARE = 0.9;
+/** The share of a page's text at either end in which its header or footer stands. */
+const EDGE_SHARE = 0.15;
 
 interface Place {
   /** Inside the main landmark. */
@@ -35,6 +42,8 @@ export class ChromeFinder {
   readonly #cardParts = new Set<string>();
   #hasPassedTitle = false;
   #hasPassedArticle = false;
+  #isTitleQuestion = false;
+  #proseSinceTitle = 0;
   #headingsPassed = 0;
   #lastHeadingEnd = 0;
 
@@ -45,7 +54,11 @@ export class ChromeFinder {
   }
 
   search(boxes: Box[], inMain: boolean, inSection = false): void {
-    const place = { inMain, inSection, amongProse: boxes.some((box) => box.element.name === "p" && proseOf(box) > 80) };
+    const place = {
+      inMain,
+      inSection,
+      amongProse: boxes.some((box) => box.element.name === "p" && proseOf(box) > PARAGRAPH_TEXT),
+    };
     let previous: Box | undefined;
     for (const [index, box] of boxes.entries()) {
       const { element } = box;
@@ -57,8 +70,10 @@ export class ChromeFinder {
         continue;
       }
       previous = box;
+      if (element.name === "h1") this.#isTitleQuestion = QUESTION_MARK.test(rawText(element));
+      if (element.name === "p" && this.#hasPassedTitle) this.#proseSinceTitle += proseOf(box);
       this.#hasPassedTitle ||= element.name === "h1" && box.titles > 0;
-      this.#hasPassedArticle ||= isArticle(element) && box.titles > 0;
+      this.#hasPassedArticle ||= isArticle(element) && box.titles > 0 && !isShortQuestion(box);
       if (headingLevel(element) > 1) {
         this.#headingsPassed++;
         this.#lastHeadingEnd = box.start + box.text;
@@ -68,7 +83,7 @@ export class ChromeFinder {
       const isSection =
         isArticle(element) ||
         SECTIONING.has(element.name) ||
-        (element.name === "section" && box.text < this.#page.text * 0.9);
+        (element.name === "section" && box.text < this.#page.text * WHOLE_PAGE_SHARE);
       this.search(box.children, inMain || isMain(element), inSection || isSection);
     }
   }
@@ -85,8 +100,9 @@ export class ChromeFinder {
     if (name === "nav" || name === "search" || CHROME_ROLES.has(attribs.role ?? "")) return true;
     if (name === "form")
       return box.fields > 0 && box.data === 0 && proseOf(box) < MAX_FORM_TEXT && !isOrderForm(box.element);
-    // Under an article, comments are other people's words. With no article they are the content, as in a forum.
-    if (hints.comments && this.#hasPassedArticle) return true;
+    // Under an article, comments are other people's words. Under a question, or with no article, they are the content.
+    const followsArticle = this.#hasPassedArticle || (this.#proseSinceTitle > LITTLE_TEXT && !this.#isTitleQuestion);
+    if (followsArticle && (hints.comments || isTeaserList(box))) return true;
     if (/note/.test(attribs.role ?? "") || headingLevel(box.element)) return false;
 
     const isAside = name === "aside" || attribs.role === "complementary";
@@ -109,7 +125,7 @@ export class ChromeFinder {
     const edge = name === "header" || name === "footer" ? name : hints.edge;
     if (place.inSection || (place.inMain && edge !== "footer")) return false;
     if (!edge) return (isAside || hints.frame) && !place.amongProse;
-    const margin = Math.max(LITTLE_TEXT, this.#page.text * 0.15);
+    const margin = Math.max(LITTLE_TEXT, this.#page.text * EDGE_SHARE);
     const part = `${name} ${attribs.class}`;
     const isAtEdge =
       edge === "header"
@@ -131,6 +147,8 @@ function isDataTable({ element, children }: Box): boolean {
   return !!row?.children.some((cell) => cell.element.name === "th");
 }
 
+const isShortQuestion = ({ text, element }: Box) => text <= MAX_QUESTION_TEXT && QUESTION_MARK.test(rawText(element));
+
 const hasSubheading = (box: Box) => box.children.some(({ element }) => headingLevel(element) > 1);
 
 /** An order form holds the price and the choices, beside a field for the quantity. */
@@ -138,8 +156,7 @@ const isOrderForm = ({ attribs }: Element): boolean =>
   /cart|basket|product/i.test(`${attribs.action} ${attribs.class} ${attribs.id}`);
 
 /** Closed overlays and a carousel's spare slides. Closed panels are marked the same way, but are content. */
-const isDecoration = ({ attribs }: Element): boolean =>
-  attribs["aria-hidden"] === "true" && !isFoldedPanel((name) => attribs[name]);
+const isDecoration = (element: Element): boolean => element.attribs["aria-hidden"] === "true" && !isPanel(element);
 
 /** Whether `heading` would be left with nothing under it. */
 function introducesOnly(heading: Box, removed: Box, next: Box | undefined): boolean {

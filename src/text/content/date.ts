@@ -1,8 +1,7 @@
 import type { Element } from "domhandler";
 import { isObject } from "../../core/json.ts";
-import { closest, findElement, headingLevel, parentOf, rawText } from "../tree.ts";
+import { closest, findElement, headingLevel, isArticle, parentOf, rawText } from "../tree.ts";
 import type { MainContent } from "./main-content.ts";
-import { isArticle } from "./survey.ts";
 
 const DATE_METAS = `article:published_time og:published_time citation_publication_date citation_date dcterms.issued
   dc.date.issued dcterms.created pubdate publishdate publish_date parsely-pub-date dc.date date`.split(/\s+/);

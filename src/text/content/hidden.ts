@@ -1,55 +1,89 @@
 import type { Element } from "domhandler";
-import { closest, findElement, headingLevel, isBlock, parentOf, rawText, wordSet } from "../tree.ts";
+import { classPattern, withWord } from "../platforms.ts";
+import {
+  closest,
+  elementBeside,
+  findElement,
+  headingLevel,
+  isCell,
+  isElement,
+  isText,
+  parentOf,
+  rawText,
+  wordSet,
+} from "../tree.ts";
+import { isCalloutClass } from "./callouts.ts";
 
 const NEVER_TEXT = wordSet("script style template title svg canvas textarea datalist rp map noembed noframes");
 const HIDING_STYLE = /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden|(?:left|text-indent)\s*:\s*-\d{4})/i;
-const FOR_SCREEN_READERS =
-  /(?:^|[\s_-])(?:sr-?only|visually-?hidden|screen-?reader(?:-text|-only)?|show-for-sr|assistive-text|element-invisible|offscreen|a11y)(?:[\s_]|-focusable|$)/i;
-/** Permalinks, edit and copy buttons, and icon fonts, which sit in the middle of the content. */
-const CONTROLS =
-  /(?:^|[\s_-])(?:header-?link|hash-?link|edit-?section|edit-?link|edit-this-page|copy-?(?:button|btn)|skip-?(?:link|to|nav)|(?:back|scroll)-?to-?top|material-(?:icons|symbols)|MathJax_Preview)(?:[\s_-]|$)/i;
-const HIDING_CLASS = /(?:^|\s)(?:hidden|hide|d-none|is-hidden|invisible)(?:\s|$)/;
-/** Utility classes such as `hidden md:block` hide an element on phones only. */
+const SPOKEN = classPattern("spoken", withWord("sr-?only|visually-?hidden|screen-?reader|offscreen"), "\\S*a11y");
+const CONTROL = classPattern(
+  "control",
+  withWord("header-?link|edit-?(?:section|link)|copy-?(?:button|btn)|skip-?(?:link|to|nav)|(?:back|scroll)-?to-?top"),
+);
+const CODE_LABEL = classPattern("codeLabel");
+export const HIDING_CLASS = classPattern("hidden", "hide");
+/** Tailwind's `hidden md:block` and Bootstrap's `d-none d-md-block` hide an element on phones only. */
 const SHOWN_WHEN_WIDE = /(?:^|\s)(?:(?:sm|md|lg|2?xl):|d-(?:sm|md|lg|xx?l)-)(?:block|flex|grid|inline|table|contents)/;
+const ICONS = wordSet("svg i img span");
+/** How far above an icon's words their cell may stand. */
+const CELL_LEVELS = 3;
+/** A link, with white space on either side. */
+const MAX_TITLE_NODES = 3;
 
-/** React streams a page's late parts as hidden elements, which its script then moves into place. */
-export const isStreamedPart = ({ attribs }: Element): boolean =>
-  attribs.hidden !== undefined && /^S:[\da-f]+$/.test(attribs.id ?? "");
+export type ClassMeaning = "hidden" | "spoken" | "control" | "codeLabel" | "callout" | "none";
 
-/** A tab or accordion panel is content that one click shows, like a closed `<details>`. */
-export function isFoldedPanel(attribute: (name: string) => string | null | undefined): boolean {
-  const role = attribute("role");
+export function classMeaning(classes: string): ClassMeaning {
+  if (HIDING_CLASS.test(classes) && !SHOWN_WHEN_WIDE.test(classes)) return "hidden";
+  if (SPOKEN.test(classes) && !classes.includes("not-sr-only")) return "spoken";
+  if (CONTROL.test(classes)) return "control";
+  if (CODE_LABEL.test(classes)) return "codeLabel";
+  return isCalloutClass(classes) ? "callout" : "none";
+}
+
+/** Whether an element holds no text for a reader, however the page is styled. */
+export function isTextless(element: Element, meaning: ClassMeaning): boolean {
+  if (NEVER_TEXT.has(element.name)) return true;
+  if (element.name === "dialog") return element.attribs.open === undefined;
+  if (meaning === "codeLabel") return elementBeside(element, "next")?.name === "pre";
+  if (meaning === "spoken") return !standsForIcon(element);
+  return meaning === "control" && !isContent(element) && !findElement(element, isContent) && !isWholeTitle(element);
+}
+
+/** Whether markup puts an element out of sight. A click or a script may still show it. */
+export function isOutOfSight({ name, attribs }: Element, meaning: ClassMeaning): boolean {
+  // Pages hide themselves whole until their script has run.
+  if (name === "html" || name === "body") return false;
   return (
-    role === "tabpanel" ||
-    (role === "region" && !!attribute("aria-labelledby")) ||
-    attribute("hidden") === "until-found" ||
-    /(?:^|[\s_-])(?:accordion|faq|tab-?pane|tabbed-block|tab-?content)/i.test(attribute("class") ?? "")
+    name === "noscript" ||
+    meaning === "hidden" ||
+    attribs.hidden !== undefined ||
+    (attribs.style !== undefined && HIDING_STYLE.test(attribs.style))
   );
 }
 
-type ClassMeaning = "hidden" | "control" | "none";
-
-export function classMeaning(classes: string): ClassMeaning {
-  if (FOR_SCREEN_READERS.test(classes) && !classes.includes("not-sr-only")) return "hidden";
-  if (HIDING_CLASS.test(classes) && !SHOWN_WHEN_WIDE.test(classes)) return "hidden";
-  return CONTROLS.test(classes) ? "control" : "none";
+/** Words for screen readers are the only form in which a tick, a cross or a status light can be read. */
+function standsForIcon(words: Element): boolean {
+  let holder = parentOf(words);
+  const block = closest(holder, (outer) => /^(?:a|button|summary|li|dd)$/.test(outer.name) || isCell(outer));
+  if (!block || /^(?:a|button|summary)$/.test(block.name)) return false;
+  if ([elementBeside(words, "prev"), elementBeside(words, "next")].some(isDrawnIcon)) return true;
+  for (let level = 0, inner = words; holder && level < CELL_LEVELS; level++) {
+    if (holder.children.some((node) => node !== inner && rawText(node).trim())) return false;
+    if (isCell(holder)) return true;
+    [inner, holder] = [holder, parentOf(holder)];
+  }
+  return false;
 }
 
-/** Whether a reader sees none of the element's text, as far as markup alone can tell. */
-export function isHidden(element: Element, meaning: ClassMeaning): boolean {
-  const { name, attribs } = element;
-  if (NEVER_TEXT.has(name)) return true;
-  // Pages hide themselves whole until their script has run.
-  if (name === "html" || name === "body") return false;
-  if (name === "dialog") return attribs.open === undefined;
-  if (name === "button" && !isContentButton(element)) return true;
-  if (meaning === "control" && !isContent(element) && !findElement(element, isContent) && !isWholeTitle(element))
-    return true;
-  const hides =
-    meaning === "hidden" ||
-    attribs.hidden !== undefined ||
-    (attribs.style !== undefined && HIDING_STYLE.test(attribs.style));
-  return hides && !isStreamedPart(element) && !isFoldedPanel((attribute) => attribs[attribute]);
+function isDrawnIcon(element: Element | undefined): boolean {
+  if (!element || !ICONS.has(element.name) || element.attribs.alt) return false;
+  if (element.name === "svg" || element.name === "img" || element.attribs["aria-hidden"] === "true")
+    return element.name === "svg" || !/[\p{L}\p{N}]/u.test(rawText(element));
+  return (
+    !!element.attribs.class &&
+    element.children.every((node) => (isText(node) ? !node.data.trim() : isElement(node) && node.name === "svg"))
+  );
 }
 
 /** Wrappers are often named after the control they offer, as in `code-with-copy-button`. */
@@ -61,25 +95,7 @@ function isWholeTitle(link: Element): boolean {
   return (
     !!heading &&
     headingLevel(heading) > 0 &&
-    heading.children.length < 4 &&
+    heading.children.length <= MAX_TITLE_NODES &&
     rawText(heading).trim() === rawText(link).trim()
   );
-}
-
-/** A button that opens a panel holds that panel's question or title; any other is a control. */
-function isContentButton(button: Element): boolean {
-  const { attribs } = button;
-  if (/copy|clipboard|menu|toc/i.test(`${attribs.class} ${attribs["aria-label"]}`)) return false;
-  if (attribs["aria-haspopup"]) return false;
-  if (attribs["aria-expanded"] || attribs.role === "tab" || /accordion|faq|question/i.test(attribs.class ?? "")) {
-    return true;
-  }
-  return opensPanel(button);
-}
-
-/** An accordion's button stands in a heading or a term, or asks a question. */
-export function opensPanel(button: Element): boolean {
-  if (/[?？؟]\W{0,4}$/.test(rawText(button).slice(-20).trim()) && button.attribs["aria-controls"]) return true;
-  const block = closest(parentOf(button), isBlock);
-  return !!block && (headingLevel(block) > 0 || block.name === "dt" || block.name === "th");
 }

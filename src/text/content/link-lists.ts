@@ -1,9 +1,11 @@
-import { headingLevel, wordSet } from "../tree.ts";
+import { headingLevel, rawText, wordSet } from "../tree.ts";
 import type { Hints } from "./names.ts";
 import { type Box, type Measure, proseOf } from "./survey.ts";
 
 const TEXT_BLOCKS = wordSet("p pre li dt dd td th tr blockquote");
 const CONTENTS_NAME = /(?:^|[\s_-])toc(?:[\s_-]|$)|contents/i;
+const TEASER_HEADING =
+  /^\s*(?:most (?:read|popular|viewed)|trending|popular (?:posts|now)|read next|you (?:may|might) also like|more (?:stories|news)|meistgelesen|les plus lus|lo más leído|i più letti)/i;
 /** Room for labels such as "On this page" and "See also". */
 const MAX_LABELS = 150;
 
@@ -35,4 +37,10 @@ export function isLanguageSwitch(box: Box, hints: Hints): boolean {
     ? box.links > 0
     : box.links > 1 && box.translations >= box.links - 1 && box.translations > 0;
   return offersLanguages && proseOf(box) < 30 + 2 * box.links && box.data === 0;
+}
+
+/** Links to other articles, under a heading that says so. */
+export function isTeaserList({ children: [first], links, linked, text }: Box): boolean {
+  const isLinks = links > 2 && linked >= text / 2;
+  return isLinks && !!first && headingLevel(first.element) > 1 && TEASER_HEADING.test(rawText(first.element));
 }

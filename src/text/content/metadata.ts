@@ -17,6 +17,8 @@ export interface Metadata {
   base?: string;
   /** Whether the page loads a script that typesets TeX found in its text. */
   typesetsTex: boolean;
+  /** Whether the page says that it was not found, having begun to stream with status 200. */
+  isNotFound?: boolean;
 }
 
 const LANGUAGES = "ar|bg|cs|da|de|el|en|es|fa|fi|fr|he|hi|hu|it|ja|ko|nl|pl|pt|ro|ru|sk|sv|th|tr|uk|vi|zh";
@@ -50,8 +52,22 @@ export function readMetadata(content: MainContent, url: URL): Metadata {
     jsonLd: data.map(({ line }) => line),
     base: named("base").find(({ attribs }) => attribs.href)?.attribs.href,
     typesetsTex: scripts.some(({ attribs }) => /mathjax|katex/i.test(attribs.src ?? "")),
+    ...(saysNotFound(content.described) && { isNotFound: true }),
   };
 }
+
+/** How Next.js reports `notFound()` to the browser once the status has been sent. */
+const NEXT_NOT_FOUND = "(?:NEXT_NOT_FOUND|NEXT_HTTP_ERROR_FALLBACK;404)";
+const NEXT_DIGEST = RegExp(`^${NEXT_NOT_FOUND}$`);
+const NEXT_LATE_ERROR = RegExp(`\\$RX\\("[^"]{1,40}","${NEXT_NOT_FOUND}"`);
+
+const saysNotFound = (described: Element[]) =>
+  described.some(
+    (element) =>
+      (element.attribs.name === "next-error" && element.attribs.content === "not-found") ||
+      NEXT_DIGEST.test(element.attribs["data-dgst"] ?? "") ||
+      (element.name === "script" && !element.attribs.type && NEXT_LATE_ERROR.test(rawText(element))),
+  );
 
 const languageTag = (text: string | undefined) =>
   text?.match(/^\s*([a-z]{2,3}(?:[_-][a-z\d]{1,8})*)(?![a-z])/i)?.[1]?.replaceAll("_", "-");

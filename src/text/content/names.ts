@@ -22,7 +22,7 @@ const FILLER =
   "site|page|main|global|primary|secondary|top|bottom|left|right|sub|wrap|wrapper|container|area|bar|box|block|inner|outer|section|region|column|col|panel|links|mobile|desktop|sticky|print|js|l|c|the";
 const FRAME = "header|masthead|footer|colophon|sidebar|nav|navbar|navigation|topbar|copyright";
 const INSERT =
-  "(?:cookies?|gdpr)(?:banner|bar|notice|consent|popup|law)|consent(?:banner|manager)|newsletter|subscribe|ads?|advert|advertisement|adsbygoogle|modal|popup|breadcrumbs?|pagination|share|sharing|related(?:posts|articles|products|stories)|respond|commentrespond";
+  "(?:cookies?|gdpr)(?:banner|bar|notice|consent|popup|law)|(?:banner|notice)(?:cookies?|gdpr)|consent(?:banner|manager)|newsletter|subscribe|ads?|advert|advertisement|adsbygoogle|modal|popup|breadcrumbs?|pagination|share|sharing|related(?:posts|articles|products|stories)|respond|commentrespond";
 const INSERT_FILLER = `${FILLER}|banner|notice|form|signup|slot|unit|buttons|social|post|article|entry`;
 
 const wholeName = (core: string, filler: string) => RegExp(`^(?:${filler}){0,2}(?:${core}){1,2}(?:${filler}){0,2}$`);

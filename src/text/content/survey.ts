@@ -1,17 +1,11 @@
 import type { Document, Element, ParentNode } from "domhandler";
-import {
-  closest,
-  findElement,
-  isBlock,
-  isElement,
-  isPlain,
-  isText,
-  oneLine,
-  rawText,
-  remembering,
-  wordSet,
-} from "../tree.ts";
-import { classMeaning, isHidden, opensPanel } from "./hidden.ts";
+import { isBlock, isCell, isElement, isMain, isPlain, isText, rawText, remembering, wordSet } from "../tree.ts";
+import { type Callout, calloutOf } from "./callouts.ts";
+import { isContentButton } from "./controls.ts";
+import { type ClassMeaning, classMeaning, isOutOfSight, isTextless } from "./hidden.ts";
+import { isLogo, namesSite } from "./logo.ts";
+import { isPrice } from "./offers.ts";
+import { Panels } from "./panels.ts";
 
 /** What a part of the page holds. Lengths are in characters of visible text. */
 export interface Measure {
@@ -29,6 +23,10 @@ export interface Measure {
   /** Fields that one types into. */
   fields: number;
   mains: number;
+  prices: number;
+  images: number;
+  /** Blocks other than lists, their items and paragraphs. */
+  containers: number;
 }
 
 /** A block element, with the blocks inside it. */
@@ -37,30 +35,48 @@ export interface Box extends Measure {
   children: Box[];
   /** How much text comes before it. */
   start: number;
+  /** Its stretch of the survey's `texts`. */
+  firstText: number;
+  endText: number;
 }
 
 export interface Survey {
   boxes: Box[];
   total: Measure;
+  /** The visible text, node by node. */
+  texts: string[];
   /** Elements to leave out, with all they hold. Later steps add to it. */
   skipped: Set<Element>;
+  /** Those of them that are merely out of sight. */
+  concealed: Element[];
   /** Elements that may describe the page, in document order. */
   described: Element[];
+  callouts: Map<Element, Callout>;
+  /** The tab that names each panel. */
+  tabs: Map<Element, Element>;
   logo?: Element;
+  /** Whether the page offers to sign out. */
+  isSignedIn: boolean;
 }
 
-const DESCRIBING = wordSet("html title base meta script time");
+export interface SurveyOptions {
+  /** What the owner's selectors leave out. */
+  removed: Element[];
+  /** An element to read although it is out of sight. */
+  revealed?: Element;
+  readsAllButtons?: boolean;
+}
+
+const DESCRIBING = wordSet("html title base meta script time template");
 const PHRASING = wordSet("span code em strong b i var");
+const RUNNING_TEXT = wordSet("ul ol li p");
 const TYPED_INPUT = /^(?:text|search|email|password|url|tel)$/i;
-const LOGO_NAME = /logo|brand|(?:site|blog)[_-]?(?:title|name)/i;
-const HOME_LINK = /^(?:https?:\/\/[^/]+\/?|\/|(?:\.\.?\/)+)(?:index\.\w+)?$|^index\.\w+$/;
+const SIGN_OUT = /(?<![a-z])(?:log|sign)[_-]?(?:out|off)(?![a-z-])/i;
 
 export const proseOf = ({ text, linked }: Measure): number => text - linked;
 
-export const isMain = ({ name, attribs }: Element): boolean => name === "main" || attribs.role === "main";
-
-/** Measures the page in one walk. `removed` holds what the owner's selectors leave out. */
-export function surveyPage(root: Document, url: URL, removed: Element[]): Survey {
+/** Measures the page in one walk. */
+export function surveyPage(root: Document, url: URL, { removed, revealed, readsAllButtons }: SurveyOptions): Survey {
   const total: Measure = {
     text: 0,
     linked: 0,
@@ -71,87 +87,130 @@ export function surveyPage(root: Document, url: URL, removed: Element[]): Survey
     data: 0,
     fields: 0,
     mains: 0,
+    prices: 0,
+    images: 0,
+    containers: 0,
   };
-  const survey: Survey = { boxes: [], total, skipped: new Set(removed), described: [] };
+  const skipped = new Set(removed);
+  const survey: Survey = {
+    boxes: [],
+    total,
+    texts: [],
+    skipped,
+    concealed: [],
+    described: [],
+    callouts: new Map(),
+    tabs: new Map(),
+    isSignedIn: false,
+  };
   const meaningOf = remembering(classMeaning);
-  const panelIds = new Set<string>();
+  const panels = new Panels();
   const ownNames = ["", url.pathname, url.pathname.replace(/.*\//, ""), url.origin + url.pathname];
 
-  function count(element: Element, link: Element | undefined): void {
+  function countLink({ attribs }: Element): void {
+    const href = attribs.href ?? "";
+    const hash = href.indexOf("#");
+    total.links++;
+    if (attribs.hreflang) total.translations++;
+    if (
+      hash >= 0 &&
+      ownNames.some((own) => own.length === hash && href.startsWith(own)) &&
+      /^[^/!]/.test(href.charAt(hash + 1))
+    )
+      total.localLinks++;
+  }
+
+  function count(element: Element, link: Element | undefined, hasAttributes: boolean): void {
     const { name, attribs } = element;
-    if (element === link) {
-      const href = attribs.href ?? "";
-      const hash = href.indexOf("#");
-      total.links++;
-      if (attribs.hreflang) total.translations++;
-      if (
-        hash >= 0 &&
-        ownNames.some((own) => own.length === hash && href.startsWith(own)) &&
-        /^[^/!]/.test(href.charAt(hash + 1))
-      )
-        total.localLinks++;
-    } else if (name === "h1") {
+    if (element === link) countLink(element);
+    else if (name === "h1") {
       const isFirst = total.titles === 0 && !survey.logo;
       const title = isFirst ? survey.described.find((known) => known.name === "title") : undefined;
       if (isLogo(element, link) || namesSite(element, title)) survey.logo ??= element;
       else total.titles++;
-    } else if (name === "pre" || name === "td") total.data++;
+    } else if (name === "pre" || name === "td" || (hasAttributes && attribs.role && isCell(element))) total.data++;
+    else if (name === "img") total.images++;
     else if (name === "input" && TYPED_INPUT.test(attribs.type ?? "text")) total.fields++;
-    if (isMain(element)) total.mains++;
-    if (attribs["aria-controls"] && opensPanel(element)) panelIds.add(attribs["aria-controls"]);
+    if (name === "main" || (hasAttributes && isMain(element))) total.mains++;
+    if (hasAttributes || name === "label") panels.noteControl(element);
   }
 
   /** Hidden parts still describe the page: JSON-LD and microdata often sit in them. */
-  function describe(element: Element): void {
-    if (DESCRIBING.has(element.name) || element.attribs.itemprop) survey.described.push(element);
+  function describe(element: Element, hasAttributes: boolean): void {
+    const { name, attribs } = element;
+    if (DESCRIBING.has(name) || (hasAttributes && attribs.itemprop)) survey.described.push(element);
+    const target = name === "a" ? attribs.href || attribs["data-url"] : name === "form" && attribs.action;
+    if (target && SIGN_OUT.test(target)) survey.isSignedIn = true;
   }
 
   function describeWithin(parent: Element): void {
     if (parent.name === "svg" || parent.name === "template") return;
     for (const child of parent.children) {
       if (!isElement(child)) continue;
-      describe(child);
+      describe(child, true);
       describeWithin(child);
     }
   }
 
-  function walk(parent: ParentNode, boxes: Box[], outerLink: Element | undefined): void {
+  function isLeftOut(element: Element, meaning: ClassMeaning, hasAttributes: boolean): boolean {
+    if ((removed.length > 0 && skipped.has(element)) || isTextless(element, meaning)) return true;
+    if (element.name === "button" && !readsAllButtons && !isContentButton(element)) return true;
+    if (!hasAttributes && meaning === "none" && element.name !== "noscript") return false;
+    if (!isOutOfSight(element, meaning) || element === revealed || panels.isFolded(element)) return false;
+    survey.concealed.push(element);
+    return true;
+  }
+
+  function walk(parent: ParentNode, boxes: Box[], outerLink: Element | undefined, inCode: boolean): void {
     for (const node of parent.children) {
       if (isText(node)) {
-        const { length } = node.data.trim();
-        total.text += length;
-        if (outerLink) total.linked += length;
+        const text = node.data.trim();
+        total.text += text.length;
+        if (text) survey.texts.push(text);
+        if (outerLink) total.linked += text.length;
+        if (!inCode && text && isPrice(text)) total.prices++;
       }
       if (!isElement(node)) continue;
-      const meaning = meaningOf(node.attribs.class ?? "");
-      if (meaning === "none" && PHRASING.has(node.name) && isPlain(node) && !survey.skipped.has(node)) {
-        walk(node, boxes, outerLink);
+      const { name, attribs } = node;
+      const meaning = meaningOf(attribs.class ?? "");
+      const hasAttributes = !isPlain(node);
+      const isCode = inCode || name === "code" || name === "pre";
+      if (meaning === "none" && !hasAttributes && PHRASING.has(name) && !(removed.length > 0 && skipped.has(node))) {
+        walk(node, boxes, outerLink, isCode);
         continue;
       }
-      describe(node);
-      const isPanel = node.attribs.id !== undefined && panelIds.has(node.attribs.id) && isBlock(node);
-      if (survey.skipped.has(node) || (!isPanel && isHidden(node, meaning)) || isScriptNotice(node)) {
-        if (node.name === "textarea") total.fields++;
-        survey.skipped.add(node);
+      describe(node, hasAttributes);
+      if (isLeftOut(node, meaning, hasAttributes)) {
+        if (name === "textarea") total.fields++;
+        skipped.add(node);
         describeWithin(node);
         continue;
       }
-      const link = node.name === "a" && node.attribs.href !== undefined ? node : outerLink;
-      const isBox = isBlock(node) || node.name.includes("-") || isNamedRegion(node);
+      const link = name === "a" && attribs.href !== undefined ? node : outerLink;
+      const isBox =
+        isBlock(node) || name.includes("-") || (hasAttributes && attribs.role !== undefined && name !== "a");
       if (!isBox) {
-        count(node, link);
-        walk(node, boxes, link);
+        count(node, link, hasAttributes);
+        walk(node, boxes, link, isCode);
         continue;
       }
-      const { text, linked, links, localLinks, translations, titles, data, fields, mains } = total;
+      const callout = (hasAttributes || meaning === "callout") && calloutOf(node, meaning === "callout");
+      if (callout) survey.callouts.set(node, callout);
+      panels.noteBlock(node);
+      const { text, linked, links, localLinks, translations, titles, data, fields, mains, prices, images, containers } =
+        total;
+      const firstText = survey.texts.length;
       const children: Box[] = [];
-      count(node, link);
-      walk(node, children, link);
+      if (!RUNNING_TEXT.has(name)) total.containers++;
+      count(node, link, hasAttributes);
+      walk(node, children, link, isCode);
       boxes.push({
         element: node,
         // The spans of highlighted code have names that mean nothing about the page's layout. A copy has no spare room.
-        children: node.name === "pre" ? [] : children.slice(),
+        children: name === "pre" ? [] : children.slice(),
         start: text,
+        firstText,
+        endText: survey.texts.length,
         text: total.text - text,
         linked: total.linked - linked,
         links: total.links - links,
@@ -161,39 +220,19 @@ export function surveyPage(root: Document, url: URL, removed: Element[]): Survey
         data: total.data - data,
         fields: total.fields - fields,
         mains: total.mains - mains,
+        prices: total.prices - prices,
+        images: total.images - images,
+        containers: total.containers - containers,
       });
     }
   }
 
-  walk(root, survey.boxes, undefined);
+  walk(root, survey.boxes, undefined, false);
+  // A tab is written over its panel. One whose panel is empty stays where it is, as a sign that there is more.
+  for (const [panel, tab] of panels.labels()) {
+    if (!panel.children.some((node) => isElement(node) || rawText(node).trim())) continue;
+    survey.tabs.set(panel, tab);
+    skipped.add(tab);
+  }
   return survey;
-}
-
-const isNamedRegion = ({ name, attribs }: Element): boolean => attribs.role !== undefined && name !== "a";
-
-/** Most `<noscript>` elements ask for JavaScript, but some forums put the whole page in one. */
-function isScriptNotice(element: Element): boolean {
-  return element.name === "noscript" && !findElement(element, (inner) => isMain(inner) || isArticle(inner));
-}
-
-export const isArticle = ({ name, attribs }: Element): boolean =>
-  name === "article" || attribs.role === "article" || attribs.itemprop === "articleBody";
-
-/** A heading beside the site's menu is the site's name, unless the page's title starts with it. */
-function namesSite(heading: Element, title: Element | undefined): boolean {
-  const header = closest(heading, (outer) => outer.name === "header" || isMain(outer) || isArticle(outer));
-  if (!title || header?.name !== "header" || closest(header, (outer) => isMain(outer) || isArticle(outer)))
-    return false;
-  const isMenu = ({ name, attribs }: Element) =>
-    name === "nav" && !/crumb/i.test(`${attribs.class} ${attribs["aria-label"]}`);
-  return !oneLine(rawText(title)).startsWith(oneLine(rawText(heading))) && !!findElement(header, isMenu);
-}
-
-function isLogo(heading: Element, outerLink: Element | undefined): boolean {
-  const link = outerLink ?? findElement(heading, ({ name }) => name === "a");
-  if (link && (link.attribs.rel === "home" || HOME_LINK.test(link.attribs.href ?? ""))) return true;
-  // An id made from the heading's own words, such as "brand-guidelines", says nothing about its role.
-  return (
-    LOGO_NAME.test(heading.attribs.class ?? "") || /^(?:logo|site-?(?:title|name))$/i.test(heading.attribs.id ?? "")
-  );
 }

@@ -15,11 +15,12 @@ export interface Block {
   /** Characters of text, and how many of them are in links. */
   length: number;
   linked: number;
-  /** A heading's level, `CODE_BLOCK`, or 0. */
+  /** A heading's level, `CODE_BLOCK`, `CALLOUT_BLOCK`, or 0. */
   kind: number;
 }
 
 export const CODE_BLOCK = -1;
+export const CALLOUT_BLOCK = -2;
 const CONTAINERS = wordSet("div td header footer aside form center article main");
 const FIRST_WORD = /\S+/;
 
@@ -63,7 +64,7 @@ export class BlockList {
   written(start: number, kind: number): void {
     const block = this.#group ?? { start, hash: 0, slot: this.slot, region: this.region, length: 0, linked: 0, kind };
     if (block !== this.#group) this.blocks.push(block);
-    else if (block.kind !== CODE_BLOCK) block.kind = Math.min(kind, 0);
+    else if (block.kind >= 0) block.kind = Math.min(kind, 0);
     if (this.#groupDepth > 0) this.#group = block;
     block.hash = mixHashes(block.hash, this.#hash);
     block.length += this.#length;
@@ -72,9 +73,10 @@ export class BlockList {
   }
 
   /** All that `content` writes is one block, since a list or a quotation cannot lose a part and stay valid. */
-  group(content: () => void): void {
+  group(content: () => void, kind?: number): void {
     this.#groupDepth++;
     content();
+    if (kind && this.#group) this.#group.kind = kind;
     if (--this.#groupDepth === 0) this.#group = undefined;
   }
 }

@@ -1,5 +1,6 @@
 import type { Element } from "domhandler";
 import { findElement, isElement, isPlain, isText, parentOf, wordSet } from "../tree.ts";
+import { type Change, signOf, unifiedDiff } from "./diff.ts";
 import { backticksFor } from "./inline.ts";
 
 const LINE_CLASS = /(?:^|[\s_-])(?:code)?line(?:\s|$)/i;
@@ -9,6 +10,9 @@ const NOT_A_LANGUAGE = wordSet("default none text plain plaintext txt undefined 
 /** For highlighters that put the bare name in the class. */
 const LANGUAGES = wordSet(`bash c cpp csharp css diff go haskell html ini java javascript js json kotlin lua perl php
   python r ruby rust scala sh shell sql swift toml ts typescript xml yaml`);
+const SHORT_CLASS = 2;
+/** The language may be named on the code, on its block, or on one of the wrappers around that. */
+const MAX_LANGUAGE_HOLDERS = 8;
 
 /** A column of line numbers beside the code. The same names on the code itself only ask for one. */
 export const isGutter = (element: Element): boolean =>
@@ -23,7 +27,7 @@ function isLine({ name, attribs }: Element): boolean {
   if (name === "div" || name === "p" || name === "li" || name === "tr") return true;
   return (
     attribs["data-line"] !== undefined ||
-    (attribs.class !== undefined && attribs.class.length > 3 && LINE_CLASS.test(attribs.class)) ||
+    (attribs.class !== undefined && LINE_CLASS.test(attribs.class)) ||
     (attribs.style !== undefined && /display:\s*(?:block|flex)/.test(attribs.style))
   );
 }
@@ -35,17 +39,42 @@ export function isBoxOfLines({ name, attribs, children }: Element): boolean {
   return first?.name === "div" && LINE_CLASS.test(first.attribs.class ?? "");
 }
 
+export interface Code {
+  text: string;
+  language: string;
+}
+
+export function readCode(block: Element, skipped: ReadonlySet<Element>): Code {
+  const changes: Change[] = [];
+  const shown = codeText(block, skipped, changes);
+  const text = (changes.length > 0 ? unifiedDiff(shown, changes) : shown)
+    .replace(/^(?:[ \t]*\n){1,100}/, "")
+    .replaceAll("\u00a0", " ")
+    .replace(/\r\n?/g, "\n")
+    .trimEnd();
+  return { text, language: changes.length > 0 ? "diff" : codeLanguage(block) };
+}
+
 /** The code as shown. Highlighters wrap each line in an element, with or without a newline to go with it. */
-export function codeText(block: Element, skipped: ReadonlySet<Element>): string {
+function codeText(block: Element, skipped: ReadonlySet<Element>, changes: Change[]): string {
   const parts: string[] = [];
+  let length = 0;
   const box = block.name === "div" ? block : undefined;
   let owesNewline = false;
   const isAtLineStart = () => parts.at(-1)?.endsWith("\n") ?? true;
 
   function add(text: string): void {
-    if (owesNewline && !text.startsWith("\n")) parts.push("\n");
+    const part = owesNewline && !text.startsWith("\n") ? `\n${text}` : text;
     owesNewline = false;
-    parts.push(text);
+    parts.push(part);
+    length += part.length;
+  }
+
+  function walkChanged(element: Element): void {
+    const start = length;
+    const sign = signOf(element);
+    walk(element);
+    if (sign && length > start) changes.push({ sign, start, end: length });
   }
 
   function walk(parent: Element): void {
@@ -55,41 +84,38 @@ export function codeText(block: Element, skipped: ReadonlySet<Element>): string 
       // Whatever else a box of lines holds is tooltips.
       if (parent === box && !LINE_CLASS.test(node.attribs.class ?? "")) continue;
       if (node.name === "br") add("\n");
-      else if (node.name === "img") parts.push(...(node.attribs.alt ? [node.attribs.alt] : []));
-      else if (
-        node.name === "span" &&
-        (node.attribs.class?.length ?? 0) < 3 &&
-        node.attribs.class !== "ln" &&
-        isPlain(node)
-      )
-        walk(node);
+      else if (node.name === "img" && node.attribs.alt) add(node.attribs.alt);
+      else if (isShortToken(node)) walk(node);
       else if (isGutter(node)) continue;
       else if (isLine(node) && !isCellOfLine(node, parent)) {
         if (owesNewline || !isAtLineStart()) add("\n");
         const before = parts.length;
-        walk(node);
+        walkChanged(node);
         owesNewline = parts.length === before || !isAtLineStart();
-      } else walk(node);
+      } else if (node.name === "ins" || node.name === "del") walkChanged(node);
+      else walk(node);
     }
   }
 
   walk(block);
-  return parts
-    .join("")
-    .replace(/^(?:[ \t]*\n){1,100}/, "")
-    .replaceAll("\u00a0", " ")
-    .replace(/\r\n?/g, "\n")
-    .trimEnd();
+  return parts.join("");
 }
+
+/** Most of a highlighter's spans have a class too short to mean a line or a gutter, which saves testing for those. */
+const isShortToken = (element: Element) =>
+  element.name === "span" &&
+  (element.attribs.class?.length ?? 0) <= SHORT_CLASS &&
+  element.attribs.class !== "ln" &&
+  isPlain(element);
 
 const isCellOfLine = (node: Element, parent: Element) =>
   node.name === "div" && LINE_CLASS.test(parent.attribs.class ?? "") && parent.name !== "pre";
 
-export function codeLanguage(block: Element): string {
+function codeLanguage(block: Element): string {
   const holders = [findElement(block, ({ name }) => name === "code"), block];
   for (
     let outer = parentOf(block);
-    outer && holders.length < 8 && /^(?:div|figure|t\w+)$/.test(outer.name);
+    outer && holders.length < MAX_LANGUAGE_HOLDERS && /^(?:div|figure|t\w+)$/.test(outer.name);
     outer = parentOf(outer)
   ) {
     holders.push(outer);

@@ -1,19 +1,29 @@
 import type { ChildNode, Element, ParentNode } from "domhandler";
+import type { Survey } from "../content/survey.ts";
 import { keepShape } from "../keep-shape.ts";
-import { findElement, headingLevel, isBlock, isElement, isPlain, isText, remembering } from "../tree.ts";
+import { findElement, headingLevel, isBlock, isElement, isPlain, isText, remembering, tagOf } from "../tree.ts";
 import { type Block, regionOf, slotOf } from "./blocks.ts";
-import { codeLanguage, codeText, isBoxOfLines, isGutter } from "./code.ts";
-import { CODE } from "./inline.ts";
+import { isBoxOfLines, isGutter, readCode } from "./code.ts";
+import { DIAGRAM_CLASS, diagramSource } from "./diagram.ts";
+import { writeChoiceState, writeInput, writeSelect } from "./fields.ts";
+import { CODE, STRUCK } from "./inline.ts";
 import type { LinkResolver } from "./links.ts";
-import { delimitedFormula, FORMULA_CLASS, type Formula, formulaMarkdown, formulaOf, TEX_IN_TEXT } from "./math.ts";
+import {
+  delimitedFormula,
+  FORMULA_CLASS,
+  FORMULA_TAGS,
+  type Formula,
+  formulaMarkdown,
+  formulaOf,
+  TEX_IN_TEXT,
+} from "./math.ts";
 import { Media } from "./media.ts";
 import type { SectionStart } from "./outline.ts";
 import { Output } from "./output.ts";
-import { isPermalink, STYLE_OF_TAG, scriptText, standsApart } from "./phrasing.ts";
+import { isPermalink, STRUCK_CLASS, STRUCK_STYLE, STYLE_OF_TAG, scriptText, standsApart } from "./phrasing.ts";
 import { Structures } from "./structures.ts";
 
-interface EmitOptions {
-  skipped: ReadonlySet<Element>;
+interface EmitOptions extends Pick<Survey, "skipped" | "callouts" | "tabs"> {
   resolve: LinkResolver;
   /** Whether TeX between delimiters in the text is a formula. */
   typesetsTex: boolean;
@@ -35,11 +45,17 @@ export function emitMarkdown(roots: ParentNode[], options: EmitOptions): Emitted
   return { markdown: out.writer.toString(), blocks: out.blocks.blocks, sections: out.outline.finish() };
 }
 
+function lookOf(classes: string): "formula" | "diagram" | "struck" | "plain" {
+  if (FORMULA_CLASS.test(classes)) return "formula";
+  if (DIAGRAM_CLASS.test(classes)) return "diagram";
+  return STRUCK_CLASS.test(classes) ? "struck" : "plain";
+}
+
 /** Walks the tree once, without changing it. */
 class Emitter {
   readonly #out: Output;
   readonly #options: EmitOptions;
-  readonly #isFormulaClass = remembering((classes) => FORMULA_CLASS.test(classes));
+  readonly #lookOf = remembering(lookOf);
   readonly #media: Media;
   readonly #structures: Structures;
 
@@ -80,30 +96,32 @@ class Emitter {
     const out = this.#out;
     const { name, attribs } = element;
     const isSkipped = this.#options.skipped.has(element);
-    if (
-      (name === "span" || name === "code") &&
-      !isSkipped &&
-      isPlain(element) &&
-      !this.#isFormulaClass(attribs.class ?? "")
-    ) {
+    const look = this.#lookOf(attribs.class ?? "");
+    const hasAttributes = !isPlain(element);
+    if ((name === "span" || name === "code") && !isSkipped && !hasAttributes && look === "plain") {
       this.#inline(element);
       return;
     }
     if (isSkipped && name !== "a" && name !== "script") {
       if (name === "noscript") this.#media.fallbackImage(element);
-      else if (name === "svg") this.#media.labelledIcon(element);
+      else if (name === "svg") this.#media.drawing(element);
       else if (isBlock(element)) out.line.space();
       return;
     }
-    const formula = formulaOf(element);
-    const startsBlock = !isSkipped && (isBlock(element) || attribs.role === "heading");
+    const formula = look === "formula" || FORMULA_TAGS.has(name) ? formulaOf(element) : undefined;
+    const diagram = look === "diagram" && name !== "code" ? diagramSource(element) : undefined;
+    const startsBlock = !isSkipped && (isBlock(element) || !!diagram || (hasAttributes && hasBlockRole(element)));
     if (startsBlock) out.endParagraph();
     const isAtStart = out.line.isEmpty && !out.cellCode;
-    const target = name === "script" ? undefined : out.outline.note(attribs.id, element, isAtStart);
-    const named = name === "a" ? out.outline.note(attribs.name, element, isAtStart) : undefined;
+    const target = name === "script" || !hasAttributes ? undefined : out.outline.note(attribs.id, element, isAtStart);
+    const named = name === "a" && hasAttributes ? out.outline.note(attribs.name, element, isAtStart) : undefined;
+    const { style } = out;
+    if (look === "struck" || (hasAttributes && STRUCK_STYLE.test(attribs.style ?? ""))) out.style |= STRUCK;
     if (formula) this.#formula(formula);
+    else if (diagram) out.code({ text: diagram, language: "mermaid" });
     else if (startsBlock) this.#block(element);
     else if (!isSkipped) this.#inline(element);
+    out.style = style;
     if (target) target.isOpen = false;
     if (named) named.isOpen = false;
   }
@@ -117,9 +135,12 @@ class Emitter {
       blocks.slot = slotOf(element, slot);
       blocks.region = regionOf(element) || region;
     }
-    if (element.name === "pre" || isBoxOfLines(element))
-      out.code(codeText(element, this.#options.skipped), codeLanguage(element));
+    const tab = this.#options.tabs.get(element);
+    const callout = this.#options.callouts.get(element);
+    if (tab && !out.inTitle) this.#structures.label(tab, element);
+    if (element.name === "pre" || isBoxOfLines(element)) out.code(readCode(element, this.#options.skipped));
     else if (out.inTitle) this.nodes(element.children);
+    else if (callout && !out.cellCode) this.#structures.callout(element, callout);
     else this.#structures.write(element);
     out.endParagraph();
     out.outline.leave(element, out.writer.length, blocks.blocks.length - 1);
@@ -147,10 +168,14 @@ class Emitter {
         this.#media.embed(element);
         break;
       case "select":
-        this.#media.choices(element);
+        writeSelect(out, element);
         break;
       case "input":
-        this.#media.checkbox(element);
+        writeInput(out, element);
+        break;
+      case "button":
+        this.nodes(element.children);
+        writeChoiceState(out, element);
         break;
       case "q":
         this.#enclosed("“", element, "”");
@@ -175,7 +200,7 @@ class Emitter {
     const outer = out.style;
     if (element.name === "code" && element.children.some(breaksLine) && isStyledAsBlock(element)) {
       out.endParagraph();
-      out.code(codeText(element, this.#options.skipped), codeLanguage(element));
+      out.code(readCode(element, this.#options.skipped));
       return;
     }
     if (!(outer & CODE)) out.style |= STYLE_OF_TAG.get(element.name) ?? 0;
@@ -212,7 +237,18 @@ class Emitter {
   }
 }
 
-keepShape(new Emitter(new Output(), { skipped: new Set(), resolve: () => undefined, typesetsTex: false }));
+keepShape(
+  new Emitter(new Output(), {
+    skipped: new Set(),
+    callouts: new Map(),
+    tabs: new Map(),
+    resolve: () => undefined,
+    typesetsTex: false,
+  }),
+);
+
+const hasBlockRole = (element: Element) =>
+  element.attribs.role === "heading" || element.attribs.role === "tabpanel" || tagOf(element) === "table";
 
 /** Some sites show code in a `<code>` that a style sheet makes a block. */
 const isStyledAsBlock = ({ attribs }: Element) =>

@@ -4,6 +4,8 @@ import { isElement, parentOf } from "../tree.ts";
 
 /** Longer addresses carry data rather than name a place, and cost more than they tell. */
 const MAX_URL_LENGTH = 2048;
+const MAX_PICTURE_NODES = 20;
+const MAX_ICON_PIXELS = 32;
 const USEFUL_SCHEME = /^(?:https?|ftps?|mailto|tel|sms|geo|ircs?|news|xmpp):$/;
 const LAZY_SOURCES = ["data-src", "data-lazy-src", "data-original", "data-lazy", "data-url"];
 const SOURCE_SETS = ["data-srcset", "data-lazy-srcset", "srcset"];
@@ -61,7 +63,7 @@ export function imageSource(image: Element): string | undefined {
   const direct = [...LAZY_SOURCES, "src"].map((name) => image.attribs[name]).find(isReal);
   if (direct) return direct;
   const picture = parentOf(image);
-  const sources = picture?.name === "picture" ? picture.children.slice(0, 20).filter(isElement) : [];
+  const sources = picture?.name === "picture" ? picture.children.slice(0, MAX_PICTURE_NODES).filter(isElement) : [];
   return [image, ...sources]
     .flatMap(({ attribs }) => SOURCE_SETS.map((name) => attribs[name]?.trim().split(/\s/, 1)[0]?.replace(/,$/, "")))
     .find(isReal);
@@ -70,7 +72,7 @@ export function imageSource(image: Element): string | undefined {
 /** An icon, an emoji or a tracking pixel: its text says all there is to say. */
 export function isIcon({ attribs }: Element): boolean {
   const isSmall = (size: string | undefined) =>
-    /^\d+(?:px)?$/.test(size ?? "") && Number.parseInt(size ?? "", 10) <= 32;
+    /^\d+(?:px)?$/.test(size ?? "") && Number.parseInt(size ?? "", 10) <= MAX_ICON_PIXELS;
   const isLazy = LAZY_SOURCES.some((name) => attribs[name]);
   return (
     (!isLazy && (isSmall(attribs.width) || isSmall(attribs.height))) ||

@@ -1,5 +1,5 @@
 import type { Element } from "domhandler";
-import { findElement, isElement, oneLine, rawText } from "../tree.ts";
+import { findElement, isElement, oneLine, rawText, wordSet } from "../tree.ts";
 
 export interface Formula {
   tex: string;
@@ -7,6 +7,7 @@ export interface Formula {
 }
 
 export const FORMULA_CLASS = /(?:^|\s)(?:katex(?:-display)?|math|arithmatex|mwe-math-element|latex|tex)(?:\s|$)/;
+export const FORMULA_TAGS = wordSet("script math mjx-container");
 /** TeX as authors type it for MathJax or KaTeX to find. A single `$` must hug its formula, which prices do not. */
 export const TEX_IN_TEXT =
   /(\$\$[^$]{1,2000}\$\$|\\\[[^$]{1,2000}?\\\]|\\\([^$]{1,500}?\\\)|\$(?=\S)[^$\n]{0,200}[^\s$]\$(?!\d))/;
@@ -27,8 +28,7 @@ export function formulaOf(element: Element): Formula | undefined {
     return type.startsWith("math/tex") ? { tex: rawText(element), isDisplay: type.includes("display") } : undefined;
   }
   const classes = attribs.class ?? "";
-  if (name !== "math" && name !== "mjx-container" && !(classes.length > 2 && FORMULA_CLASS.test(classes)))
-    return undefined;
+  if (name !== "math" && name !== "mjx-container" && !FORMULA_CLASS.test(classes)) return undefined;
   if (name === "img") return attribs.alt ? { tex: attribs.alt, isDisplay: false } : undefined;
   if (name === "pre" || name === "code" || !isFormulaSized(element)) return undefined;
   const math = name === "math" ? element : findElement(element, (inner) => inner.name === "math");

@@ -1,11 +1,12 @@
 import type { Element } from "domhandler";
-import { closest, findElement, isElement, oneLine, rawText } from "../tree.ts";
+import { findElement, isElement, oneLine, rawText } from "../tree.ts";
+import { diagramLabels } from "./diagram.ts";
 import { escapeText } from "./inline.ts";
 import { imageSource, isIcon, type LinkResolver } from "./links.ts";
 import type { Output } from "./output.ts";
 
-/** A longer list is a list of countries or dates, not a product's variants. */
-const MAX_OPTIONS = 30;
+/** With no picture to go with, such words say nothing. */
+const NAMES_A_PICTURE = /\b(?:icon|logo|thumbnail|image|avatar)\b|\.(?:jpe?g|png|webp|svg)$/i;
 
 /** Writes the elements that show something other than their text. */
 export class Media {
@@ -23,7 +24,7 @@ export class Media {
     const alt = oneLine(image.attribs.alt ?? "");
     const source = isIcon(image) ? undefined : this.#resolve(imageSource(image));
     if (!source || out.inTitle) {
-      out.text(alt);
+      if (out.inTitle || out.cellCode || !NAMES_A_PICTURE.test(alt)) out.text(alt);
       return;
     }
     // A lazy image is often followed by its twin for browsers without scripts.
@@ -53,28 +54,12 @@ export class Media {
     out.href = outer;
   }
 
-  /** The choices of an order form, such as sizes, are part of what is on offer. */
-  choices(select: Element): void {
-    const options = select.children
-      .filter(isElement)
-      .flatMap((child) => (child.name === "optgroup" ? child.children.filter(isElement) : child))
-      .filter(({ attribs }) => attribs.value !== "");
-    if (
-      options.length > MAX_OPTIONS ||
-      closest(select, ({ name }) => name === "form")?.attribs.method?.toLowerCase() !== "post"
-    )
-      return;
-    this.#out.text(` ${options.map((option) => oneLine(rawText(option))).join(" / ")} `);
-  }
-
-  checkbox({ attribs }: Element): void {
-    const isTask = attribs.type === "checkbox" && attribs.disabled !== undefined && this.#out.line.isEmpty;
-    if (isTask) this.#out.lead = attribs.checked === undefined ? "[ ] " : "[x] ";
-  }
-
-  /** An icon that stands for a word, such as a tick in a table of plans. */
-  labelledIcon({ attribs, children }: Element): void {
-    const title = children.find((child) => isElement(child) && child.name === "title");
-    if (this.#out.cellCode) this.#out.text(attribs["aria-label"] ?? (title ? rawText(title) : ""));
+  /** A diagram's labels, or an icon that stands for a word, such as a tick in a table of plans. */
+  drawing(svg: Element): void {
+    const out = this.#out;
+    const labels = diagramLabels(svg);
+    const title = svg.children.find((child) => isElement(child) && child.name === "title");
+    if (labels.length > 0) out.text(`Diagram: ${labels.join(", ")}`);
+    else if (out.cellCode) out.text(svg.attribs["aria-label"] ?? (title ? rawText(title) : ""));
   }
 }

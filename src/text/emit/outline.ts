@@ -26,6 +26,22 @@ const LAYOUT_ID = /^(?:page|main|primary|root|app|__\w+|top|(?:\w+[_-])?(?:conte
 /** A label or a date may stand between the start of a `<section>` and its heading. */
 const MAX_LEAD_IN = 80;
 const MAX_TITLE = 300;
+const MAX_SLUG = 60;
+
+/** What speaks for an id as a section's anchor. The highest sum wins, and of equals the later. */
+const RANK = {
+  /** A person or a title made it, so it is likely to last. This outweighs all that follows. */
+  meaningful: 8,
+  onTitle: 4,
+  onSection: 3,
+  /** On an anchor, or on an element that ended before the title. */
+  onMarker: 2,
+  onWrapper: 1,
+  /** An entry that opens with an anchor is not named by the later ones in its paragraph. */
+  laterInEntry: -6,
+  /** Among ids inside the title, the first wins a tie. */
+  firstInTitle: 0.5,
+};
 
 /** Collects the page's sections, and decides which of the page's ids leads to which. */
 export class Outline {
@@ -85,10 +101,15 @@ export class Outline {
       );
 
     for (const target of own) target.section = section;
-    const rank = ({ id, element: holder, position, isOpen }: Target) =>
-      (GENERATED_ID.test(id) ? 0 : 8) +
-      (holder === element ? 4 : isOpen && isSection(holder) ? 3 : holder.name === "a" || !isOpen ? 2 : 1) -
-      (position > from && element.name === "a" ? 6 : 0);
+    const placeRank = ({ element: holder, isOpen }: Target) => {
+      if (holder === element) return RANK.onTitle;
+      if (isOpen && isSection(holder)) return RANK.onSection;
+      return holder.name === "a" || !isOpen ? RANK.onMarker : RANK.onWrapper;
+    };
+    const rank = (target: Target) =>
+      (GENERATED_ID.test(target.id) ? 0 : RANK.meaningful) +
+      placeRank(target) +
+      (target.position > from && element.name === "a" ? RANK.laterInEntry : 0);
     const usable = own.filter(
       (target) =>
         target.element === element ||
@@ -97,7 +118,8 @@ export class Outline {
     );
     section.anchor =
       usable.reduce<Target | undefined>(
-        (best, target) => (best && rank(best) + (best.position > from ? 0.5 : 0) > rank(target) ? best : target),
+        (best, target) =>
+          best && rank(best) + (best.position > from ? RANK.firstInTitle : 0) > rank(target) ? best : target,
         undefined,
       )?.id ?? "";
     this.#settled = this.#targets.length;
@@ -134,7 +156,7 @@ function slugOf(title: string): string {
     .toLowerCase()
     .replace(/['’]/g, "")
     .match(/[\p{L}\p{M}\p{N}_]+/gu);
-  return [...(words?.join("-") ?? "section")].slice(0, 60).join("").replace(/-$/, "");
+  return [...(words?.join("-") ?? "section")].slice(0, MAX_SLUG).join("").replace(/-$/, "");
 }
 
 /** An anchor as it follows a title in the Markdown. */

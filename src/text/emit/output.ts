@@ -1,7 +1,7 @@
 import type { Element } from "domhandler";
 import { oneLine } from "../tree.ts";
 import { BlockList, CODE_BLOCK } from "./blocks.ts";
-import { fencedCode } from "./code.ts";
+import { type Code, fencedCode } from "./code.ts";
 import { BOLD, CODE, codeSpan, escapeLineStarts, renderRuns, VERBATIM } from "./inline.ts";
 import { Line } from "./line.ts";
 import { anchorMark, Outline } from "./outline.ts";
@@ -89,7 +89,7 @@ export class Output {
     return true;
   }
 
-  code(code: string, language: string): void {
+  code({ text: code, language }: Code): void {
     if (!code) return;
     if (this.inTitle || (this.cellCode && !code.includes("\n"))) {
       this.outline.position += this.line.addText(code, CODE, undefined);

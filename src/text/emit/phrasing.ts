@@ -1,4 +1,5 @@
 import type { AnyNode, Element } from "domhandler";
+import { classPattern } from "../platforms.ts";
 import { isBareAnchor, isElement, isText, parentOf, rawText, wordSet } from "../tree.ts";
 import { BOLD, CODE, ITALIC, STRUCK } from "./inline.ts";
 
@@ -11,15 +12,25 @@ export const STYLE_OF_TAG: ReadonlyMap<string, number> = new Map([
   ...stylesFor("code tt kbd samp", CODE),
 ]);
 
+export const STRUCK_CLASS = classPattern(
+  "struck",
+  "strike(?:-?through)?",
+  "(?:\\S{0,40}[_-])?(?:was|old|compare(?:-at)?)[_-]price",
+);
+export const STRUCK_STYLE = /text-decoration(?:-line)?\s*:[^;]{0,40}line-through/i;
+
+/** A permalink holds a mark, an icon and a few words for screen readers, at most. */
+const MAX_PERMALINK_NODES = 3;
+const MAX_PERMALINK_TEXT = 24;
 const PERMALINK_TEXT = /^(?:[\s\u200b\p{Mn}¶#§🔗⚓∞]*|\s*(?:permalink|link|anchor)\s*)$/iu;
 const BACK_LINK_TEXT = /^[\s\p{Mn}↩↑^⤴]+$/u;
 
 /** A mark that links to its own heading, or from a footnote back to the text. */
 export function isPermalink(link: Element, inTitle: boolean, skipped: ReadonlySet<Element>): boolean {
   const href = link.attribs.href ?? "";
-  if (!href.includes("#") || link.children.length > 3) return false;
+  if (!href.includes("#") || link.children.length > MAX_PERMALINK_NODES) return false;
   const text = rawText(link, skipped);
-  if (text.length > 24) return false;
+  if (text.length > MAX_PERMALINK_TEXT) return false;
   return (
     BACK_LINK_TEXT.test(text) ||
     (PERMALINK_TEXT.test(text) && (inTitle ? hasWordsBeside(link, text) : /[¶#§🔗]/u.test(text)))
@@ -39,7 +50,9 @@ const SEPARATE = wordSet("a button label time ins");
 export function standsApart(element: Element): boolean {
   const { prev } = element;
   if (!prev || !isElement(prev) || isBareAnchor(prev) || isBareAnchor(element)) return false;
-  if (SEPARATE.has(element.name) && (prev.name === element.name || prev.name === "del")) return true;
+  if (SEPARATE.has(element.name) && prev.name === element.name) return true;
+  // An old price and the new one.
+  if (STYLE_OF_TAG.get(prev.name) === STRUCK || STYLE_OF_TAG.get(element.name) === STRUCK) return true;
   const parent = parentOf(element);
   if (!parent || !SPACED_BY_STYLE.has(parent.name) || isBareAnchor(parent) || /^su[bp]$/.test(element.name))
     return false;

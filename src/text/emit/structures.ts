@@ -1,6 +1,17 @@
 import type { Element } from "domhandler";
-import { findElement, headingLevel, isBareAnchor, isElement, isText, parentOf } from "../tree.ts";
-import { CODE_BLOCK } from "./blocks.ts";
+import type { Callout } from "../content/callouts.ts";
+import {
+  elementBeside,
+  findElement,
+  headingLevel,
+  isBareAnchor,
+  isElement,
+  oneLine,
+  parentOf,
+  rawText,
+  tagOf,
+} from "../tree.ts";
+import { CALLOUT_BLOCK, CODE_BLOCK } from "./blocks.ts";
 import { BOLD } from "./inline.ts";
 import type { Output } from "./output.ts";
 import { isLayout, readTable, tableMarkdown } from "./table.ts";
@@ -48,7 +59,7 @@ export class Structures {
       this.#out.endHeading(level, element);
       return;
     }
-    switch (element.name) {
+    switch (tagOf(element)) {
       case "ul":
       case "ol":
       case "menu":
@@ -79,6 +90,32 @@ export class Structures {
       default:
         this.#walk(element.children);
     }
+  }
+
+  /** A quotation that opens with its kind and title, so that a warning is not read as an order. */
+  callout(element: Element, { kind = "", title }: Callout): void {
+    const out = this.#out;
+    const opening = oneLine(rawText(title ?? element, this.#skipped)).toLowerCase();
+    if (!opening && !title) return;
+    const isNamed = opening.replace(/^\P{L}+/u, "").startsWith(kind);
+    out.lead = "";
+    out.blocks.group(() => {
+      out.writer.within("> ", false, () => {
+        if (!isNamed) out.text(kind.charAt(0).toUpperCase() + kind.slice(1) + (title && opening ? ": " : ""));
+        if (title) this.#title(title);
+        out.endTerm(title ?? element, false);
+        this.#walk(element.children.filter((child) => child !== title));
+        out.endParagraph();
+      });
+    }, CALLOUT_BLOCK);
+  }
+
+  /** A tab's words, in bold over its panel. */
+  label(tab: Element, panel: Element): void {
+    const heading = findElement(panel, (inner) => headingLevel(inner) > 0);
+    if (heading && oneLine(rawText(heading)) === oneLine(rawText(tab))) return;
+    this.#title(tab);
+    this.#out.endTerm(tab, false);
   }
 
   #title(element: Element): void {
@@ -207,11 +244,5 @@ export class Structures {
 /** Any other rule only decorates the edge of a box. */
 const isBetweenParagraphs = (rule: Element) =>
   elementBeside(rule, "prev")?.name === "p" && elementBeside(rule, "next")?.name === "p";
-
-function elementBeside(element: Element, side: "prev" | "next"): Element | undefined {
-  const node = element[side];
-  const beside = node && isText(node) && !node.data.trim() ? node[side] : node;
-  return beside && isElement(beside) ? beside : undefined;
-}
 
 const numberOf = (text: string | undefined) => (/^\d{1,8}$/.test(text ?? "") ? Number(text) : undefined);

@@ -1,5 +1,5 @@
 import type { Element } from "domhandler";
-import { headingLevel, isElement, isText } from "../tree.ts";
+import { findElement, headingLevel, isCell, isElement, isText, tagOf } from "../tree.ts";
 import { isGutter } from "./code.ts";
 import { checkMarkdownLength } from "./writer.ts";
 
@@ -19,13 +19,21 @@ interface Row {
 const MAX_GROWTH = 8;
 /** A cell that spans rows is repeated in each, so that every row reads alone, unless it is longer than this. */
 const MAX_REPEATED_LENGTH = 80;
+/** What even the smallest table may grow to. */
+const MIN_CELL_BUDGET = 256;
+/** With fewer rows, one column is a stack of boxes rather than data, even under a header. */
+const MIN_COLUMN_ROWS = 3;
+/** With fewer rows, a table that has one filled cell in each is a box with a margin. */
+const MIN_SPARSE_ROWS = 4;
 
-const isCell = ({ name }: Element) => name === "td" || name === "th";
+const isHeaderCell = (cell: Element) => tagOf(cell) === "th";
 
 export function readTable(table: Element, skipped: ReadonlySet<Element>): Table {
   const strays: Table["strays"] = [];
   const rows: Row[] = [];
   const footer: Row[] = [];
+  // Libraries wrap the rows of a grid in any number of boxes.
+  const isGrid = table.name !== "table";
   function collect(parent: Element, into: Row[], outerRow?: Row): void {
     let row = outerRow;
     for (const node of parent.children) {
@@ -37,11 +45,11 @@ export function readTable(table: Element, skipped: ReadonlySet<Element>): Table 
           into.push(row);
         }
         if (!isGutter(node)) row.cells.push(node);
-      } else if (node.name === "tr") {
+      } else if (tagOf(node) === "tr") {
         const next = { element: node, cells: [], isHeader: parent.name === "thead" };
         into.push(next);
         collect(node, into, next);
-      } else if (/^(?:thead|tbody|tfoot|form)$/.test(node.name))
+      } else if (/^(?:thead|tbody|tfoot|form)$/.test(node.name) || (isGrid && findElement(node, isCell)))
         collect(node, node.name === "tfoot" ? footer : into, row);
       else strays.push(node);
     }
@@ -54,7 +62,7 @@ export function readTable(table: Element, skipped: ReadonlySet<Element>): Table 
 export function isLayout(table: Element, { rows }: Table, skipped: ReadonlySet<Element>): boolean {
   if (/^(?:presentation|none)$/.test(table.attribs.role ?? "")) return true;
   if (!rows.some(({ cells }) => cells.length > 1))
-    return rows.length < 3 || !rows[0]?.cells.some(({ name }) => name === "th");
+    return rows.length < MIN_COLUMN_ROWS || !rows[0]?.cells.some(isHeaderCell);
   if (rows.length > 1 && rows[0] && rows[0].cells.length > 1 && isHeaderRow(rows[0])) return false;
   const held = { headings: 0, tables: 0, code: 0, blocks: 0 };
   function holdsText(parent: Element): boolean {
@@ -73,16 +81,16 @@ export function isLayout(table: Element, { rows }: Table, skipped: ReadonlySet<E
   const filled = rows.map(({ cells }) => cells.filter((cell) => !skipped.has(cell) && holdsText(cell)).length);
   if (held.headings > 0 || held.tables > 0) return true;
   // A note with an icon beside it, or a page with an empty margin.
-  if (filled.every((count) => count < 2) && rows.length < 4) return true;
+  if (filled.every((count) => count < 2) && rows.length < MIN_SPARSE_ROWS) return true;
   return rows.length === 1 && (held.code > 0 || held.blocks > 2 * (filled[0] ?? 0));
 }
 
 const isHeaderRow = ({ cells, isHeader }: Row) =>
-  isHeader || cells.every(({ name, children }, index) => name === "th" || (index === 0 && children.length === 0));
+  isHeader || cells.every((cell, index) => isHeaderCell(cell) || (index === 0 && cell.children.length === 0));
 
 /** A GFM table. `contents` holds each cell's Markdown, on one line. */
 export function tableMarkdown({ rows }: Table, contents: string[][]): string {
-  const budget = 256 + MAX_GROWTH * contents.reduce((count, cells) => count + cells.length, 0);
+  const budget = MIN_CELL_BUDGET + MAX_GROWTH * contents.reduce((count, cells) => count + cells.length, 0);
   const hasSpans = rows.some(({ cells }) => cells.some(({ attribs }) => attribs.colspan ?? attribs.rowspan));
   const grid = (hasSpans && spreadSpans(rows, contents, budget)) || contents;
   const width = grid.reduce((widest, cells) => Math.max(widest, cells.length), 0);

@@ -1,6 +1,6 @@
 // Reads forms from parsed HTML, where there is no live page.
 import { type AnyNode, type Document, Element } from "domhandler";
-import { classMeaning, isHidden } from "../content/hidden.ts";
+import { classMeaning, isOutOfSight } from "../content/hidden.ts";
 import { findElement, isElement, isText, parentOf } from "../tree.ts";
 import { MAX_FORMS } from "./distinct.ts";
 import { type Form, readForm } from "./form.ts";
@@ -8,9 +8,7 @@ import { descendants, lineage, type Markup } from "./markup.ts";
 import { meaningfulWords } from "./naming.ts";
 
 const isUnseen = (element: Element) =>
-  element.attribs["aria-hidden"] === "true" ||
-  // As text, a textarea's content is never shown.
-  isHidden(new Element("div", element.attribs), classMeaning(element.attribs.class ?? ""));
+  element.attribs["aria-hidden"] === "true" || isOutOfSight(element, classMeaning(element.attribs.class ?? ""));
 
 /** Looks for labels and ids within one form, which spares a walk of the whole page. */
 export function markupOf(form: Element, top: Element): Markup<Element> {

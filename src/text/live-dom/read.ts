@@ -1,62 +1,73 @@
-import { type ChildNode, Document as TreeDocument, Element as TreeElement, Text as TreeText } from "domhandler";
-import { isFoldedPanel } from "../content/hidden.ts";
+import type { Document as TreeDocument, Element as TreeElement } from "domhandler";
+import { isQuantity } from "../content/controls.ts";
+import { HIDING_CLASS } from "../content/hidden.ts";
+import { Panels } from "../content/panels.ts";
 import { checkTreeSize } from "../limits.ts";
+import { TreeBuilder } from "../tree-builder.ts";
 
+/** The source that KaTeX, MediaWiki and MathJax keep beside a formula that they draw. */
+const FORMULA_SOURCE = `math, .katex-mathml, .mwe-math-mathml-inline, .mwe-math-mathml-display, mjx-assistive-mml,
+  script[type^="math/tex"]`;
+const DESCRIBING = 'script[type^="application/ld+json" i], meta';
 /** Never drawn, but they describe the page or carry a formula's source. */
-const UNDRAWN = `head, title, base, meta, link, option, optgroup, source, audio, rp, math, .katex-mathml, .mwe-math-mathml-inline,
-  .mwe-math-mathml-display, mjx-assistive-mml, script[type^="application/ld+json" i], script[type^="math/tex"]`;
+const UNDRAWN = `head, title, base, link, option, optgroup, source, audio, rp, ${DESCRIBING}, ${FORMULA_SOURCE}`;
 /** What MathJax 2 draws beside the script that holds the formula. */
 const DRAWN_FORMULA = ".MathJax:not(mjx-container), .MathJax_Display, .MathJax_CHTML, .MathJax_SVG";
 const EDITABLE = 'textarea, [contenteditable]:not([contenteditable="false" i]), [role="textbox"], [role="searchbox"]';
-const HIDING_CLASS = /(?<=^|\s)(?:hidden|hide|d-none|is-hidden|invisible)(?=\s|$)/g;
+const HIDING_CLASSES = RegExp(HIDING_CLASS, "gi");
+/** Text for screen readers is parked at least this many pixels off the page. */
+const FAR_OFF = 999;
+
+type Sight = "seen" | "unseen" | "spoken";
 
 /**
  * Copies the page as the visitor sees it, for the same converter that reads HTML on the server. Open shadow
  * roots are flattened. What styles hide, and what the visitor typed, is left out. The page is not changed.
  */
 export function readLiveDom(root: Document | Element): TreeDocument {
+  const tree = new TreeBuilder();
+  const panels = new Panels();
   let tags = 0;
-  /** What the buttons of accordions open. */
-  const panelIds = new Set<string>();
 
-  function copyElement(element: Element, depth: number, keepsAll: boolean): ChildNode[] {
+  function copyElement(element: Element, depth: number, keepsAll: boolean): void {
     checkTreeSize(depth, ++tags);
     const name = builtIn(element, "localName");
     const keeps = keepsAll || matches(element, UNDRAWN);
-    if (name === "style" || name === "noscript" || matches(element, DRAWN_FORMULA)) return [];
-    if (name === "script" && !matches(element, UNDRAWN)) return [];
-    const controlled = element.getAttribute("aria-controls");
-    if (controlled && (element.closest("h2, h3, h4, h5, h6, dt") || /[?？؟]/.test(element.textContent.slice(-20))))
-      panelIds.add(controlled);
+    if (name === "style" || name === "noscript" || matches(element, DRAWN_FORMULA)) return;
+    if (name === "script" && !matches(element, UNDRAWN)) return;
     const style = keeps ? undefined : getComputedStyle(element);
-    const isFolded = !!style && isUnseen(element, style);
-    if (
-      isFolded &&
-      !isFoldedPanel((attribute) => element.getAttribute(attribute)) &&
-      !panelIds.has(builtIn(element, "id"))
-    ) {
-      return [...element.querySelectorAll('script[type^="application/ld+json" i], meta')].flatMap((data) =>
-        copyElement(data, depth, true),
-      );
+    const sight = style ? sightOf(element, style) : "seen";
+    if (name === "slot") {
+      if (sight === "seen") copyChildren(element, depth, keeps);
+      return;
     }
-
-    const children: ChildNode[] = [];
-    // A closed panel may pass its invisibility on to all it holds.
-    const keepsChildren = keeps || (isFolded && style?.visibility !== "visible");
-    for (const child of matches(element, EDITABLE) ? [] : shownChildren(element)) {
-      if (isTextNode(child)) children.push(new TreeText(child.data));
-      else if (isElementNode(child))
-        for (const copy of copyElement(child, depth + 1, keepsChildren)) children.push(copy);
-    }
-    if (name === "slot") return children;
-    const copy = adopt(new TreeElement(name, attributesOf(element, !!style), children));
     // A style sheet can set a span on a line of its own, where its words must not run into the next.
     const standsAlone =
       name === "span" && /^(?:block|flex|grid)$/.test(style?.display ?? "") && !element.closest("pre, code");
-    return standsAlone ? [new TreeText(" "), copy, new TreeText(" ")] : [copy];
+    if (standsAlone) tree.text(" ");
+    const copy = tree.open(name, attributesOf(element, style, sight));
+    if (sight === "unseen" && !panels.isFolded(copy)) {
+      tree.discard();
+      for (const data of element.querySelectorAll(DESCRIBING)) copyElement(data, depth, true);
+      return;
+    }
+    forgetTyping(copy);
+    // A closed panel may pass its invisibility on to all it holds.
+    copyChildren(element, depth, keeps || (sight === "unseen" && style?.visibility !== "visible"));
+    panels.noteControl(copy);
+    tree.close();
+    if (standsAlone) tree.text(" ");
   }
 
-  return adopt(new TreeDocument(copyElement("documentElement" in root ? root.documentElement : root, 1, false)));
+  function copyChildren(element: Element, depth: number, keepsAll: boolean): void {
+    for (const child of matches(element, EDITABLE) ? [] : shownChildren(element)) {
+      if (isTextNode(child)) tree.text(child.data);
+      else if (isElementNode(child)) copyElement(child, depth + 1, keepsAll);
+    }
+  }
+
+  copyElement("documentElement" in root ? root.documentElement : root, 1, false);
+  return tree.root;
 }
 
 /** A form's fields hide its properties by name: with `<input name="id">`, `form.id` is that field. */
@@ -66,15 +77,13 @@ const matches = (element: Element, selector: string) => Element.prototype.matche
 const isTextNode = (node: Node): node is Text => node.nodeType === Node.TEXT_NODE;
 const isElementNode = (node: Node): node is Element => node.nodeType === Node.ELEMENT_NODE;
 
-function isUnseen(element: Element, style: CSSStyleDeclaration): boolean {
-  if (element.localName === "html" || element.localName === "body") return false;
-  if (style.display === "none" || style.visibility === "hidden" || style.visibility === "collapse") return true;
-  if (style.position !== "absolute" && style.position !== "fixed") return false;
-  // Text for screen readers is clipped to nothing, or parked far off the page.
+function sightOf(element: Element, style: CSSStyleDeclaration): Sight {
+  if (element.localName === "html" || element.localName === "body") return "seen";
+  if (style.display === "none" || style.visibility === "hidden" || style.visibility === "collapse") return "unseen";
+  if (style.position !== "absolute" && style.position !== "fixed") return "seen";
   const { width, height, right, bottom } = element.getBoundingClientRect();
-  return (
-    (width <= 1 && height <= 1 && style.overflow !== "visible") || right + scrollX < -999 || bottom + scrollY < -999
-  );
+  const isClipped = width <= 1 && height <= 1 && style.overflow !== "visible";
+  return isClipped || right + scrollX < -FAR_OFF || bottom + scrollY < -FAR_OFF ? "spoken" : "seen";
 }
 
 function shownChildren(element: Element): Iterable<Node> {
@@ -82,22 +91,19 @@ function shownChildren(element: Element): Iterable<Node> {
   return element.shadowRoot?.childNodes ?? builtIn(element, "childNodes");
 }
 
-function attributesOf(element: Element, isKnownVisible: boolean): Record<string, string> {
+/** What the computed style has settled is written in the terms that the converter knows from markup. */
+function attributesOf(element: Element, style: CSSStyleDeclaration | undefined, sight: Sight): Record<string, string> {
   const attributes = Object.fromEntries(
     element.getAttributeNames().map((name) => [name, element.getAttribute(name) ?? ""]),
   );
-  // Frameworks mirror what is typed into the attribute.
-  if (element.localName === "input") delete attributes.value;
-  // The computed style has settled what these only suggest.
-  if (isKnownVisible && attributes.class) attributes.class = attributes.class.replace(HIDING_CLASS, "");
+  if (style && attributes.class) attributes.class = attributes.class.replace(HIDING_CLASSES, "");
+  if (sight === "spoken") attributes.class = `${attributes.class ?? ""} sr-only`;
+  if (style?.textDecorationLine.includes("line-through"))
+    attributes.style = `text-decoration:line-through;${attributes.style ?? ""}`;
   return attributes;
 }
 
-function adopt<Parent extends TreeDocument | TreeElement>(parent: Parent): Parent {
-  for (const [index, child] of parent.children.entries()) {
-    child.parent = parent;
-    child.prev = parent.children[index - 1] ?? null;
-    child.next = parent.children[index + 1] ?? null;
-  }
-  return parent;
+/** Frameworks mirror what is typed into the attribute. */
+function forgetTyping(field: TreeElement): void {
+  if (field.name === "input" && "value" in field.attribs && !isQuantity(field)) delete field.attribs.value;
 }

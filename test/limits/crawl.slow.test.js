@@ -28,7 +28,7 @@ const pages = {
     "Products",
     "<p>All that is sold.</p>",
     data([
-      { "@type": "Product", name: "Kettle", offers: times(11, offer) },
+      { "@type": "Product", name: "Kettle", offers: times(31, offer) },
       // The page's list of blocks and this list are two levels.
       nested(22, { "@type": "Product", name: "Shallow" }),
       nested(23, { "@type": "Product", name: "Deep" }),
@@ -72,10 +72,10 @@ test("500 FAQ entries from a page, and 2,000 in all", async () => {
   expect(await Promise.all(["0x499", "0x500", "3x499", "4x0"].map(isKnown))).toEqual([true, false, true, false]);
 });
 
-test("5,000 services with 10 offers each, 24 levels of data, and 100 people", async () => {
+test("5,000 services with 30 offers each, 24 levels of data, and 100 people", async () => {
   const services = await listAll("get_services", "services");
   expect(services).toHaveLength(5000);
-  expect(services.find(({ name }) => name === "Kettle").offers).toHaveLength(10);
+  expect(services.find(({ name }) => name === "Kettle").offers).toHaveLength(30);
   expect(services.map(({ name }) => name).filter((name) => /Shallow|Deep/.test(name))).toEqual(["Shallow"]);
   expect(await listAll("get_site_profile", "people")).toHaveLength(100);
 });
@@ -117,8 +117,12 @@ test.each([
     /Cannot index.*500/,
   ],
 ])("%s ends the crawl, and pages are still served", async (_, failing, message) => {
-  const broken = await startOrigin({ "/": htmlPage("Home", links(Object.keys(failing))), ...failing });
+  const broken = await startOrigin({
+    "/": htmlPage("Home", links(Object.keys(failing))),
+    ...failing,
+    "/open": htmlPage("Open"),
+  });
   const { url, waitFor } = await serve(broken.url, { env, indexed: false });
   await waitFor(message);
-  expect((await raw(url)).status).toBe(200);
+  expect((await raw(`${url}/open`)).status).toBe(200);
 });

@@ -1,0 +1,36 @@
+import type { Element } from "domhandler";
+import { classPattern, withWord } from "../platforms.ts";
+import { findElement, headingLevel, isElement, oneLine, rawText } from "../tree.ts";
+
+/** A note or a warning set apart from the text around it. */
+export interface Callout {
+  /** Such as "warning". */
+  kind?: string;
+  title?: Element;
+}
+
+const KINDS = "danger|error|caution|warning|important|attention|tip|hint|success|note|info";
+const KIND = RegExp(`(?:^|[\\s_-])(${KINDS})(?=[\\s_]|$)`, "i");
+const CALLOUT = classPattern("callout", "callout", "note|tip|warning|caution|danger|important");
+const TITLE = RegExp(`(?<!\\S)${withWord("\\w*title|\\w*heading|label")}(?!\\S)`, "i");
+/** A box under a heading of this rank or higher is a section of the page. */
+const SECTION_LEVEL = 2;
+
+export const isCalloutClass = (classes: string): boolean => CALLOUT.test(classes);
+
+export function calloutOf(element: Element, isNamed: boolean): Callout | undefined {
+  const { name, attribs } = element;
+  if (name !== "div" && name !== "aside" && name !== "p" && name !== "section") return undefined;
+  const first = element.children.find(isElement);
+  const label = attribs["aria-label"];
+  // A box whose label is repeated inside it, for the eye alone.
+  const showsLabel = !!label && first?.attribs["aria-hidden"] === "true" && oneLine(rawText(first)) === label;
+  if (!isNamed && !showsLabel && attribs.role !== "note") return undefined;
+  if (findElement(element, (inner) => headingLevel(inner) > 0 && headingLevel(inner) <= SECTION_LEVEL, 2))
+    return undefined;
+  const named = `${attribs["data-callout"]} ${attribs["data-callout-type"]} ${attribs["data-type"]} ${attribs.class}`;
+  const kind = KIND.exec(named)?.[1]?.toLowerCase() ?? (showsLabel || attribs.role === "note" ? "note" : undefined);
+  const title =
+    first && !headingLevel(first) && (showsLabel || TITLE.test(first.attribs.class ?? "")) ? first : undefined;
+  return kind || title ? { kind, title } : undefined;
+}
