@@ -6,7 +6,6 @@ import { build } from "esbuild";
 const common = {
   bundle: true,
   // An import that only Node needs.
-  logOverride: { "ignored-bare-import": "silent" },
   minify: true,
   format: "esm",
   target: "es2022",

@@ -1,6 +1,6 @@
 import { TextDecoder } from "@exodus/bytes/encoding.js";
-// The sniffer require()s this ES module, which Node 20 fails to do while another import() is still loading it.
-import "@exodus/bytes/encoding-lite.js";
+// Imported here too: the sniffer require()s it, which Node 20 fails to do while another import() is still loading it.
+import { normalizeEncoding } from "@exodus/bytes/encoding-lite.js";
 import type { Document } from "domhandler";
 import sniffEncoding from "html-encoding-sniffer";
 import { tooLarge } from "./limits.ts";
@@ -16,7 +16,10 @@ export function parseHtml(bytes: Uint8Array, contentType?: string): Document {
     defaultEncoding: "UTF-8",
   });
   // Node's own TextDecoder departs from the Encoding Standard for several legacy charsets.
-  return parseHtmlText(new TextDecoder(encoding).decode(bytes), /^\s*application\/xhtml\+xml/i.test(contentType ?? ""));
+  return parseHtmlText(
+    new TextDecoder(normalizeEncoding(encoding) ?? undefined).decode(bytes),
+    /^\s*application\/xhtml\+xml/i.test(contentType ?? ""),
+  );
 }
 
 /** In XHTML, any tag may close itself. */

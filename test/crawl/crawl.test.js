@@ -220,3 +220,9 @@ test("a folder gives every HTML file once, by its real name, and the same snapsh
   expect(why).toEqual({ "/da/UNLINKED.HTM": "duplicate" });
   expect((await index(server.origin, { crawl: { concurrency: 1 } }, { folder })).meta).toEqual(meta);
 });
+
+test("a page that streams its not-found after status 200 is not indexed", async () => {
+  const gone = page("Gone", '<script>$RX("B:0","NEXT_HTTP_ERROR_FALLBACK;404")</script>');
+  const { url } = await startOrigin({ "/": page("Home", links("/gone")), "/gone": gone });
+  expect((await index(url)).why).toEqual({ "/gone": "status" });
+});

@@ -19,6 +19,13 @@ test("in the example shop, each visitor's agent sees that visitor's cart alone",
   const first = await signedIn("visitor-one");
   const second = await signedIn("visitor-two");
 
+  const misnamed = await first.call("add_to_cart", { product: "sencha", packets: 5 });
+  expect(misnamed.error).toEqual({ code: "invalid_input", message: expect.stringContaining("packets") });
+  const byDefault = first.call("add_to_cart", { product: "sencha" });
+  expect(await first.page.getByRole("dialog").innerText()).toMatch(/Packets\s+1/);
+  await first.page.getByRole("button", { name: "Deny" }).click();
+  expect((await byDefault).error.code).toBe("denied");
+
   const adding = first.call("add_to_cart", { product: "sencha", quantity: 2 });
   expect(await first.page.getByRole("dialog").innerText()).toMatch(/Add to cart.*sencha.*\/mcp/s);
   expect((await first.cart()).items).toEqual([]);
@@ -38,4 +45,9 @@ test("in the example shop, each visitor's agent sees that visitor's cart alone",
   expect(home).toContain("Sencha");
   expect(home).not.toContain("visitor-");
   expect((await outsider.call("read_markdown_page", { path: "/cart" })).isError).toBe(true);
+
+  await second.context.clearCookies();
+  await (await second.context.newPage()).goto(site.url);
+  await second.page.bringToFront();
+  await expect.poll(second.names).not.toContain("view_cart");
 });

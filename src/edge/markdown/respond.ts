@@ -11,6 +11,8 @@ import { discard, errorResponse, sharedBody } from "../responses.ts";
 import { convertToMarkdown, type MarkdownResult, toMarkdownResult } from "./convert.ts";
 import { addIndexingHints, indexingHintsOf } from "./indexing-hints.ts";
 
+const STATUSES: Record<string, number> = { too_large: 406, not_found: 404 };
+
 const BYTES_PER_HTML_TOKEN = 4;
 /** Some CDNs obey these over Cache-Control. */
 const SHARED_CACHE_HEADERS = [
@@ -59,11 +61,7 @@ export async function markdownResponse(visit: Visit, url: URL, page: Response, c
     return new Response(sharedBody(result.body), { headers });
   } catch (error) {
     if (!isToolError(error)) throw error;
-    return errorResponse(
-      error.code === "too_large" ? 406 : 503,
-      error.code,
-      `${error.message} The page is still served as HTML.`,
-    );
+    return errorResponse(STATUSES[error.code] ?? 503, error.code, `${error.message} The page is still served as HTML.`);
   }
 }
 

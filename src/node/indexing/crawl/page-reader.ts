@@ -141,6 +141,8 @@ export class PageReader {
     };
     if (signals.refresh && pagePath(signals.refresh) !== path) return { ...found, ...this.#redirect(signals.refresh) };
     const { facts, description } = this.#describe(page, url);
+    if ("draft" in description && description.draft.metadata.isNotFound)
+      return { ...found, skip: { reason: "status", detail: "status 200, but it says that it was not found" } };
     const isShell =
       signals.hasScripts && (facts.length === 0 || (facts.length < SHELL_TEXT_LENGTH && hasMountPoint(page.root)));
     if (isShell && !renderer) return { ...found, skip: { reason: "shell" } };
