@@ -5,7 +5,6 @@ import { build } from "esbuild";
 
 const common = {
   bundle: true,
-  // An import that only Node needs.
   minify: true,
   format: "esm",
   target: "es2022",

@@ -123,3 +123,30 @@ test("folders that only look like languages are not taken for translations", asy
   );
   expect(await site.find("hire")).toHaveLength(2);
 });
+
+describe("on a manual with versions", async () => {
+  const text = `<h2 id="limit">Limit</h2><p>The timeout is thirty seconds.</p>`;
+  const site = await siteOf([
+    page("/docs/1.0/timeout", "Timeout", `${text}<h2 id="legacy">Legacy sockets</h2><p>These linger.</p>`),
+    page("/docs/timeout", "Timeout", text + FILLER),
+    ...["v9", "v10", "next"].map((version) => page(`/api/${version}/retry`, "Retry", "<p>It retries twice.</p>")),
+  ]);
+
+  test.each([
+    ["timeout seconds", "/docs/timeout#limit"],
+    ["timeout seconds in 1.0", "/docs/1.0/timeout#limit"],
+    ["legacy sockets", "/docs/1.0/timeout#legacy"],
+    ["retry", "/api/v10/retry"],
+    ["retry in v9", "/api/v9/retry"],
+  ])("%s leads to %s", async (query, first) => {
+    expect((await site.find(query))[0]).toBe(first);
+  });
+});
+
+test("the end of a dotted name finds its entry before a sentence with the same words", async () => {
+  const site = await siteOf([
+    page("/api", "Network", entry("net.socket.bind", "net.socket.bind", "Attaches an address.") + FILLER),
+    page("/guide", "Bind the net to a socket", "<p>Bind the net to a socket before you listen.</p>"),
+  ]);
+  expect((await site.find("socket.bind"))[0]).toBe("/api#net.socket.bind");
+});

@@ -11,6 +11,7 @@ import { type Passage, passagesOf } from "./passages.ts";
 import { Inverter } from "./postings.ts";
 import { TextBlocks } from "./text-blocks.ts";
 import { findTranslations } from "./translations.ts";
+import { findOtherVersions } from "./versions.ts";
 import { Vocabulary } from "./vocabulary.ts";
 import { writeShards } from "./write-shards.ts";
 
@@ -43,11 +44,13 @@ export function buildIndex(site: IndexedSite): void {
 
   const lists = inverter.finish();
   const { languages, mainPages } = findTranslations(pages);
+  const otherVersions = findOtherVersions(pages);
   const root: Root = {
     version: INDEX_VERSION,
     ...counts,
     standings: standings.join(""),
     mainTranslation: mainPages.map((main, page) => main - page),
+    ...(otherVersions.length > 0 && { otherVersions }),
     ...writeShards(lists, standings.length, (name, bytes) => write(name, deflate(bytes, "postings"))),
     endings: learnEndings(lists.map(({ term }) => term)),
   };

@@ -1,3 +1,5 @@
+import type { OtherVersion } from "./versions.ts";
+
 /**
  * The index is a set of immutable files, each compressed by us because a static host may not do it:
  *
@@ -26,6 +28,8 @@ export interface Root {
   standings: string;
   /** By page: 0, or how many pages ahead (behind, if negative) the main one among its translations is. */
   mainTranslation: number[];
+  /** Absent where the site has one version of each page. */
+  otherVersions?: OtherVersion[];
   /** The least term that each shard may hold. */
   shardStarts: string[];
   /** Words so frequent that they are not worth a download, unless the query has no others. */

@@ -8,6 +8,7 @@ import { closeness, kindFactor } from "./rerank.ts";
 import { scorePassages } from "./score.ts";
 import { readDistinct } from "./shortlist.ts";
 import { snippetOf } from "./snippet.ts";
+import { versionFactors } from "./versions.ts";
 
 export const MAX_RESULTS = 20;
 /** How many passages are read and ranked again, however few results are wanted. */
@@ -28,7 +29,8 @@ export async function searchIndex(index: IndexReader, request: SearchRequest): P
 
   const isFiltered = request.year || request.prefix || request.lang;
   const [catalog, terms] = await Promise.all([isFiltered ? index.catalog() : undefined, lookUp(index, query)]);
-  const candidates = await scorePassages(index, terms, catalog && filterPages(catalog, request));
+  const factors = index.otherVersions.length > 0 ? versionFactors(index.otherVersions, query) : undefined;
+  const candidates = await scorePassages(index, terms, catalog && filterPages(catalog, request), factors);
   const shortlist = await readDistinct(index, candidates, request.isOpen, Math.max(SHORTLIST, request.limit));
 
   const match = matcherFor(terms, index.passageCount);

@@ -81,6 +81,7 @@ function parseRoot(bytes: Uint8Array) {
     blockStarts: startsOf(root.passagesPerBlock),
     mainPages: root.mainTranslation.map((ahead, page) => page + ahead),
     standings: new TextEncoder().encode(root.standings).map((digit) => digit - DIGIT_ZERO),
+    otherVersions: root.otherVersions ?? [],
     shardStarts: root.shardStarts,
     stopTerms: new Set(root.stopTerms),
     endings: new Set(root.endings),

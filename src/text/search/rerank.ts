@@ -70,11 +70,11 @@ function phraseWorth({ found }: Matches): number {
   return sum(worths.values());
 }
 
-/** 1 where the query is the name of this entry, as `os.makedirs` is; half where it is a word of that name. */
+/** 1 where the query is the name of this entry, as `os.makedirs` is, or its dotted end; half where it is a word of that name. */
 function nameFit({ anchor = "", section, title }: StoredPassage, query: string): number {
   const asked = fold(query).trim().replace(/\(\)$/, "");
   const names = [anchor, nameIn(section ?? title)].map((name) => fold(name).trim());
-  if (names.includes(asked)) return 1;
+  if (names.some((name) => name === asked || (asked.includes(".") && name.endsWith(`.${asked}`)))) return 1;
   return names.some((name) => name.endsWith(`.${asked}`) || name.split(" ").includes(asked.replaceAll(" ", "")))
     ? 0.5
     : 0;

@@ -54,9 +54,14 @@ function affordableLists(terms: QueryTerm[]): Set<number> {
 
 /**
  * BM25 over the passages that hold any term, with a word's forms counted together. Gives those worth showing, on the
- * pages that `wanted` marks, best first.
+ * pages that `wanted` marks, best first. `factors` are by page.
  */
-export async function scorePassages(index: IndexReader, terms: QueryTerm[], wanted?: boolean[]): Promise<Candidate[]> {
+export async function scorePassages(
+  index: IndexReader,
+  terms: QueryTerm[],
+  wanted?: boolean[],
+  factors?: Map<number, number>,
+): Promise<Candidate[]> {
   const lists = affordableLists(terms);
   const withPostings = async (form: Form): Promise<ReadForm> =>
     !form.entry.list || lists.has(form.entry.list) ? { ...form, postings: await index.postings(form.entry) } : form;
@@ -73,7 +78,8 @@ export async function scorePassages(index: IndexReader, terms: QueryTerm[], want
     const standing = standings[passage] ?? LISTING;
     const factor =
       (standing === LISTING ? LISTING_FACTOR : 1 + CITATION_BONUS * (standing - 1)) *
-      (mainPages[page] === page ? 1 : TRANSLATION_FACTOR);
+      (mainPages[page] === page ? 1 : TRANSLATION_FACTOR) *
+      (factors?.get(page) ?? 1);
     const score = wanted?.[page] === false ? 0 : (own + PAGE_SHARE * (pageScores[page] ?? 0)) * factor;
     scores[passage] = score;
     if (score > top) top = score;
