@@ -36,7 +36,7 @@ export const readMarkdownPage: ToolSpec = {
 
 export const readLlmsTxt: ToolSpec = {
   name: "read_llms_txt",
-  description: "Get this site's llms.txt: what the site is, with links to its main pages.",
+  description: "Get this site's llms.txt: its summary and main pages.",
   inputSchema: inputOf({ cursor: CURSOR }),
   outputSchema: recordOf({ text: TEXT }, { nextCursor: NEXT_CURSOR }),
   effect: "read",

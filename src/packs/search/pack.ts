@@ -13,8 +13,7 @@ const TEXT: JsonSchema = { type: "string" };
 const searchSite: ToolSpec = {
   name: "search_site",
   description:
-    "Search this site for the sections that best match a question, keywords or a code name. " +
-    "Pass a result's url to {tool:read_markdown_page} to read that section.",
+    "Search this site's sections by question, keywords or code name. Read a result's url with {tool:read_markdown_page}.",
   inputSchema: inputOf({
     query: { type: "string", maxLength: MAX_QUERY_CHARS, description: "Omit to list the newest pages" },
     year: { type: "integer", minimum: 1, description: "Year published" },
