@@ -85,7 +85,17 @@ function isIndex(units: Part[]): boolean {
   return surplus > 0;
 }
 
-function leastChanceOf({ isMarked, isChrome, box, holder }: Part, isShortPage: boolean): number {
+/** In a list of contents or a language switch, which no label can make content. */
+function isSignpost(unit: Part): boolean {
+  let chrome = unit;
+  while (chrome.parent?.isChrome) chrome = chrome.parent;
+  const { links, localLinks, translations } = chrome.box;
+  return unit.isChrome && links > 0 && localLinks + translations >= links / 2;
+}
+
+function leastChanceOf(unit: Part, isShortPage: boolean): number {
+  const { isMarked, isChrome, box, holder } = unit;
+  if (isSignpost(unit)) return Number.POSITIVE_INFINITY;
   if (isMarked) return box.titles > 0 ? 0 : box.data > 0 ? LEAST_CHANCE.data : LEAST_CHANCE.marked;
   if (!isChrome || box.text >= LEAST_TEXT || (holder?.isChrome && holder.box.text >= LEAST_TEXT))
     return LEAST_CHANCE.unmarked;
