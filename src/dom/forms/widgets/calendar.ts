@@ -10,7 +10,8 @@ import { nextTask } from "../timing.ts";
 import { isSeen } from "../visibility.ts";
 import { isTextBox, shownInPicker } from "./shown.ts";
 
-const OPEN_MS = 700;
+/** A large picker takes over a second to draw on a busy device. */
+const OPEN_MS = 2500;
 const MAX_TURNS = 600;
 /** Fewer days than this are no calendar. */
 const MONTH_DAYS = 28;

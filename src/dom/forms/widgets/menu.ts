@@ -9,7 +9,7 @@ import { nextTask } from "../timing.ts";
 import { isSeen } from "../visibility.ts";
 import { isTextBox, shownInMenu } from "./shown.ts";
 
-const OPEN_MS = 500;
+const OPEN_MS = 1000;
 /** Options may come from a server, after a pause in the typing. */
 const SEARCH_MS = 2500;
 const CLOSE_MS = 600;
