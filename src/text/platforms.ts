@@ -15,11 +15,6 @@ interface Vocabulary {
   /** In such a box, the parent of the panels. */
   tabPanels?: string;
   callout?: string;
-  /** Lists of links to other places. */
-  links?: string;
-  comments?: string;
-  /** Adverts, and forms set into the content. */
-  insert?: string;
   /** A line of code that a change adds or removes. */
   added?: string;
   removed?: string;
@@ -32,7 +27,6 @@ const PLATFORMS: Record<string, Vocabulary> = {
   Asciidoctor: { callout: "admonitionblock" },
   Bootstrap: { hidden: "d-none invisible", tabPanel: "tab-pane", panel: "tab-content", callout: "alert bd-callout" },
   Bulma: { hidden: "is-hidden" },
-  Disqus: { comments: "disqus_thread" },
   Docusaurus: {
     control: "hash-link theme-edit-this-page",
     callout: "theme-admonition",
@@ -43,12 +37,11 @@ const PLATFORMS: Record<string, Vocabulary> = {
   "Expressive Code": { added: "ins", removed: "del" },
   Foundation: { spoken: "show-for-sr" },
   GitHub: { callout: "markdown-alert" },
-  "Google AdSense": { insert: "adsbygoogle" },
   Magento: { struck: "old-price" },
   "Material Design": { control: "material-icons\\S* material-symbols\\S*" },
   "Material for MkDocs": { tabGroup: "tabbed-set", tabPanel: "tabbed-block" },
   MathJax: { control: "MathJax_Preview" },
-  MediaWiki: { control: "mw-editsection\\S*", links: "catlinks" },
+  MediaWiki: { control: "mw-editsection\\S*" },
   Mermaid: { diagram: "mermaid" },
   Nextra: { callout: "nextra-callout" },
   OpenCart: { struck: "price-old" },
@@ -57,7 +50,7 @@ const PLATFORMS: Record<string, Vocabulary> = {
   Starlight: { control: "sl-anchor-link", callout: "starlight-aside" },
   Tailwind: { hidden: "hidden invisible", struck: "line-through" },
   VitePress: { codeLabel: "lang", callout: "custom-block", tabGroup: "vp-code-group", tabPanels: "blocks" },
-  WordPress: { spoken: "assistive-text", comments: "commentlist", insert: "respond comment-respond" },
+  WordPress: { spoken: "assistive-text" },
 };
 
 /** Matches a class attribute that has any platform's name for `part`, or one of the `common` patterns as a name. */

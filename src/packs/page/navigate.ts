@@ -5,6 +5,7 @@ import type { PageContext } from "../../core/page-pack.ts";
 import { shortTitle } from "../../core/shorten.ts";
 import type { CallContext } from "../../core/tool.ts";
 import { whenDrawn } from "../../dom/drawn.ts";
+import { loadSoon } from "../../dom/leave.ts";
 import { isPageStale } from "../../dom/stale.ts";
 import { until } from "../../dom/until.ts";
 import { findLink, offerClick, offerNewLink } from "./routers.ts";
@@ -12,8 +13,6 @@ import { findLink, offerClick, offerNewLink } from "./routers.ts";
 const ROUTER_WAIT_MS = 5000;
 /** Some routers change the title last. */
 const RENDER_WAIT_MS = 500;
-/** A result that has not left the page when a full load begins is often lost. */
-const HEAD_START_MS = 100;
 
 const VIOLATION_WAIT_MS = 100;
 
@@ -68,7 +67,7 @@ async function checkDestination(url: URL, context: CallContext): Promise<void> {
 }
 
 function loadAfterAnswering(url: URL) {
-  setTimeout(() => location.assign(url), HEAD_START_MS);
+  loadSoon(url);
   return loading(url);
 }
 

@@ -12,6 +12,7 @@ import { matches } from "../../../dom/forms/elements.ts";
 import { liveMarkup } from "../../../dom/forms/read.ts";
 import { sleep } from "../../../dom/forms/timing.ts";
 import { isDrawn } from "../../../dom/forms/visibility.ts";
+import { loadSoon } from "../../../dom/leave.ts";
 import { isPageStale } from "../../../dom/stale.ts";
 import { until } from "../../../dom/until.ts";
 import { MAX_HTML_BYTES, parseHtml } from "../../../text/html.ts";
@@ -21,8 +22,6 @@ import { CART_PATH } from "../../../text/shop/words.ts";
 import { pathOf } from "../describe.ts";
 import type { ShopContext } from "../settings.ts";
 
-/** A result that has not left the page when a full load begins is often lost. */
-const HEAD_START_MS = 100;
 const LATE_WRITE_MS = 2400;
 const LATE_LOOKS = 4;
 /** For a page's scripts to draw it. */
@@ -58,7 +57,7 @@ export function isAt(url: URL): boolean {
 export const nameOf = (id: string, context: ShopContext): string => context.offered(id)?.name ?? id;
 
 export function open(url: URL, note: string) {
-  setTimeout(() => location.assign(url), HEAD_START_MS);
+  loadSoon(url);
   return { status: "loading", url: url.href, note };
 }
 

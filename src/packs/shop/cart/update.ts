@@ -39,7 +39,7 @@ async function step(id: string, quantity: number, first: Element, { signal }: Sh
   }
 }
 
-/** Some carts send a quantity as it changes, some with a button, and some on Enter. */
+/** Some carts send a quantity as it changes, and some with a button. */
 async function type(field: Element, quantity: number, { signal }: ShopContext): Promise<Reaction> {
   const reaction = await reactionTo(() => setField(field, `${quantity}`), field, signal);
   if (reaction.leavesFor || reaction.hasWritten || reaction.isStillWriting) return reaction;
