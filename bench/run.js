@@ -13,6 +13,7 @@ const BENCHMARKS = [
   "soak",
   "search",
   "faq",
+  "meaning",
   "agent",
   "jobs",
   "extraction",

@@ -46,6 +46,11 @@ export async function startServer(command, argsFor, chosenPort) {
       process.exit(1);
     },
   );
+  child.on("exit", (code) => {
+    if (!code) return;
+    console.error(`${command} ended with code ${code}.`);
+    process.exit(1);
+  });
   child.unref();
   children.push(child);
   const url = `http://127.0.0.1:${port}`;

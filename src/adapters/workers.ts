@@ -39,12 +39,12 @@ export function toolfront<Env extends WorkerEnv = WorkerEnv, Context extends Wor
   config,
   next = askOrigin,
 }: WorkerOptions<Env, Context> = {}): { fetch(request: Request, env: Env, context: Context): Promise<Response> } {
-  let assets: AssetsBinding | undefined;
+  let bindings: WorkerEnv = {};
   const parsed = parseConfigWithoutPlugins(config, "A Worker", (message) => console.warn(`Toolfront: ${message}`));
-  const edge = createEdgeHandler(createAssetsHost(parsed, () => assets));
+  const edge = createEdgeHandler(createAssetsHost(parsed, () => bindings));
   return {
     fetch(request, env, context) {
-      assets = env.ASSETS;
+      bindings = env;
       if (next === askOrigin && !env.ORIGIN) context.passThroughOnException();
       // The raw snapshot holds the data of packs that are switched off.
       const askSite = (asked: Request) =>

@@ -1,6 +1,7 @@
 import type { AccessRules } from "../core/access.ts";
 import { isObject } from "../core/json.ts";
 import type { Pack } from "../core/pack.ts";
+import { DEFAULT_MODEL, type MeaningSetting } from "../site/meaning/setting.ts";
 import type { Config } from "./schema.ts";
 
 export const ADMIN_AREAS = [
@@ -52,3 +53,9 @@ export function packOptions<Options>(config: Config, pack: Pick<Pack<Options>, "
 export const SERVER_ASSET_FOLDER = ".webmcp";
 
 export const assetFolderOf = (config: Config): string => config.assetFolder ?? SERVER_ASSET_FOLDER;
+
+/** It stands under the search pack, but serves every pack. */
+export function meaningOf({ enabled, packs: { search } }: Config): MeaningSetting | undefined {
+  const setting = enabled && isObject(search) && (search.meaning as MeaningSetting | boolean | undefined);
+  return setting === true ? { model: DEFAULT_MODEL } : setting || undefined;
+}

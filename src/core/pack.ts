@@ -31,6 +31,8 @@ export interface Pack<Options = unknown, Settings = unknown, Summary = unknown, 
   discoverable?(site: PackView<Options, Summary>): string[] | Promise<string[]>;
   /** What `toolfront init` writes under `packs.<id>`, and the line that says why. */
   propose?(site: PackView<Options, Summary>): PackProposal | undefined | Promise<PackProposal | undefined>;
+  /** What `context.compare` compares a query with, in order. An empty text is near nothing. */
+  meaningTexts?(site: PackView<Options, Summary> & { snapshot: Snapshot }): Promise<string[]>;
   /** What the dashboard shows of the pack's findings. */
   listings?(site: PackView<Options, Summary>): Listing[] | Promise<Listing[]>;
 }

@@ -1,5 +1,6 @@
 import type { Access } from "./access.ts";
 import type { JsonObject, JsonSchema } from "./json.ts";
+import type { Compare } from "./meaning.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 /** A tool as data. Annotations, confirmation and what the MCP endpoint offers follow from `effect`, `runs` and `paths`. */
@@ -72,6 +73,8 @@ export interface CallContext<Settings = unknown> {
   mcpEndpoint?: string;
   /** On a server in front of the site: all the text of the page at this path as Markdown, fetched anonymously. */
   readWholePage?(path: string): Promise<string>;
+  /** On a server, for search by meaning. */
+  compare?: Compare;
   /** When the site was last read, where the host knows. */
   indexedAt?: string;
   /** Throws a `not_ready` ToolError until the site is indexed. */

@@ -1,6 +1,7 @@
 import type { Snapshot } from "../core/snapshot.ts";
 import type { PlannedTool } from "../core/tool.ts";
 import type { CountedCall } from "../core/usage.ts";
+import type { Endpoint } from "../site/meaning/endpoint.ts";
 import type { PlainHeaders } from "./headers.ts";
 import type { UntaggedPages } from "./inject/untagged-pages.ts";
 import type { MarkdownJob, MarkdownResult } from "./markdown/convert.ts";
@@ -29,6 +30,8 @@ export interface EdgeHost {
   callApart?(site: SiteState & { origin: string }, tool: PlannedTool, input: unknown): Promise<unknown> | undefined;
   /** Told what the site answered a visitor who sent no credentials. It must neither wait nor throw. */
   sawAnswer?(url: URL, status: number, headers: PlainHeaders): void;
+  /** Where queries are embedded, once that works. */
+  model?(): Endpoint | undefined;
   /** One of `plan.binaries`. */
   readBinary?(name: string): Promise<Body | undefined>;
   /** A body without its Content-Encoding, or undefined for an encoding the host cannot read. */

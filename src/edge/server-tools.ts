@@ -8,6 +8,7 @@ import type { CallContext, PlannedTool } from "../core/tool.ts";
 import type { Visit } from "./host.ts";
 import { readWholePage } from "./markdown/whole-page.ts";
 import { mcpEndpoint } from "./mcp/address.ts";
+import { comparerFor } from "./meaning.ts";
 import type { Plan } from "./plan.ts";
 
 /** The tools that a server answers: anonymous, read-only, and with no need for a page. */
@@ -17,7 +18,9 @@ export function serverTools(plan: Plan): PlannedTool[] {
 
 type SiteCall = Pick<Visit, "plan" | "snapshot" | "origin">;
 export type ServerCall = SiteCall & {
-  host: Pick<Visit["host"], "firstSnapshot" | "callApart" | "whyNotReady" | "indexedWhen">;
+  host: Partial<
+    Pick<Visit["host"], "firstSnapshot" | "callApart" | "whyNotReady" | "indexedWhen" | "model" | "warnOnce">
+  >;
 };
 
 const reachesSite = (call: SiteCall): call is Visit => "next" in call;
@@ -57,6 +60,7 @@ export async function runServerTool(
     maxChars,
     signal,
     mcpEndpoint: mcpEndpoint(call),
+    compare: host && comparerFor(call, tool.pack, host),
     indexedAt: host?.indexedWhen?.(),
     readWholePage: reachesSite(call) ? (path) => readWholePage(call, path, signal) : undefined,
     async snapshot() {

@@ -64,6 +64,13 @@ describe("finding questions", () => {
     ]);
   });
 
+  it("takes no question that a page puts to its reader, outside the FAQ", async () => {
+    const home = html(`<h1>Walks</h1><h2>No agent at hand?</h2><p>Ask "Can I bring my dog?" in a terminal.</p>
+      <h2>Ready to go?</h2><p>Book now.</p><h2>Prices</h2><p>Low.</p><h2>Maps</h2><p>Free.</p><h2>Team</h2><p>Us.</p>`);
+    const faq = html("<h1>FAQ</h1><h2>Lost your ticket?</h2><p>Call us.</p>");
+    expect((await found({ "/": home, "/faq": faq })).map(({ question }) => question)).toEqual(["Lost your ticket?"]);
+  });
+
   it("takes questions without a mark where the language or the place shows them to be", async () => {
     const questions = await found({
       "/zh": html(

@@ -79,5 +79,5 @@ test.each(["certifciates", "sertificates", "ertificates", "cetrificatse"])("miss
 });
 
 test.each(["zzzzqqqq", "2025", "?!", "猫"])("%s finds nothing", async (query) => {
-  expect(await site.call({ query })).toEqual({ count: 0, results: [] });
+  expect(await site.call({ query })).toMatchObject({ count: 0, results: [] });
 });

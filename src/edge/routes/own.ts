@@ -1,8 +1,10 @@
 // The routes under /.webmcp/.
+
 import { shortHash } from "../../core/hash.ts";
 import { META_FILE, parseJson, TEMPLATE_FILE } from "../../core/snapshot.ts";
 import type { Asset } from "../assets.ts";
 import type { Visit } from "../host.ts";
+import { vectorSetOf } from "../meaning.ts";
 import { errorResponse, fileResponse, generated, jsonResponse, notFound } from "../responses.ts";
 import { callServerTool, serverTools } from "../server-tools.ts";
 import { eventsRoute } from "../usage/events.ts";
@@ -21,7 +23,8 @@ export function ownRoute(visit: Visit): Response | Promise<Response> {
   return asset(visit, name);
 }
 
-function health({ plan, snapshot, host }: Visit): Response {
+async function health({ plan, snapshot, host }: Visit): Promise<Response> {
+  const vectors = host.model?.() && (await vectorSetOf({ plan, snapshot }).catch(() => undefined));
   const pages = snapshot?.meta.pageCount ?? 0;
   return jsonResponse({
     ok: true,
@@ -30,6 +33,7 @@ function health({ plan, snapshot, host }: Visit): Response {
     partial: !!snapshot?.meta.partial,
     pages,
     snapshot: snapshot?.meta.id,
+    meaning: !!vectors,
     ...host.health?.(),
   });
 }

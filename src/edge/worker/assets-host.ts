@@ -1,6 +1,8 @@
+import { meaningOf } from "../../config/derived.ts";
 import type { Config } from "../../config/schema.ts";
 import { messageOf } from "../../core/errors.ts";
 import { openSnapshot } from "../../core/snapshot.ts";
+import { endpointOf } from "../../site/meaning/endpoint.ts";
 import { isHtmlType } from "../headers.ts";
 import { type EdgeHost, oncePerTopic, type SiteState } from "../host.ts";
 import { plan } from "../plan.ts";
@@ -17,14 +19,14 @@ export interface AssetsBinding {
 }
 
 /** A Worker's view of its site. Assets change only with a deploy, which starts new isolates. */
-export function createAssetsHost(config: Config, assets: () => AssetsBinding | undefined): EdgeHost {
+export function createAssetsHost(config: Config, env: () => { ASSETS?: AssetsBinding }): EdgeHost {
   const unindexed: SiteState = { plan: plan(config, undefined, { server: true }) };
   const warnOnce = oncePerTopic((message) => console.warn(`Toolfront: ${message}`));
   // A value, not a promise: a request may not wait for another request's I/O.
   let state: SiteState | undefined;
 
   async function fetchAsset(path: string): Promise<Response | undefined> {
-    const binding = assets();
+    const binding = env().ASSETS;
     if (!binding) throw new Error("the Worker has no assets binding named ASSETS");
     const response = await binding.fetch(new Request(`https://assets.invalid/${SNAPSHOT_FOLDER}/${path}`));
     // A single-page app's assets answer every unknown path with its page.
@@ -55,6 +57,17 @@ export function createAssetsHost(config: Config, assets: () => AssetsBinding | u
         warnOnce("snapshot", `No snapshot is served: ${messageOf(error)}.`);
       }
       return state ?? unindexed;
+    },
+    model() {
+      const setting = meaningOf(config);
+      try {
+        const endpoint = setting && endpointOf(setting, env());
+        if (setting && !endpoint) throw new Error("a local model cannot run here. Give packs.search.meaning a url");
+        return endpoint;
+      } catch (error) {
+        warnOnce("model", `Search goes by words alone: ${messageOf(error)}.`);
+        return undefined;
+      }
     },
     readBinary: async (name) => (await fetchAsset(`${BINARIES_FOLDER}/${name}`))?.body ?? undefined,
     decode: (body, encoding) => (READABLE_ENCODINGS.includes(encoding) ? body : undefined),

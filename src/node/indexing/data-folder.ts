@@ -35,6 +35,9 @@ export function pagesFolder(data: string, siteKey: string, config: Config): stri
   return join(data, ".private", "pages", `${digest(siteKey)}-${digest([config.site, ...sight(config)])}`);
 }
 
+export const vectorsCacheFile = (data: string, siteKey: string): string =>
+  join(data, ".private", "vectors", `${digest(siteKey)}.sqlite`);
+
 export function prepareDataFolder(data: string): void {
   // It is often made inside a project that is under version control.
   if (mkdirSync(data, { recursive: true })) writeFileSync(join(data, ".gitignore"), "*\n");

@@ -6,6 +6,7 @@ import type { SnapshotMeta } from "../../core/snapshot.ts";
 import { plan } from "../../edge/plan.ts";
 import { BINARIES_FOLDER, snapshotMismatch } from "../../edge/ready-snapshot.ts";
 import { readBinary } from "../binaries.ts";
+import { embedOnce } from "../meaning/embed-once.ts";
 import type { Target } from "../target.ts";
 import { type Indexing, indexTarget } from "./index-once.ts";
 import { openStoredSnapshot, pruneSnapshots } from "./store.ts";
@@ -25,6 +26,7 @@ export async function exportSnapshot(target: Target, indexing: Indexing): Promis
     mkdirSync(binaries, { recursive: true });
     await writeFileAtomic(join(binaries, name), await readBinary(name));
   }
+  await embedOnce(meta, `index ${"url" in target ? target.url : target.folder}`, indexing);
   return meta;
 }
 

@@ -3,7 +3,7 @@ import { JobError } from "../errors.ts";
 import type { LiveSite } from "../live/live-site.ts";
 import type { Log } from "../log.ts";
 import { announceReport, describeFailure, progressPrinter } from "./announce.ts";
-import { pagesFolder, prepareDataFolder, snapshotFolder } from "./data-folder.ts";
+import { pagesFolder, prepareDataFolder, snapshotFolder, vectorsCacheFile } from "./data-folder.ts";
 import { Indexer } from "./indexer.ts";
 import type { IndexJob } from "./job.ts";
 import { workerConflict } from "./worker-conflict.ts";
@@ -37,6 +37,7 @@ export async function keepIndexed(site: LiveSite, options: IndexingOptions): Pro
   });
   const indexer = new Indexer(makeJob);
   site.indexer = indexer;
+  site.vectorsCache = vectorsCacheFile(dataFolder, siteKey);
   indexer.on("snapshot", (snapshot) => site.setSnapshot(snapshot));
   indexer.on("progress", progressPrinter(log));
   indexer.on("failed", ({ cause, job, isSiteFault, isNew }) => {

@@ -44,8 +44,8 @@ export async function openStoredSnapshot(folder: string): Promise<Snapshot | und
   return snapshot;
 }
 
-export const reopenSnapshot = (folder: string, meta: SnapshotMeta): Snapshot =>
-  snapshotOf(meta, readerOf(folder), CACHE_BYTES);
+export const reopenSnapshot = (folder: string, meta: SnapshotMeta, cacheBytes = CACHE_BYTES): Snapshot =>
+  snapshotOf(meta, readerOf(folder), cacheBytes);
 
 /** Collects a snapshot's files out of sight. Only `publish` changes what readers see, in one rename. */
 export class SnapshotWriter {

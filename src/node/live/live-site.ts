@@ -1,4 +1,5 @@
 import { EventEmitter, once } from "node:events";
+import { meaningOf } from "../../config/derived.ts";
 import type { Config } from "../../config/schema.ts";
 import { messageOf } from "../../core/errors.ts";
 import { NOT_INDEXED, type Snapshot } from "../../core/snapshot.ts";
@@ -8,11 +9,13 @@ import { type EdgeHost, oncePerTopic, type SiteState } from "../../edge/host.ts"
 import { UntaggedPages } from "../../edge/inject/untagged-pages.ts";
 import type { MarkdownJob, MarkdownResult } from "../../edge/markdown/convert.ts";
 import { type Hosting, plan } from "../../edge/plan.ts";
+import type { Endpoint } from "../../site/meaning/endpoint.ts";
 import { readBinary } from "../binaries.ts";
 import { decodeStream } from "../http/codings.ts";
 import type { Indexer } from "../indexing/indexer.ts";
 import { folderOfSnapshot } from "../indexing/store.ts";
 import type { Log } from "../log.ts";
+import { MeaningProcess } from "../meaning/process.ts";
 import { MarkdownPool } from "./markdown-pool.ts";
 import { ToolPool } from "./tool-pool.ts";
 import type { ToolSite } from "./tool-worker.ts";
@@ -30,6 +33,9 @@ export class LiveSite extends EventEmitter<{ change: []; close: []; crawlFailed:
   indexer: Indexer | undefined;
   /** Of a ready-made snapshot. */
   indexedAt: string | undefined;
+  /** Present where snapshots are made here, and so may be given vectors. */
+  vectorsCache: string | undefined;
+  readonly meaning: MeaningProcess;
   readonly decode = decodeStream;
   readonly readBinary = readBinary;
   readonly warnOnce = oncePerTopic((message) => this.#log.warn(message));
@@ -49,6 +55,7 @@ export class LiveSite extends EventEmitter<{ change: []; close: []; crawlFailed:
     this.setMaxListeners(0);
     this.#log = log;
     this.#hosting = hosting;
+    this.meaning = new MeaningProcess(log);
     this.count = hosting.count;
     this.#state = { plan: plan(config, undefined, hosting) };
   }
@@ -76,12 +83,16 @@ export class LiveSite extends EventEmitter<{ change: []; close: []; crawlFailed:
 
   #set(config: Config, snapshot: Snapshot | undefined): void {
     this.#state = { plan: plan(config, snapshot?.meta, this.#hosting), snapshot };
-    const folder = snapshot && snapshot.meta.pageCount > MAX_INLINE_PAGES && folderOfSnapshot(snapshot);
+    const folder = snapshot && folderOfSnapshot(snapshot);
     const site: ToolSite | undefined = folder
       ? { config, base: this.#state.plan.base, folder, meta: snapshot.meta }
       : undefined;
-    this.#toolSite = site && JSON.stringify(site);
-    if (site && !this.#isClosed) this.#tools.start();
+    this.#toolSite = site && site.meta.pageCount > MAX_INLINE_PAGES ? JSON.stringify(site) : undefined;
+    if (!this.#isClosed) {
+      if (this.#toolSite) this.#tools.start();
+      const [setting, cacheFile] = [meaningOf(config), this.vectorsCache];
+      this.meaning.follow(setting && { setting, cacheFile, site: cacheFile ? site : undefined });
+    }
     this.emit("change");
   }
 
@@ -106,7 +117,13 @@ export class LiveSite extends EventEmitter<{ change: []; close: []; crawlFailed:
 
   callApart({ plan: asked, snapshot, origin }: SiteState & { origin: string }, tool: PlannedTool, input: unknown) {
     const site = asked === this.#state.plan && snapshot === this.#state.snapshot ? this.#toolSite : undefined;
-    return site ? this.#tools.call({ site, tool: tool.name, input, origin, indexedAt: this.indexedWhen() }) : undefined;
+    if (!site) return undefined;
+    const job = { site, tool: tool.name, input, origin, indexedAt: this.indexedWhen(), model: this.model() };
+    return this.#tools.call(job, this.warnOnce);
+  }
+
+  model(): Endpoint | undefined {
+    return this.meaning.endpoint;
   }
 
   sawAnswer(url: URL, status: number, headers: PlainHeaders): void {
@@ -127,6 +144,7 @@ export class LiveSite extends EventEmitter<{ change: []; close: []; crawlFailed:
   async close(): Promise<void> {
     this.#isClosed = true;
     this.emit("close");
+    this.meaning.follow();
     await Promise.all([this.indexer?.close(), this.#markdown.close(), this.#tools.close()]);
   }
 }

@@ -1,7 +1,8 @@
 import { Tinypool } from "tinypool";
 import { ToolError } from "../../core/errors.ts";
 import { toFailure } from "../../core/invoke.ts";
-import type { ToolJob } from "./tool-worker.ts";
+import type { EdgeHost } from "../../edge/host.ts";
+import type { ToolAnswer, ToolJob } from "./tool-worker.ts";
 
 /** Calls that may wait. A further one is refused at once, which serves an agent better than a late answer. */
 const MAX_WAITING = 64;
@@ -20,11 +21,13 @@ export class ToolPool {
     return this.#pool;
   }
 
-  async call(job: ToolJob): Promise<unknown> {
+  async call(job: ToolJob, warnOnce: EdgeHost["warnOnce"]): Promise<unknown> {
     if (this.#open >= MAX_WAITING) return toFailure(BUSY, []);
     this.#open++;
     try {
-      return JSON.parse(await this.start().run(job));
+      const { json, warnings }: ToolAnswer = await this.start().run(job);
+      for (const [topic, message] of warnings) warnOnce(topic, message);
+      return JSON.parse(json);
     } catch (error) {
       return toFailure(error, []);
     } finally {

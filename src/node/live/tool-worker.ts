@@ -4,6 +4,7 @@ import type { SnapshotMeta } from "../../core/snapshot.ts";
 import type { SiteState } from "../../edge/host.ts";
 import { plan } from "../../edge/plan.ts";
 import { runServerTool, serverTools } from "../../edge/server-tools.ts";
+import type { Endpoint } from "../../site/meaning/endpoint.ts";
 import { reopenSnapshot } from "../indexing/store.ts";
 import { reloadPlugins } from "../plugins/load.ts";
 
@@ -20,6 +21,12 @@ export interface ToolJob {
   input: unknown;
   origin: string;
   indexedAt?: string;
+  model?: Endpoint;
+}
+
+export interface ToolAnswer {
+  json: string;
+  warnings: [topic: string, message: string][];
 }
 
 export interface ToolSite {
@@ -40,12 +47,20 @@ function open(site: string): SiteState {
   return opened;
 }
 
-export default async function call({ site, tool: name, input, origin, indexedAt }: ToolJob): Promise<string> {
+export default async function call({
+  site,
+  tool: name,
+  input,
+  origin,
+  indexedAt,
+  model,
+}: ToolJob): Promise<ToolAnswer> {
   const state = open(site);
   const tool = serverTools(state.plan).find((candidate) => candidate.name === name);
   if (!tool) throw new Error(`${name} is no longer offered`);
-  const host = { indexedWhen: () => indexedAt };
-  return JSON.stringify(
-    await runServerTool({ ...state, origin, host }, tool, input, AbortSignal.timeout(CALL_TIMEOUT_MS)),
-  );
+  const warnings: ToolAnswer["warnings"] = [];
+  const warnOnce = (topic: string, message: string) => void warnings.push([topic, message]);
+  const host = { indexedWhen: () => indexedAt, model: () => model, warnOnce };
+  const result = await runServerTool({ ...state, origin, host }, tool, input, AbortSignal.timeout(CALL_TIMEOUT_MS));
+  return { json: JSON.stringify(result), warnings };
 }

@@ -1,4 +1,7 @@
 // Configs with their plugins loaded.
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { meaningOf } from "../../config/derived.ts";
 import { type Plugin, withPlugins } from "../../config/packs.ts";
 import { ConfigError, parseConfig, pluginNamesIn } from "../../config/parse.ts";
 import type { Config } from "../../config/schema.ts";
@@ -27,6 +30,15 @@ function loadPlugins(names: string[], folder: string): Map<string, Plugin> {
   return loaded;
 }
 
+/** A folder's whole path, or else a name on Hugging Face. */
+function locateModel(model: string, folder: string, source: string): string {
+  if (existsSync(resolve(folder, model))) return resolve(folder, model);
+  if (/^\w[\w.-]*(\/\w[\w.-]*)?$/.test(model)) return model;
+  throw new ConfigError(
+    `${source}: packs.search.meaning.model: ${model} is neither a folder nor a name on Hugging Face.`,
+  );
+}
+
 /** Checks a config in full, with the plugins that it names from `folder`. `source` names it in errors. */
 export function acceptConfig(input: unknown, source: string, folder: string): Config {
   const naming = <T>(step: () => T): T => {
@@ -39,6 +51,8 @@ export function acceptConfig(input: unknown, source: string, folder: string): Co
   const names = pluginNamesIn(input, source);
   const plugins = naming(() => loadPlugins(names, folder));
   const config = { ...parseConfig(input, source, [...plugins.values()]), plugins: [...plugins.keys()] };
+  const meaning = meaningOf(config);
+  if (meaning && !meaning.url) meaning.model = locateModel(meaning.model, folder, source);
   // Some mistakes, such as two tools with one name, show only in a plan.
   naming(() => plan(config, undefined, { server: true }));
   return config;

@@ -1,3 +1,4 @@
+import type { Access } from "../../core/access.ts";
 import { parseJson, type Snapshot } from "../../core/snapshot.ts";
 import { fold } from "../../text/search/fold.ts";
 
@@ -157,4 +158,20 @@ export async function listFoundFacts(snapshot: Snapshot, hide?: string[]): Promi
     }),
   );
   return (await Promise.all(lists)).flat();
+}
+
+/** The facts of one kind, without those of pages that were excluded since they were indexed. */
+export async function offeredFacts<K extends Kind>(
+  kind: K,
+  snapshot: Snapshot | undefined,
+  owner: OwnerFacts,
+  { access, base = "/" }: { access: Access; base?: string },
+): Promise<FactOfKind[K][]> {
+  const found = snapshot ? await loadFacts(snapshot, kind) : [];
+  return withOwnerFacts(
+    kind,
+    found.filter(({ source }) => !access.isExcluded(new URL(`http://site${source}`))),
+    owner,
+    base,
+  );
 }

@@ -1,13 +1,14 @@
 import { isToolError } from "../../core/errors.ts";
+import { stampOf } from "../../core/meaning.ts";
 import { jsonLength, pageItems } from "../../core/paging.ts";
 import { shorten, shortTitle } from "../../core/shorten.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { CallContext, Handlers } from "../../core/tool.ts";
-import { markdownToPlainText } from "../../text/plain-text.ts";
 import { hasPassed } from "../../text/structured/dates.ts";
 import { fitAnswer } from "./answer.ts";
-import { type FactOfKind, type Kind, loadFacts, type Offer, type OwnerFacts, withOwnerFacts } from "./facts.ts";
+import { type FactOfKind, type Kind, type Offer, type OwnerFacts, offeredFacts } from "./facts.ts";
 import { type Candidate, createMatcher, type Matcher } from "./match.ts";
+import { candidateOfQuestion, textOf, withMeaning } from "./meaning.ts";
 
 const MAX_ANSWERS = 3;
 /** The share of a list of services that the contacts may take. */
@@ -24,12 +25,7 @@ async function snapshotIfReady(context: CallContext): Promise<Snapshot | undefin
 }
 
 async function factsOf<K extends Kind>(kind: K, context: CallContext): Promise<FactOfKind[K][]> {
-  const snapshot = await snapshotIfReady(context);
-  const found = (snapshot ? await loadFacts(snapshot, kind) : []).filter(
-    // The owner may have excluded a page since it was indexed.
-    ({ source }) => !context.access.isExcluded(new URL(context.origin + source)),
-  );
-  return withOwnerFacts(kind, found, (context.data ?? {}) as OwnerFacts, context.base);
+  return offeredFacts(kind, await snapshotIfReady(context), (context.data ?? {}) as OwnerFacts, context);
 }
 
 function withAbsoluteUrls<Fact extends { source: string }>(fact: Fact, { origin }: CallContext): Fact {
@@ -38,7 +34,7 @@ function withAbsoluteUrls<Fact extends { source: string }>(fact: Fact, { origin 
   return { ...fact, ...Object.fromEntries(paths.map(([field, path]) => [field, origin + path])) };
 }
 
-const matchers = new WeakMap<Snapshot, Map<Kind, { state: string; matcher: Matcher }>>();
+const matchers = new WeakMap<Snapshot, Map<Kind, { state: string; matcher: Matcher; stamp: string }>>();
 
 /** The facts that fit a query, best first. A matcher is kept until the snapshot or the config changes. */
 async function matching<K extends Kind>(
@@ -52,17 +48,20 @@ async function matching<K extends Kind>(
   const byKind = snapshot && matchers.get(snapshot);
   const kept = byKind?.get(kind);
   const state = JSON.stringify([context.data, facts.map(({ source }) => source)]);
-  const matcher = kept?.state === state ? kept.matcher : createMatcher(facts.map(candidateOf));
-  if (snapshot) matchers.set(snapshot, new Map(byKind).set(kind, { state, matcher }));
-  return matcher(query).flatMap((index) => facts.slice(index, index + 1));
+  const prepare = (candidates: Candidate[]) => ({
+    state,
+    matcher: createMatcher(candidates),
+    stamp: stampOf(candidates.map(textOf)),
+  });
+  const prepared = kept?.state === state ? kept : prepare(facts.map(candidateOf));
+  if (snapshot) matchers.set(snapshot, new Map(byKind).set(kind, prepared));
+  const byWords = prepared.matcher(query);
+  const [nearness] = (kind === "question" && (await context.compare?.([query], prepared.stamp))) || [];
+  return (nearness ? withMeaning(byWords, nearness) : byWords).flatMap((index) => facts.slice(index, index + 1));
 }
 
 async function answerQuestion({ question }: { question: string }, context: CallContext) {
-  const candidateOf = (fact: FactOfKind["question"]) => ({
-    title: fact.question,
-    body: markdownToPlainText(fact.answer),
-  });
-  const best = (await matching("question", question, candidateOf, context)).slice(0, MAX_ANSWERS);
+  const best = (await matching("question", question, candidateOfQuestion, context)).slice(0, MAX_ANSWERS);
   const answers = [];
   let room = context.maxChars - jsonLength({ count: 0, answers: [] });
   for (const [i, fact] of best.entries()) {

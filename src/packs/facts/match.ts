@@ -3,6 +3,7 @@ import { contentWordsFor } from "../../text/search/function-words.ts";
 import { synonymsIn } from "../../text/search/synonyms.ts";
 import { isUnspaced, type Term, termsOf, tokensOf } from "../../text/search/tokens.ts";
 import { likeness, SAME_WORD } from "./likeness.ts";
+import { tellingWordsIn } from "./telling-words.ts";
 import { topicsOf } from "./topics.ts";
 
 // These were chosen on the tuning questions of bench/faq-questions.json, on test/facts/small-faqs.js and on
@@ -30,6 +31,9 @@ const UNKNOWN_PAIR_WEIGHT = 0.3;
 const TOPIC_WEIGHT = 1.5;
 /** In titles only: a long answer has a synonym for nearly any word. */
 const SYNONYM_LIKENESS = 0.6;
+/** One Chinese, Japanese or Korean word finds the few entries that have it: in a title or, in a small FAQ, an answer. */
+const MAX_TOLD = 3;
+const SMALL_FAQ = 20;
 /** Each is compared with every word that the candidates use. */
 const MAX_QUERY_TERMS = 64;
 
@@ -94,6 +98,15 @@ export function createMatcher(candidates: Candidate[]): Matcher {
   const hasForms = (term: string) => !isUnspaced(term) && !term.startsWith("@");
   const words = [...uses.keys()].filter(hasForms);
 
+  const telling = candidates.map(
+    ({ title, body }) =>
+      new Set(tellingWordsIn(contentWords(candidates.length > SMALL_FAQ ? title : `${title} ${body.slice(0, 300)}`))),
+  );
+  function toldBy(word: string): number[] {
+    const users = telling.flatMap((own, index) => (own.has(word) ? index : []));
+    return users.length <= MAX_TOLD ? users : [];
+  }
+
   /** Also notes in `echoes` each known word that the term stands for. */
   function hitsOf(term: string, synonyms: string[], echoes: Map<string, number>) {
     const hits = new Map<number, Hit>();
@@ -150,7 +163,11 @@ export function createMatcher(candidates: Candidate[]): Matcher {
       return { index, score: ((1 - ECHO_WEIGHT) * covered) / queryWeight + (ECHO_WEIGHT * echoed) / titleWeight };
     });
     const best = ranked.sort((a, b) => b.score - a.score)[0]?.score ?? 0;
-    if (best === 0 || best * familiarity < MIN_SCORE) return [];
+    if (best === 0) return [];
+    if (best * familiarity < MIN_SCORE) {
+      const sharing = tellingWordsIn(contentWords(query)).flatMap(toldBy);
+      return ranked.map(({ index }) => index).filter((index) => sharing.includes(index));
+    }
     return ranked.filter(({ score }) => score >= best * MIN_SHARE_OF_BEST).map(({ index }) => index);
   };
 }

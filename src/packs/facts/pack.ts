@@ -1,8 +1,9 @@
 import type { Pack } from "../../core/pack.ts";
 import type { ToolSpec } from "../../core/tool.ts";
-import { type Facts, fileOf, hiddenBy, idOf, KINDS, type Kind, type OwnerFacts } from "./facts.ts";
+import { type Facts, fileOf, hiddenBy, idOf, KINDS, type Kind, type OwnerFacts, offeredFacts } from "./facts.ts";
 import { handlers } from "./handlers.ts";
 import { listings } from "./listings.ts";
+import { candidateOfQuestion, textOf } from "./meaning.ts";
 import { type FactsOptions, options, ownerFactsOf } from "./options.ts";
 import { lookAtPage, type PageFinding } from "./survey/page-finding.ts";
 import { findProfile } from "./survey/profile.ts";
@@ -49,6 +50,10 @@ export const facts: Pack<FactsOptions, unknown, FactsSummary, PageFinding> = {
   },
   handlers,
   listings,
+  async meaningTexts(site) {
+    const questions = await offeredFacts("question", site.snapshot, ownerFactsOf(site.options), site);
+    return questions.map(candidateOfQuestion).map(textOf);
+  },
   survey: {
     ignoresOptions: true,
     page: lookAtPage,

@@ -1,25 +1,40 @@
 import { resolveOnSite } from "../../core/access.ts";
 import { jsonLength } from "../../core/paging.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import type { CallContext, Handlers } from "../../core/tool.ts";
-import { type Hit, searchIndex } from "../../text/search/query.ts";
+import { type Hit, type SearchRequest, searchIndex, wordingsOf } from "../../text/search/query.ts";
 import { openIndex } from "../../text/search/reader.ts";
+import { adviceOnMiss, adviceOnVersion, MAX_HEADINGS } from "./advice.ts";
 
 export const DEFAULT_LIMIT = 5;
 
-type SearchInput = { query?: string; year?: number; prefix?: string; lang?: string; limit?: number };
+type SearchInput = Pick<SearchRequest, "query" | "alternatives" | "version" | "year" | "prefix" | "lang"> & {
+  limit?: number;
+};
+
+export const indexIn = (snapshot: Snapshot) => openIndex((name, parse) => snapshot.load(`search/${name}`, parse));
 
 async function searchSite({ prefix, limit = DEFAULT_LIMIT, ...input }: SearchInput, context: CallContext) {
   const under = prefix ? resolveOnSite(prefix, context) : undefined;
-  const snapshot = await context.snapshot();
-  const index = await openIndex((name, parse) => snapshot.load(`search/${name}`, parse));
+  const index = await indexIn(await context.snapshot());
+  const wordings = wordingsOf(input);
+  const isOpen = (path: string) => !context.access.isExcluded(new URL(context.origin + path));
   const hits = await searchIndex(index, {
     ...input,
     limit,
+    spare: MAX_HEADINGS,
     prefix: under && under.pathname + under.search,
-    isOpen: (path) => !context.access.isExcluded(new URL(context.origin + path)),
+    nearness: wordings.length > 0 ? await context.compare?.(wordings) : undefined,
+    isOpen,
   });
+  const further = hits.splice(limit);
+  const isMiss = wordings.length > 0 && hits.every(({ isWeak }) => isWeak);
+  const advice = isMiss
+    ? await adviceOnMiss(index, hits, further, isOpen)
+    : input.version?.trim() && adviceOnVersion(index, hits[0], input.version);
   return fit(
     hits.map((hit) => resultOf(hit, context.origin)),
+    advice || {},
     context.maxChars,
   );
 }
@@ -30,10 +45,12 @@ function resultOf({ path, anchor, title, snippet, section, date }: Hit, origin: 
   return { url: origin + path + fragment, title, snippet, ...(section && { section }), ...(date && { date }) };
 }
 
-/** Drops the worst results until the rest fit. The best one stays, without its snippet if need be. */
-function fit(results: ReturnType<typeof resultOf>[], maxChars: number) {
+/** Drops the worst results until the rest fit. The best one stays, without the advice and its snippet if need be. */
+function fit(results: ReturnType<typeof resultOf>[], advice: object, maxChars: number) {
   const answer = () => ({ count: results.length, results });
-  while (results.length > 1 && jsonLength(answer()) > maxChars) results.pop();
+  const advised = () => ({ ...answer(), ...advice });
+  while (results.length > 1 && jsonLength(advised()) > maxChars) results.pop();
+  if (jsonLength(advised()) <= maxChars) return advised();
   if (results[0] && jsonLength(answer()) > maxChars) results[0].snippet = "";
   return answer();
 }

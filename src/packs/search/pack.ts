@@ -2,21 +2,33 @@ import { z } from "zod";
 import { MAX_URL_LENGTH } from "../../core/access.ts";
 import { inputOf, type JsonSchema } from "../../core/json.ts";
 import type { Pack } from "../../core/pack.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import type { ToolSpec } from "../../core/tool.ts";
+import { meaningSetting } from "../../site/meaning/setting.ts";
 import { buildIndex } from "../../text/search/build.ts";
+import { LISTING } from "../../text/search/format.ts";
 import { MAX_RESULTS } from "../../text/search/query.ts";
-import { DEFAULT_LIMIT, handlers } from "./handlers.ts";
+import { DEFAULT_LIMIT, handlers, indexIn } from "./handlers.ts";
 
 const MAX_QUERY_CHARS = 1000;
+const MAX_ALTERNATIVES = 5;
 const TEXT: JsonSchema = { type: "string" };
+const QUERY: JsonSchema = { type: "string", maxLength: MAX_QUERY_CHARS };
 
 const searchSite: ToolSpec = {
   name: "search_site",
   description:
-    "Search this site's sections by question, keywords or code name. Read a result's url with {tool:read_markdown_page}.",
+    "Search this site's sections by question, keywords or code name. Read a url with {tool:read_markdown_page}.",
   inputSchema: inputOf({
-    query: { type: "string", maxLength: MAX_QUERY_CHARS, description: "Omit to list the newest pages" },
-    year: { type: "integer", minimum: 1, description: "Year published" },
+    query: { ...QUERY, description: "Omit for the newest pages" },
+    alternatives: {
+      type: "array",
+      items: QUERY,
+      maxItems: MAX_ALTERNATIVES,
+      description: "In the site's terms and language",
+    },
+    version: { type: "string", maxLength: 40, description: "Of a manual" },
+    year: { type: "integer", minimum: 1, description: "Published" },
     prefix: { type: "string", maxLength: MAX_URL_LENGTH, description: "Start of the path" },
     lang: { type: "string", description: "Language code" },
     limit: { type: "integer", minimum: 1, maximum: MAX_RESULTS, default: DEFAULT_LIMIT, description: "Most results" },
@@ -25,6 +37,8 @@ const searchSite: ToolSpec = {
     type: "object",
     properties: {
       count: { type: "integer" },
+      note: TEXT,
+      headings: { type: "array", items: TEXT },
       results: {
         type: "array",
         items: {
@@ -41,13 +55,26 @@ const searchSite: ToolSpec = {
   runs: "anywhere",
 };
 
+/** A listing only points at other text, and gets no vector. */
+async function passageTexts({ snapshot }: { snapshot: Snapshot }): Promise<string[]> {
+  const index = await indexIn(snapshot);
+  const texts: string[] = [];
+  for (let passage = 0; passage < index.passageCount; passage++) {
+    const stored = index.standings[passage] !== LISTING && (await index.block(index.blockOf(passage)))(passage);
+    texts.push(stored ? `${[stored.title, stored.section].filter(Boolean).join(": ")}\n${stored.text}` : "");
+  }
+  return texts;
+}
+
 export const search: Pack = {
   id: "search",
   summary: "Full-text search in any language, with hits that point at sections.",
-  options: z.strictObject({}),
+  options: z.strictObject({ meaning: meaningSetting }),
   plan: () => ({ tools: [searchSite], searchTool: searchSite.name }),
   handlers,
+  meaningTexts: passageTexts,
   survey: {
+    ignoresOptions: true,
     finish(site) {
       buildIndex(site);
       return {};

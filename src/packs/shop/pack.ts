@@ -2,6 +2,7 @@ import { z } from "zod";
 import { selector, sitePath } from "../../core/config-fields.ts";
 import type { Pack } from "../../core/pack.ts";
 import { pathMatcher } from "../../core/paths.ts";
+import { productTexts } from "./catalog/meaning.ts";
 import { handlers } from "./handlers.ts";
 import { listings } from "./listings.ts";
 import type { ShopSettings } from "./settings.ts";
@@ -44,6 +45,7 @@ export const shop: Pack<z.infer<typeof options>, ShopSettings, ShopSummary, Shop
   },
   handlers,
   listings,
+  meaningTexts: async ({ snapshot, summary }) => (summary?.count ? productTexts(snapshot) : []),
   survey: {
     asksSite: true,
     page: (root, url, { selectors }) => lookAtPage(root, url, selectors),

@@ -10,7 +10,7 @@ import { type PageTokens, tokenisePage } from "./page-tokens.ts";
 import { type Passage, passagesOf } from "./passages.ts";
 import { Inverter } from "./postings.ts";
 import { TextBlocks } from "./text-blocks.ts";
-import { findTranslations } from "./translations.ts";
+import { commonestLanguages, findTranslations } from "./translations.ts";
 import { findOtherVersions } from "./versions.ts";
 import { Vocabulary } from "./vocabulary.ts";
 import { writeShards } from "./write-shards.ts";
@@ -51,6 +51,7 @@ export function buildIndex(site: IndexedSite): void {
     standings: standings.join(""),
     mainTranslation: mainPages.map((main, page) => main - page),
     ...(otherVersions.length > 0 && { otherVersions }),
+    ...(languages.some(Boolean) && { languages: commonestLanguages(languages) }),
     ...writeShards(lists, standings.length, (name, bytes) => write(name, deflate(bytes, "postings"))),
     endings: learnEndings(lists.map(({ term }) => term)),
   };

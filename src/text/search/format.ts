@@ -30,6 +30,8 @@ export interface Root {
   mainTranslation: number[];
   /** Absent where the site has one version of each page. */
   otherVersions?: OtherVersion[];
+  /** The commonest first. Absent where no page names one. */
+  languages?: string[];
   /** The least term that each shard may hold. */
   shardStarts: string[];
   /** Words so frequent that they are not worth a download, unless the query has no others. */

@@ -41,7 +41,10 @@ const UNSPACED = RegExp(
   哪[些里裡个個儿]? 多少 一[个個下次些般] [你我您他][们們]? [这這那][个個些] [吗嗎呢吧啊的了是有在和]
   について ください でしょうか (でき|あり|し|され|なり|い)?ま(す|せん)か? ですか? どのように どうやって どう(すれば|したら)(いい|よい)? どのくらい
   どこ いつ なぜ 何 とは [はがをにのでともへ]
-  ไหม หรือไม่ อะไร อย่างไร ที่ไหน เมื่อไหร่ ครับ ค่ะ 어떻게 무엇 어디 언제 [하되있인]나요 인가요`.replace(/\s+/g, "|"),
+  ไหม หรือไม่ อะไร อย่างไร ที่ไหน เมื่อไหร่ ครับ ค่ะ 어떻게 가능[한합][가니][요까다] 무엇 어디 언제 [하되있인]나요 인가요`.replace(
+    /\s+/g,
+    "|",
+  ),
   "g",
 );
 
@@ -60,5 +63,10 @@ export function functionWordsOf(text: string): ReadonlySet<string> | undefined {
  */
 export function contentWordsFor(texts: string[]): (text: string) => string[] {
   const words = new Set([...new Set(texts.map(functionWordsOf))].flatMap((list) => [...(list ?? [])]));
-  return (text) => tokensOf(text.replace(UNSPACED, " ")).filter((token) => !words.has(fold(token)));
+  return (text) => {
+    // In Japanese, Chinese function words are parts of others, as 在 is of 在庫.
+    const isJapanese = /\p{sc=Hiragana}/u.test(text);
+    const content = text.replace(UNSPACED, (word) => (isJapanese && /^(?!何)\p{sc=Han}+$/u.test(word) ? word : " "));
+    return tokensOf(content).filter((token) => !words.has(fold(token)));
+  };
 }

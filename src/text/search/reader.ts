@@ -82,6 +82,7 @@ function parseRoot(bytes: Uint8Array) {
     mainPages: root.mainTranslation.map((ahead, page) => page + ahead),
     standings: new TextEncoder().encode(root.standings).map((digit) => digit - DIGIT_ZERO),
     otherVersions: root.otherVersions ?? [],
+    languages: root.languages ?? [],
     shardStarts: root.shardStarts,
     stopTerms: new Set(root.stopTerms),
     endings: new Set(root.endings),

@@ -39,6 +39,11 @@ export function closeness(
   );
 }
 
+/** How much of the query a passage and its headings hold, from 0 to 1. */
+export function coverageOf({ title, section = "" }: StoredPassage, inText: Matches, match: (text: string) => Matches) {
+  return worthOf([...match(`${title} ${section}`).found, ...inText.found]);
+}
+
 /** Release notes and tables speak of many things, and so gather a query's words by chance. */
 export function kindFactor({ path, isTable }: StoredPassage, query: string): number {
   if (RELEASE_NOTES.test(path) && !ASKS_FOR_NEWS.test(query)) return RELEASE_NOTES_FACTOR;

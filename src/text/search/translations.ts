@@ -38,3 +38,14 @@ export function findTranslations(pages: PageDocument[]): Translations {
   });
   return { languages, mainPages };
 }
+
+const MAX_NAMED_LANGUAGES = 5;
+
+export function commonestLanguages(languages: string[]): string[] {
+  const counts = new Map<string, number>();
+  for (const language of languages) if (language) counts.set(language, (counts.get(language) ?? 0) + 1);
+  return [...counts]
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, MAX_NAMED_LANGUAGES)
+    .map(([language]) => language);
+}

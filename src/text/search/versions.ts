@@ -31,16 +31,32 @@ export function findOtherVersions(pages: Pick<PageDocument, "path">[]): OtherVer
 }
 
 const OTHER_VERSION_FACTOR = 0.4;
-const ASKED_VERSION_FACTOR = 1.5;
+const NAMED_VERSION_FACTOR = 1.5;
+const CHOSEN_VERSION_FACTOR = 3;
 
-/** What to multiply those pages' scores by. A query that names a version asks for it. */
-export function versionFactors(others: OtherVersion[], query: string): Map<number, number> {
-  const asked = new Set(
-    [...query.toLowerCase().matchAll(/\b(?:v(?:ersion)? ?(\d+(?:\.[\dx]+)*)|(\d+(?:\.[\dx]+)+))/g)].map(
-      ([, named, dotted]) => named ?? dotted,
-    ),
+/** What to multiply those pages' scores by. A query that names a version asks for it, less surely than `chosen`. */
+export function versionFactors(others: OtherVersion[], query: string, chosen = ""): Map<number, number> | undefined {
+  if (others.length === 0) return undefined;
+  const named = [...query.toLowerCase().matchAll(/\b(?:v(?:ersion)? ?(\d+(?:\.[\dx]+)*)|(\d+(?:\.[\dx]+)+))/g)].map(
+    ([, marked, dotted]) => marked ?? dotted,
   );
-  return new Map(
-    others.map(({ page, version }) => [page, asked.has(version) ? ASKED_VERSION_FACTOR : OTHER_VERSION_FACTOR]),
-  );
+  const factorOf = (version: string) => {
+    if (chosen) return isVersion(version, chosen) ? CHOSEN_VERSION_FACTOR : OTHER_VERSION_FACTOR;
+    return named.includes(version) ? NAMED_VERSION_FACTOR : OTHER_VERSION_FACTOR;
+  };
+  return new Map(others.map(({ page, version }) => [page, factorOf(version)]));
 }
+
+/** `2` covers `2.4`, and `2.x` covers `2.4.1`. */
+export function isVersion(version: string, asked: string): boolean {
+  const [a, b] = [version, asked].map(
+    (name) =>
+      `${name
+        .trim()
+        .toLowerCase()
+        .replace(/^v(ersion)? ?|(\.x)+$/g, "")}.`,
+  );
+  return !!a && !!b && (a.startsWith(b) || b.startsWith(a));
+}
+
+export const versionIn = (path: string): string | undefined => VERSION_FOLDER.exec(path)?.[1];

@@ -8,7 +8,7 @@ import { keyOf, type Question } from "../facts.ts";
 import type { MarkedQuestion } from "./page-finding.ts";
 import { groupBy, type SurveyedPage } from "./surveyed-page.ts";
 import { markdownOfValue } from "./text.ts";
-import { isQuestion, MAX_QUESTION_CHARS, namesFaq, withoutLabel } from "./wording.ts";
+import { asksForAnswer, isQuestion, MAX_QUESTION_CHARS, namesFaq, withoutLabel } from "./wording.ts";
 
 export const MAX_QUESTIONS = 2000;
 const MAX_ANSWER_CHARS = 2400;
@@ -80,7 +80,8 @@ function headingQuestions(page: PageDocument): { questions: Question[]; isFaq: b
     if (!answer || /^#+ \[.*\]\([^)#]+\)( \{#.*\})?$/.test(heading)) return [];
     return { question: section.title, answer: answer.trim(), source: sourceOf(page, section.anchor) };
   });
-  return { questions, isFaq: isNamedFaq || questions.length >= Math.max(FAQ_HEADINGS, headings.length / 4) };
+  const isFaq = isNamedFaq || questions.length >= Math.max(FAQ_HEADINGS, headings.length / 4);
+  return { questions: isFaq ? questions : questions.filter(({ question }) => asksForAnswer(question)), isFaq };
 }
 
 /** The site's questions and answers, the surest first. None unless the site has a FAQ of some kind. */

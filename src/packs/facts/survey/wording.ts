@@ -1,5 +1,9 @@
 import type { PageDocument } from "../../../core/page-document.ts";
 import { decodePath } from "../../../core/paths.ts";
+import { fold } from "../../../text/search/fold.ts";
+import { functionWordsOf } from "../../../text/search/function-words.ts";
+import { ASKING_WORDS } from "../../../text/search/question.ts";
+import { tokensOf } from "../../../text/search/tokens.ts";
 
 export const MAX_QUESTION_CHARS = 300;
 
@@ -13,6 +17,17 @@ const SENTENCE = /\p{L}.*\s.*\p{L}|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{s
 export function isQuestion(text: string): boolean {
   if (text.length > MAX_QUESTION_CHARS || !SENTENCE.test(text)) return false;
   return QUESTION_MARK.test(text) || QUESTION_LABEL.test(text) || UNMARKED.test(text);
+}
+
+/** A visitor's question has a word that asks, or speaks of "I". "Ready to go?" and "No account yet?" ask the visitor. */
+export function asksForAnswer(question: string): boolean {
+  const words = tokensOf(fold(question));
+  const isEnglish = /^[ -~’]*$/.test(question) && functionWordsOf(question)?.has("the") !== false;
+  return (
+    !isEnglish ||
+    /^(?:is|are|will|has)\b/i.test(question) ||
+    words.some((word) => ASKING_WORDS.has(word) && !/^your?$/.test(word))
+  );
 }
 
 export const withoutLabel = (question: string): string => question.replace(QUESTION_LABEL, "").trim();

@@ -20,6 +20,8 @@ export interface Matches {
   scores: Float32Array;
   /** The query's words that the best match does not have. */
   lacking: string[];
+  /** The best match has one of the words in its name. */
+  isNamed: boolean;
 }
 
 /** By product, where it has the term. */
@@ -66,5 +68,5 @@ export async function matchProducts(index: IndexReader, query: string, count: nu
   }
   const unmet = terms.filter((_, i) => !found[i]?.places[best]).map(({ text }) => text);
   const lacks = (word: string) => termsOf(word).every(({ text }) => unmet.includes(text));
-  return { scores, lacking: tokensOf(query).filter(lacks) };
+  return { scores, lacking: tokensOf(query).filter(lacks), isNamed: needsName };
 }

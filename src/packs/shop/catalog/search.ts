@@ -1,5 +1,6 @@
 import { ToolError } from "../../../core/errors.ts";
 import { shortHash } from "../../../core/hash.ts";
+import type { Compare } from "../../../core/meaning.ts";
 import { jsonLength } from "../../../core/paging.ts";
 import type { CallContext } from "../../../core/tool.ts";
 import { wordsOf } from "../../../text/forms/markup.ts";
@@ -7,6 +8,7 @@ import { statedAmount } from "../../../text/shop/money.ts";
 import { summaryOf } from "../describe.ts";
 import { STOCK } from "./format.ts";
 import { matchProducts } from "./match.ts";
+import { matchByMeaning } from "./meaning.ts";
 import { type Catalog, openCatalog } from "./read.ts";
 
 const PAGE_SIZE = 10;
@@ -47,10 +49,23 @@ async function categoryFilter(catalog: Catalog, category: string): Promise<(prod
   return (product) => wanted[ofProducts[product] ?? 0] ?? false;
 }
 
-async function findProducts(catalog: Catalog, { query, minPrice, maxPrice, inStock, category, sort }: CatalogQuery) {
+async function matchQuery(catalog: Catalog, query: string, compare?: Compare) {
+  const byWords = await matchProducts(await catalog.index(), query, catalog.count);
+  const { scores, lacking, isNamed } = byWords;
+  const [nearness] = ((lacking.length > 0 || !isNamed) && (await compare?.([query]))) || [];
+  const byMeaning = nearness && matchByMeaning(byWords, nearness);
+  if (byMeaning) return { scores: byMeaning, note: "No product is named so. These are the nearest in meaning." };
+  return { scores, note: lacking.length > 0 && `No product has all the words. The best lacks: ${lacking.join(", ")}.` };
+}
+
+async function findProducts(
+  catalog: Catalog,
+  { query, minPrice, maxPrice, inStock, category, sort }: CatalogQuery,
+  compare?: Compare,
+) {
   const { prices, stock, count } = catalog;
   const [matches, isInCategory] = await Promise.all([
-    query?.trim() ? catalog.index().then((index) => matchProducts(index, query, count)) : undefined,
+    query?.trim() ? matchQuery(catalog, query, compare) : undefined,
     category?.trim() ? categoryFilter(catalog, category) : undefined,
   ]);
   const found: number[] = [];
@@ -70,13 +85,13 @@ async function findProducts(catalog: Catalog, { query, minPrice, maxPrice, inSto
       : !sort && matches
         ? found.sort((a, b) => (matches.scores[b] ?? 0) - (matches.scores[a] ?? 0))
         : found;
-  return { found: ordered, lacking: matches?.lacking ?? [] };
+  return { found: ordered, note: matches?.note };
 }
 
 export async function searchCatalog({ cursor, ...input }: CatalogQuery, context: CallContext) {
   const snapshot = await context.snapshot();
   const catalog = await openCatalog(snapshot);
-  const { found, lacking } = await findProducts(catalog, withSaidLimit(input));
+  const { found, note } = await findProducts(catalog, withSaidLimit(input), context.compare);
   const cursorAt = (position: number) => `${position}-${shortHash(`${found.length} ${found[position - 1]}`)}`;
   const start = Number.parseInt(cursor || "0", 10);
   if (cursor && cursor !== cursorAt(start))
@@ -93,8 +108,7 @@ export async function searchCatalog({ cursor, ...input }: CatalogQuery, context:
       count: found.length - (size - open.length),
       products: open.map((card) => summaryOf(card, context.origin)),
       ...(start + size < found.length && { nextCursor: cursorAt(start + size) }),
-      ...(size > 0 &&
-        lacking.length > 0 && { note: `No product has all the words. The best lacks: ${lacking.join(", ")}.` }),
+      ...(size > 0 && note && { note }),
     };
   };
   let size = cards.length;

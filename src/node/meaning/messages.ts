@@ -1,0 +1,22 @@
+import type { Endpoint } from "../../site/meaning/endpoint.ts";
+import type { MeaningSetting } from "../../site/meaning/setting.ts";
+import type { ToolSite } from "../live/tool-worker.ts";
+
+export interface MeaningJob {
+  setting: MeaningSetting;
+  /** The snapshot to give vectors. Absent while there is none, and where it may only be read. */
+  site?: ToolSite;
+  /** Keeps vectors between runs. */
+  cacheFile?: string;
+}
+
+export type MeaningStatus =
+  | { state: "starting" | "waiting" | "ready" }
+  /** In bytes, or in texts. */
+  | { state: "downloading" | "embedding"; done: number; total: number }
+  | { state: "failing"; cause: string };
+
+export interface MeaningMessage {
+  status: MeaningStatus;
+  endpoint?: Endpoint;
+}

@@ -1,0 +1,67 @@
+// Asks an OpenAI-compatible endpoint for embeddings. A local model is reached the same way.
+import pRetry, { AbortError } from "p-retry";
+import { z } from "zod";
+import { messageOf } from "../../core/errors.ts";
+import type { MeaningSetting } from "./setting.ts";
+import { unitVector } from "./vectors.ts";
+
+const MAX_DIMENSIONS = 8192;
+const WORTH_RETRYING = [408, 429, 500, 502, 503, 504];
+const MAX_QUOTED_CHARS = 200;
+
+export interface Endpoint {
+  url: string;
+  model: string;
+  key?: string;
+}
+
+export interface Patience {
+  timeoutMs: number;
+  retries: number;
+}
+
+const reply = z.object({
+  data: z.array(z.object({ index: z.number().optional(), embedding: z.array(z.number()).min(1).max(MAX_DIMENSIONS) })),
+});
+
+/** Undefined for a local model. */
+export function endpointOf(setting: MeaningSetting, env: Record<string, unknown>): Endpoint | undefined {
+  const { url, model, apiKeyEnv } = setting;
+  if (!url) return undefined;
+  const key = apiKeyEnv && `${env[apiKeyEnv] ?? ""}`.trim();
+  if (key === "") throw new Error("the variable that apiKeyEnv names is not set");
+  // Clients are usually given the base, as in `/v1`.
+  const address = new URL(url);
+  address.pathname = address.pathname.replace(/(\/embeddings)?\/?$/, "/embeddings");
+  return { url: address.href, model, key };
+}
+
+async function ask({ url, model, key }: Endpoint, input: string[], timeoutMs: number): Promise<unknown> {
+  const { host } = new URL(url);
+  const unreachable = (error: Error) => {
+    const why = error.name === "TimeoutError" ? `within ${timeoutMs / 1000} s` : `(${messageOf(error.cause ?? error)})`;
+    throw new Error(`${host} did not answer ${why}`);
+  };
+  const response = await fetch(url, {
+    method: "POST",
+    headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) },
+    body: JSON.stringify({ model, input }),
+    redirect: "manual",
+    signal: AbortSignal.timeout(timeoutMs),
+  }).catch(unreachable);
+  if (response.ok) return response.json().catch((error) => error instanceof SyntaxError || unreachable(error));
+  // Some servers quote the key that they refuse.
+  const said = response.status === 401 ? "check the key" : (await response.text()).replaceAll(key ?? "\0", "…");
+  const problem = `${host} answered ${response.status}: ${said.slice(0, MAX_QUOTED_CHARS)}`;
+  throw WORTH_RETRYING.includes(response.status) ? new Error(problem) : new AbortError(problem);
+}
+
+/** A vector of length 1 for each text. */
+export async function embed(endpoint: Endpoint, texts: string[], { timeoutMs, retries }: Patience) {
+  // Half an emoji, where a text was cut, is no valid Unicode.
+  const input = texts.map((text) => text.replace(/\p{Cs}/gu, ""));
+  const { data = [] } = reply.safeParse(await pRetry(() => ask(endpoint, input, timeoutMs), { retries })).data ?? {};
+  if (data.length !== texts.length || data.some(({ embedding }) => embedding.length !== data[0]?.embedding.length))
+    throw new Error(`${new URL(endpoint.url).host} did not answer with one embedding for each text`);
+  return data.sort((a, b) => (a.index ?? 0) - (b.index ?? 0)).map(({ embedding }) => unitVector(embedding));
+}

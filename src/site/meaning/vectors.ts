@@ -1,0 +1,72 @@
+/**
+ * Vectors join a snapshot after it is published, in its `meaning/` folder:
+ *
+ * - `<setting's id>.json`: a `VectorSet`. Written last, and again when the owner's own texts change.
+ * - `<collection's name>-N.bin`: consecutive vectors, each a 32-bit scale and a byte for each dimension.
+ */
+export const VECTORS_VERSION = 1;
+export const VECTORS_FOLDER = "meaning";
+export const VECTORS_PER_FILE = 2048;
+/** Its vector shows whether the model behind a name is still the same. */
+export const PROBE = "The quick brown fox";
+const SAME_MODEL = 0.97;
+const SCALE_BYTES = 4;
+
+export const setFile = (id: string) => `${VECTORS_FOLDER}/${id}.json`;
+export const vectorsFile = (name: string, file: number) => `${VECTORS_FOLDER}/${name}-${file}.bin`;
+
+export interface VectorSet {
+  version: number;
+  probe: number[];
+  /** By pack id. */
+  collections: Record<string, Collection | undefined>;
+}
+
+export interface Collection {
+  name: string;
+  count: number;
+  /** `stampOf` its texts. */
+  stamp: string;
+  /** How like the nearest text a question on another subject usually is, and how much likeness varies. */
+  chance: number;
+  spread: number;
+}
+
+export function unitVector(values: number[]): Float32Array {
+  const length = Math.hypot(...values) || 1;
+  return Float32Array.from(values, (value) => value / length);
+}
+
+export function isSameModel(probe: number[], vector: Float32Array): boolean {
+  return (
+    probe.length === vector.length && probe.reduce((sum, value, i) => sum + value * (vector[i] ?? 0), 0) > SAME_MODEL
+  );
+}
+
+export const packedSize = (dimensions: number) => SCALE_BYTES + dimensions;
+
+export function packVector(vector: Float32Array): Uint8Array {
+  const packed = new Uint8Array(packedSize(vector.length));
+  const scale = vector.reduce((most, value) => Math.max(most, Math.abs(value)), Number.EPSILON) / 127;
+  new DataView(packed.buffer).setFloat32(0, scale, true);
+  packed.set(
+    vector.map((value) => Math.round(value / scale)),
+    SCALE_BYTES,
+  );
+  return packed;
+}
+
+/** The cosine with each vector in a file. A text that has none is all zeros there, and gets minus infinity. */
+export function cosines(query: Float32Array, { buffer, byteOffset, length }: Uint8Array): Float32Array {
+  const [values, view] = [new Int8Array(buffer, byteOffset, length), new DataView(buffer, byteOffset, length)];
+  const size = packedSize(query.length);
+  const found = new Float32Array(length / size);
+  for (let n = 0; n < found.length; n++) {
+    const scale = view.getFloat32(n * size, true);
+    const start = n * size + SCALE_BYTES;
+    let sum = 0;
+    if (scale) for (let i = 0; i < query.length; i++) sum += (query[i] as number) * (values[start + i] as number);
+    found[n] = scale ? sum * scale : -Infinity;
+  }
+  return found;
+}
