@@ -16,7 +16,7 @@ const prefixes = process.argv.includes("--e5") && { queryPrefix: "query: ", text
 const meaning = option("model") ? { model: option("model"), url: option("url"), ...prefixes } : true;
 const read = (path) => JSON.parse(readFileSync(new URL(path, import.meta.url), "utf8"));
 const questions = read(isTuning ? "meaning/tuning.json" : "meaning/scoring.json");
-const faq = isTuning ? read("faq-questions.json").tuning.filter(({ answers }) => answers.length > 0) : questions.faq;
+const { test: first, fresh: second } = read("faq-questions.json");
 // The constants were chosen on the other half.
 const unrelated = linesOf("en/queries").flatMap(({ query }, i) => (i % 2 === Number(isTuning) ? query : []));
 
@@ -75,7 +75,12 @@ function tasksOf(site, { call, url }) {
         rankOf((await call("answer_question", { question })).answers, (answer) =>
           answers.includes(answer.url.slice(url.length + 1)),
         );
-    return [...faq.map((asked) => ["faq: among 3", ask(asked)]), ...declines("answer_question", "question")];
+    return [
+      ...questions.faq.map((asked) => ["faq: among 3", ask(asked)]),
+      ...first.map((asked) => ["faq, the older first 50: among 3", ask(asked)]),
+      ...second.map((asked) => ["faq, the older second 50: among 3", ask(asked)]),
+      ...declines("answer_question", "question"),
+    ];
   }
   if (RETRIEVAL.includes(site))
     return linesOf(`${site}/queries`).map(({ query, relevant }) => [

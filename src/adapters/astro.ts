@@ -1,12 +1,14 @@
 import { fileURLToPath } from "node:url";
 import type { AstroIntegration } from "astro";
+import { INDEXING_ENV } from "../edge/requests.ts";
 import { buildSite } from "../node/build/build-site.ts";
 import { attachToDevServer } from "../node/embed/dev-server.ts";
 import { configOf, type ToolfrontOptions } from "../node/embed/options.ts";
 import { listFolderPages } from "../node/indexing/crawl/folder-pages.ts";
+import { crawlDevServer, patternsOf, sitePlugin } from "./astro/on-demand.ts";
 
 /**
- * Gives an Astro site its tools, in the dev server and in the pages that are built as files.
+ * Gives an Astro site its tools, in the dev server, in a static build, and on a server.
  *
  * @example
  * export default defineConfig({ integrations: [toolfront()] });
@@ -15,11 +17,48 @@ export function toolfront(options: Pick<ToolfrontOptions, "config"> = {}): Astro
   let config = configOf(options);
   let base = "/";
   let stop: (() => Promise<void>) | undefined;
+  let [root, paths]: [string, string[]] = [".", []];
+  let files: Map<string, Buffer> | undefined;
+  let hasServer = false;
+  let slash = "";
+  const own = (name: string) => new URL(`./astro/${name}.js`, import.meta.url);
+  if (process.env[INDEXING_ENV])
+    return {
+      name: "toolfront",
+      hooks: { "astro:config:setup": ({ updateConfig }) => void updateConfig({ devToolbar: { enabled: false } }) },
+    };
   return {
     name: "toolfront",
     hooks: {
+      "astro:config:setup": ({ command, config: astro, addMiddleware, injectRoute, updateConfig }) => {
+        hasServer = command === "build" && !!astro.adapter && config.enabled && config.plugins.length === 0;
+        if (!hasServer) return;
+        root = fileURLToPath(astro.root);
+        addMiddleware({ entrypoint: own("middleware"), order: "pre" });
+        for (const pattern of patternsOf(config)) injectRoute({ pattern, entrypoint: own("route"), prerender: false });
+        const plugins = [sitePlugin(() => files && { config, base, files })] as never;
+        updateConfig({ vite: { plugins, ssr: { noExternal: ["toolfront"] } } });
+      },
+      "astro:routes:resolved": ({ routes }) => {
+        const pages = routes.filter(
+          ({ type, origin, pathname }) =>
+            type === "page" && origin === "project" && !/^\/(404|500|)$/.test(pathname ?? "/"),
+        );
+        paths = pages.map(({ pathname }) => `${pathname}`.slice(1));
+      },
+      "astro:build:start": async ({ logger }) => {
+        if (hasServer)
+          files = await crawlDevServer(
+            root,
+            config,
+            base,
+            paths.map((path) => base + path + slash),
+            logger,
+          );
+      },
       "astro:config:done": ({ config: astro }) => {
         base = astro.base.replace(/\/?$/, "/");
+        slash = astro.trailingSlash === "never" || astro.build.format !== "directory" ? "" : "/";
         if (astro.site) config = { ...config, site: config.site ?? new URL(base, astro.site).href };
       },
       "astro:server:setup": async ({ server }) => {
@@ -28,6 +67,7 @@ export function toolfront(options: Pick<ToolfrontOptions, "config"> = {}): Astro
       },
       "astro:server:done": () => stop?.(),
       "astro:build:done": async ({ dir, logger }) => {
+        if (hasServer) return;
         const folder = fileURLToPath(dir);
         if (listFolderPages(folder).length > 0) await buildSite({ folder, base, config, log: logger });
         else logger.warn("No page is built as a file. Put `toolfront serve` in front of the server instead.");

@@ -9,6 +9,7 @@ import { callCommand } from "./call.ts";
 import { checkCommand } from "./check.ts";
 import { indexCommand } from "./index-site.ts";
 import { initCommand } from "./init.ts";
+import { nextCommand } from "./next.ts";
 import { refreshCommand } from "./refresh.ts";
 import { relayCommand } from "./relay.ts";
 import { serveCommand } from "./serve.ts";
@@ -25,6 +26,7 @@ const COMMANDS = [
   callCommand,
   relayCommand,
   indexCommand,
+  nextCommand,
   refreshCommand,
   whyCommand,
 ];

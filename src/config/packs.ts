@@ -1,5 +1,5 @@
 // Which packs a config has, and what it says about each.
-import type { ActingLimits, Pack } from "../core/pack.ts";
+import type { ActingLimits, OwnerAnswer, Pack } from "../core/pack.ts";
 import { packsWith } from "../packs/index.ts";
 import { isPackChosen, packOptions } from "./derived.ts";
 import type { Config } from "./schema.ts";
@@ -50,4 +50,10 @@ export function actingLimits(config: Config, forPack: string): ActingLimits {
     hiddenForms: all.flatMap(({ hiddenForms = [] }) => hiddenForms),
     hiddenTools: all.flatMap(({ hiddenTools = [] }) => hiddenTools),
   };
+}
+
+export function ownerAnswers(config: Config): OwnerAnswer[] {
+  return packsOf(config).flatMap(
+    (pack) => (isPackChosen(config, pack.id) && pack.answers?.(packOptions(config, pack))) || [],
+  );
 }

@@ -3,6 +3,7 @@ import { pathPatterns, secureOrigins, selector, sitePath, toolName } from "../co
 import type { Pack } from "../core/pack.ts";
 import { DEFAULT_MAX_CHARS } from "../core/tool.ts";
 import { admin, usage } from "./admin.ts";
+import { contentSignal, discovery, robots } from "./discovery.ts";
 import { mcp } from "./mcp.ts";
 
 export const CONFIG_VERSION = 1;
@@ -87,11 +88,7 @@ const crawl = z.strictObject({
 const markdown = z.strictObject({
   main: selector.optional().describe("CSS selector of the main content, where Toolfront's own choice is wrong."),
   remove: z.array(selector).max(200).default([]).describe("CSS selectors of what is never content."),
-  contentSignal: z
-    .string()
-    .regex(/^[a-z-]+=(yes|no)(, ?[a-z-]+=(yes|no))*$/, 'Write it like "search=yes, ai-input=yes, ai-train=no"')
-    .optional()
-    .describe("The `content-signal` header of Markdown responses. The origin's own wins."),
+  contentSignal: contentSignal.describe("The `content-signal` header of Markdown responses. The origin's own wins."),
 });
 
 const toolOverride = z.strictObject({
@@ -177,6 +174,8 @@ const configWithoutPacks = z.strictObject({
   plugins: pluginNames,
   packs: packSwitches([]),
   mcp,
+  discovery,
+  robots,
   admin,
   usage,
   tools: z.record(toolName, toolOverride).default({}).describe("Changes to single tools, by their original name."),

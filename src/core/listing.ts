@@ -27,6 +27,8 @@ export interface RowEdits {
   show?(options: OptionsEditor, isShown: boolean): void;
   rename?(options: OptionsEditor, name: string): void;
   remove?(options: OptionsEditor): void;
+  /** Before the row's `tool` is renamed or hidden: makes sure that the name means this row. */
+  pin?(options: OptionsEditor): void;
 }
 
 export type OptionPath = (string | number)[];

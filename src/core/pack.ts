@@ -2,7 +2,7 @@ import type { Document } from "domhandler";
 import type { ZodType } from "zod";
 import type { Access } from "./access.ts";
 import type { JsonObject } from "./json.ts";
-import type { Listing } from "./listing.ts";
+import type { Listing, OptionsEditor } from "./listing.ts";
 import type { PageDocument } from "./page-document.ts";
 import type { SiteMemory } from "./site-memory.ts";
 import type { Snapshot, SnapshotMeta } from "./snapshot.ts";
@@ -31,10 +31,20 @@ export interface Pack<Options = unknown, Settings = unknown, Summary = unknown, 
   discoverable?(site: PackView<Options, Summary>): string[] | Promise<string[]>;
   /** What `toolfront init` writes under `packs.<id>`, and the line that says why. */
   propose?(site: PackView<Options, Summary>): PackProposal | undefined | Promise<PackProposal | undefined>;
+  /** The owner's own answers, which search gives too; and how the dashboard adds one. */
+  answers?(options: Options): OwnerAnswer[];
+  addAnswer?(options: OptionsEditor, entry: OwnerAnswer): void;
   /** What `context.compare` compares a query with, in order. An empty text is near nothing. */
   meaningTexts?(site: PackView<Options, Summary> & { snapshot: Snapshot }): Promise<string[]>;
   /** What the dashboard shows of the pack's findings. */
   listings?(site: PackView<Options, Summary>): Listing[] | Promise<Listing[]>;
+}
+
+export interface OwnerAnswer {
+  question: string;
+  answer: string;
+  /** The page to cite. */
+  source?: string;
 }
 
 export interface OwnerChoices {
@@ -58,6 +68,8 @@ export interface PlannedSite<Summary> {
   /** What this pack's survey returned. */
   summary?: Summary;
   limits: ActingLimits;
+  /** Of all packs that are on. */
+  answers?: OwnerAnswer[];
 }
 
 export interface PackPlan<Settings> {

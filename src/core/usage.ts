@@ -5,6 +5,7 @@ import { jsonLength } from "./paging.ts";
 import type { PlannedTool } from "./tool.ts";
 
 export const MAX_MISS_CHARS = 200;
+const NO_FILTERS = ["alternatives", "limit", "sort", "version"];
 
 /** The body of a beacon, without its `path`. */
 export interface CallReport {
@@ -36,7 +37,9 @@ interface FinishedCall {
 
 export function reportCall({ tool, input, result, startedAt }: FinishedCall, keepsMisses: boolean): CallReport {
   const outcome = outcomeOf(tool, result);
-  const asked = keepsMisses && outcome === "empty" && isObject(input) && input[tool.lookup ?? ""];
+  // With a filter, the site may well have the answer.
+  const isPlain = isObject(input) && Object.keys(input).every((key) => [tool.lookup, ...NO_FILTERS].includes(key));
+  const asked = keepsMisses && outcome === "empty" && isPlain && input[tool.lookup ?? ""];
   return {
     tool: tool.id,
     pack: tool.pack,

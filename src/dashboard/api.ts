@@ -48,8 +48,8 @@ export async function api<Answer>(path: string, body?: object): Promise<Answer> 
 }
 
 /** A plain link could not carry the token. */
-export async function download(name: string, days?: number): Promise<void> {
-  const href = URL.createObjectURL(await (await send(days ? `${name}?days=${days}` : name)).blob());
+export async function download(name: string, query: Record<string, string>): Promise<void> {
+  const href = URL.createObjectURL(await (await send(`${name}?${new URLSearchParams(query)}`)).blob());
   Object.assign(document.createElement("a"), { href, download: `toolfront-${name}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

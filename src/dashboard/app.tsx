@@ -2,7 +2,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../core/errors.ts";
 import type { Change, ConsoleState } from "../node/admin/api-types.ts";
 import { api, hasToken } from "./api.ts";
-import { useApi } from "./hooks.ts";
+import { RECONNECTED, useApi } from "./hooks.ts";
 import { Loading, Notice } from "./parts/basics.tsx";
 import { Check } from "./screens/check.tsx";
 import { Found } from "./screens/found.tsx";
@@ -20,7 +20,7 @@ const SCREENS = [
   { id: "usage", title: "Usage", lead: "Which tools agents call, and what they fail to find.", Screen: Usage },
   { id: "tools", title: "Tools", lead: "Each tool as agents see it. Your own tries are not counted.", Screen: Tools },
   { id: "check", title: "Check", lead: "Whether agents can find and safely use a page of your site.", Screen: Check },
-  { id: "found", title: "Forms and facts", lead: "What the crawl found on your pages.", Screen: Found },
+  { id: "found", title: "Forms and facts", lead: "The forms, facts and products that the crawl found.", Screen: Found },
   { id: "index", title: "Index", lead: "The pages that agents can search and list.", Screen: SiteIndex },
   { id: "reader", title: "Agent's view", lead: "Any page as an agent reads it.", Screen: Reader },
 ];
@@ -54,8 +54,18 @@ function Console() {
     scrollTo(0, 0);
   }, [hash]);
 
+  const isAway = error?.status === 0;
+  useEffect(() => {
+    if (isAway) return;
+    setRefusal(undefined);
+    dispatchEvent(new Event(RECONNECTED));
+  }, [isAway]);
+
   async function save(change: Change, seen: string): Promise<void> {
-    const saved = await api<ConsoleState>("config", { revision: seen, change });
+    const saved = await api<ConsoleState>("config", { revision: seen, change }).catch(async (cause) => {
+      await reload();
+      throw cause;
+    });
     revision.current = saved.config.revision;
     set(saved);
   }
@@ -65,10 +75,7 @@ function Console() {
     setRefusal(undefined);
     saving.current = saving.current
       .then(() => save(wanted, revision.current))
-      .catch((cause) => {
-        setRefusal(messageOf(cause));
-        return reload();
-      });
+      .catch((cause) => setRefusal(messageOf(cause)));
   }
 
   if (error?.status === 401) return <SignIn wasRefused />;
@@ -95,7 +102,7 @@ function Console() {
           {screen.title}
         </h1>
         <p class="lead">{screen.lead}</p>
-        {error && <Notice tone="bad">{error.message}</Notice>}
+        {error && <Notice tone="bad">{error.message} What is shown below may be out of date.</Notice>}
         {state.config.problem && (
           <Notice tone="warn" title="The config file has a mistake. The last good config keeps running.">
             {state.config.problem}

@@ -22,3 +22,15 @@ export function spanLabel(start: number, step: number): string {
 }
 
 export const readerLink = (path: string): string => `#reader?${new URLSearchParams({ path })}`;
+
+const UNITS = [
+  ["day", 86_400],
+  ["hour", 3600],
+  ["minute", 60],
+] as const;
+
+export function ago(time: string): string {
+  const seconds = (Date.now() - Date.parse(time)) / 1000;
+  const [unit, length] = UNITS.find(([, least]) => seconds >= least) ?? [];
+  return unit && length ? `${counted(Math.floor(seconds / length), unit)} ago` : "less than a minute ago";
+}

@@ -13,6 +13,10 @@ export interface ScreenProps {
   query: URLSearchParams;
 }
 
+const RETRY_AFTER_MS = 2000;
+/** Fired on the window when the server answers again. */
+export const RECONNECTED = "toolfront-reconnected";
+
 interface Loaded<Value> {
   value?: Value;
   error?: ApiError;
@@ -24,13 +28,18 @@ export function useApi<Value>(path: string, { everyMs, version }: { everyMs?: nu
   /** An answer that a later one has overtaken is dropped. */
   const latest = useRef(0);
 
-  async function reload(): Promise<void> {
+  /** Resolves to whether it worked. */
+  async function reload(): Promise<boolean> {
     const turn = ++latest.current;
     try {
       const value = await api<Value>(path);
       if (turn === latest.current) setLoaded({ value });
+      return true;
     } catch (error) {
-      if (turn === latest.current && error instanceof ApiError) setLoaded(({ value }) => ({ value, error }));
+      // While the server is away, the page says how old all of it is. Any other failure leaves nothing to trust.
+      if (turn === latest.current && error instanceof ApiError)
+        setLoaded(({ value }) => ({ value: error.status ? undefined : value, error }));
+      return false;
     }
   }
 
@@ -38,8 +47,9 @@ export function useApi<Value>(path: string, { everyMs, version }: { everyMs?: nu
     let timer: ReturnType<typeof setTimeout> | undefined;
     let isMounted = true;
     const poll = async (isFirst?: boolean) => {
-      if (isFirst || !document.hidden) await reload();
-      if (everyMs && isMounted) timer = setTimeout(poll, everyMs);
+      const hasFailed = (isFirst || !document.hidden) && !(await reload());
+      if (isMounted && (everyMs || hasFailed || (!isFirst && document.hidden)))
+        timer = setTimeout(poll, hasFailed ? RETRY_AFTER_MS : (everyMs ?? RETRY_AFTER_MS));
     };
     poll(true);
     return () => {
@@ -57,14 +67,19 @@ export function useApi<Value>(path: string, { everyMs, version }: { everyMs?: nu
 
 /** A job that the owner starts, with its result or its failure. */
 export function useJob<Result>() {
-  const [job, setJob] = useState<{ isRunning?: boolean; result?: Result; error?: string }>({});
+  const [job, setJob] = useState<{ isRunning?: boolean; result?: Result; error?: string; isOutage?: boolean }>({});
+  useEffect(() => {
+    const forgetOutage = () => setJob((last) => (last.isOutage ? {} : last));
+    addEventListener(RECONNECTED, forgetOutage);
+    return () => removeEventListener(RECONNECTED, forgetOutage);
+  }, []);
   async function run(work: () => Promise<Result>): Promise<void> {
     if (job.isRunning) return;
     setJob({ isRunning: true });
     try {
       setJob({ result: await work() });
     } catch (error) {
-      setJob({ error: messageOf(error) });
+      setJob({ error: messageOf(error), isOutage: error instanceof ApiError && !error.status });
     }
   }
   return { ...job, run };

@@ -36,6 +36,8 @@ export interface EdgeHost {
   readBinary?(name: string): Promise<Body | undefined>;
   /** A body without its Content-Encoding, or undefined for an encoding the host cannot read. */
   decode(body: ReadableStream<Uint8Array>, encoding: string): ReadableStream<Uint8Array> | undefined;
+  /** `next` answers only for the address that was asked, so a twin is the page as it was indexed. */
+  servesStoredTwins?: boolean;
   /** Converts off the thread that serves pages. */
   convert?(job: MarkdownJob): Promise<MarkdownResult>;
   /** Tells the owner, once for each `topic`. */

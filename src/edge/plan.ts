@@ -1,7 +1,7 @@
 import { packFiles } from "#browser-assets";
 import { usageOptions } from "../config/admin.ts";
 import { accessRules, assetFolderOf, basePath, isPackOn, packOptions } from "../config/derived.ts";
-import { actingLimits, packsOf } from "../config/packs.ts";
+import { actingLimits, ownerAnswers, packsOf } from "../config/packs.ts";
 import type { Config } from "../config/schema.ts";
 import { type Access, createAccess } from "../core/access.ts";
 import { shortHash } from "../core/hash.ts";
@@ -47,10 +47,11 @@ export interface Plan {
 export function plan(config: Config, snapshot: SnapshotMeta | undefined, hosting: Hosting): Plan {
   const base = hosting.base ?? basePath(config);
   const prefix = `${base}${assetFolderOf(config)}/`;
+  const answers = ownerAnswers(config);
   const planned = packsOf(config)
     .filter(({ id }) => isPackOn(config, id))
     .map((pack): PlannedPack => {
-      const site = { snapshot, summary: snapshot?.packs[pack.id], limits: actingLimits(config, pack.id) };
+      const site = { snapshot, summary: snapshot?.packs[pack.id], limits: actingLimits(config, pack.id), answers };
       return { id: pack.id, yieldsNames: pack.yieldsNames, ...pack.plan(packOptions(config, pack), site) };
     });
   const tools = plannedTools(planned, config.tools);

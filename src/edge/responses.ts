@@ -67,8 +67,9 @@ export function notFound(): Response {
   return errorResponse(404, "not_found", "Toolfront has nothing at this address.");
 }
 
+/** It does not wait: where a body was teed, as Next.js does, cancelling ends only with the other branch. */
 export async function discard(response: Response | undefined): Promise<void> {
-  await response?.body?.cancel().catch(() => {});
+  void response?.body?.cancel().catch(() => {});
 }
 
 const CHUNK_BYTES = 64 * 1024;

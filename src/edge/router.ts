@@ -1,11 +1,14 @@
 import { READ_HEADER } from "../core/manifest.ts";
 import type { Address } from "../core/paths.ts";
+import { documentAt } from "./discovery/addresses.ts";
+import { hasRobotsPolicy, ROBOTS_PATH, robotsRoute } from "./discovery/robots.ts";
+import { cardRoute, documentRoute } from "./discovery/routes.ts";
 import type { Visit } from "./host.ts";
 import { isTaggedPath } from "./inject/rules.ts";
 import { negotiatedRoute, prefersMarkdown } from "./markdown/negotiate.ts";
 import { MARKDOWN_MARKER, twinRoute } from "./markdown/twin.ts";
-import { isCardPath, mcpPath } from "./mcp/address.ts";
-import { cardRoute, mcpRoute } from "./mcp/endpoint.ts";
+import { CARD_SUFFIX, mcpPath } from "./mcp/address.ts";
+import { mcpRoute } from "./mcp/endpoint.ts";
 import type { Plan } from "./plan.ts";
 import { errorResponse } from "./responses.ts";
 import { llmsRoute } from "./routes/llms.ts";
@@ -28,10 +31,16 @@ export function findRoute(
   url: Address,
   header: (name: string) => string | null | undefined,
 ): Route | undefined {
-  if (url.pathname.startsWith(plan.prefix)) return url.pathname === mcpPath(plan) ? mcpRoute : ownRoute;
-  if (!plan.config.enabled || (method !== "GET" && method !== "HEAD")) return undefined;
+  const isRead = method === "GET" || method === "HEAD";
+  if (url.pathname.startsWith(plan.prefix)) {
+    if (url.pathname === mcpPath(plan)) return mcpRoute;
+    return isRead && url.pathname === mcpPath(plan) + CARD_SUFFIX ? cardRoute : ownRoute;
+  }
+  if (!plan.config.enabled || !isRead) return undefined;
   if (header(READ_HEADER) && (plan.access.isExcluded(url) || plan.access.isAction(url))) return refuseRead;
-  if (isCardPath(plan, url.pathname)) return cardRoute;
+  const document = documentAt(plan, url.pathname);
+  if (document) return (visit) => documentRoute(visit, document);
+  if (url.pathname === ROBOTS_PATH && hasRobotsPolicy(plan.config)) return robotsRoute;
   if (!plan.servesMarkdown) return undefined;
 
   const route = markdownRoute(plan, url, header("accept") ?? "");

@@ -24,11 +24,12 @@ function yamlString(text: string): string {
 }
 
 /** About four ASCII characters to a token, three in other alphabets, and little more than one in CJK. */
-export function estimateTokens(text: string): number {
+export function estimateTokens(utf8: Uint8Array): number {
   let twelfths = 0;
-  for (let i = 0; i < text.length; i++) {
-    const code = text.charCodeAt(i);
-    twelfths += code < 0x80 ? 3 : code < 0x2e80 ? 4 : 10;
+  for (let i = 0; i < utf8.length; i++) {
+    const byte = utf8[i] ?? 0;
+    // By each character's first byte.
+    twelfths += byte < 0x80 ? 3 : byte < 0xc0 ? 0 : byte < 0xe3 ? 4 : 10;
   }
   return Math.ceil(twelfths / 12);
 }

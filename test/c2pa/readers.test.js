@@ -67,6 +67,9 @@ describe("manifests", () => {
     const declares = async (...manifests) => (await summary(signedJpeg(...manifests))).aiGenerated;
     expect(await declares(old, manifest({ assertions: made.parent("old") }))).toBe(true);
     expect(await declares(old, manifest())).toBe(false);
+    expect(await declares(manifest({ assertions: { "c2pa.ai-disclosure": { modelType: "c2pa.types.model" } } }))).toBe(
+      true,
+    );
     expect(await declares(manifest({ unlisted: AI }))).toBe(false);
     expect(await declares(made.superbox("c2ma", "old"), manifest({ assertions: made.parent("old") }))).toBe(null);
   });

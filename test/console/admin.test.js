@@ -74,8 +74,14 @@ describe("the admin port", () => {
   test("reads a page as agents do, and only pages that they may read", async () => {
     const page = await site.api("read", { path: "/faq.html" });
     const served = await raw(`${site.url}/faq.html.md`);
-    expect(page).toMatchObject({ markdown: served.text, tokens: Number(served.headers["x-markdown-tokens"]) });
-    expect((await site.api("read", { path: "/nope" })).error.message).toBe("/nope answers with status 404.");
+    expect(page).toMatchObject({
+      text: served.text,
+      tokens: { markdown: Number(served.headers["x-markdown-tokens"]) },
+      notes: [],
+    });
+    expect((await site.api("read", { path: "/nope" })).error.message).toBe(
+      "/nope answers with status 404. Check the path.",
+    );
     const other = await startOrigin({});
     for (const path of ["/admin/", "/logout", other.url]) {
       expect((await site.api("read", { path })).error.code).toBe("not_allowed");
@@ -105,10 +111,9 @@ describe("the config file", () => {
     expect((await site.call("answer_question", { question: "Do you deliver?" })).count).toBe(1);
 
     await site.change({ set: "factName", id: "service:Wedding cakes", name: "Cakes" });
-    await site.change({ set: "factName", id: "service:Cakes", name: "Party cakes" });
+    await site.change({ set: "factName", id: "service:Wedding cakes", name: "Party cakes" });
     expect(await services()).toMatchObject([{ name: "Party cakes", price: "120" }]);
-    await site.change({ set: "factRemoved", id: "service:Party cakes" });
-    await site.change({ set: "fact", id: "service:Wedding cakes", on: true });
+    await site.change({ set: "factRemoved", id: "service:Wedding cakes" });
     expect(await services()).toMatchObject([{ name: "Wedding cakes" }]);
 
     await site.change({ set: "factName", id: "organization", name: "The Corner" });

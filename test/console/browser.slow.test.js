@@ -5,6 +5,7 @@ import { openTab } from "../support/browser.js";
 import { htmlPage } from "../support/files.js";
 import { startOrigin } from "../support/http.js";
 import { BAKERY, MARKUP, serveConsole } from "./console.js";
+import { openDashboard } from "./dashboard.js";
 
 const reserve = { description: "Reserves a loaf.", http: { method: "POST", path: "/reserve" } };
 const config = { usage: { misses: true }, packs: { custom: { tools: { reserve } } } };
@@ -17,25 +18,6 @@ beforeAll(async () => {
   origin = await startOrigin(routes);
   bakery = await serveConsole(origin.url, { config });
 });
-
-async function openDashboard(link, options) {
-  const tab = await openTab(link, options);
-  const { page } = tab;
-  const switchOf = (name) => page.getByRole("switch", { name, exact: true });
-  return {
-    ...tab,
-    switchOf,
-    open: (name) => page.getByRole("navigation").getByRole("link", { name }).click(),
-    press: (name) => page.getByRole("button", { name, exact: true }).click(),
-    sees: (text) => expect.poll(() => page.locator("main").innerText()).toMatch(text),
-    /** With the keyboard. */
-    async flip(name) {
-      const before = await switchOf(name).getAttribute("aria-checked");
-      await switchOf(name).press("Space");
-      await expect.poll(() => switchOf(name).getAttribute("aria-checked")).not.toBe(before);
-    },
-  };
-}
 
 test("a pack is switched off, calls are charted, and both outlast a restart", async () => {
   const site = await serveConsole(origin.url, { config });
@@ -68,7 +50,7 @@ test("a pack is switched off, calls are charted, and both outlast a restart", as
     }, share);
   await expect.poll(() => isPainted(0.967)).toBe(true);
   expect(await isPainted(0.5)).toBe(false);
-  await owner.sees(/zeppelin\s+search_site\s+1[\s\S]*prepare_order\s+1[\s\S]*\/order\.html\s+4/);
+  await owner.sees(/zeppelin\s+search_site · 1 time[\s\S]*prepare_order\s+1[\s\S]*\/order\.html\s+4/);
   expect(beacons.map((body) => JSON.parse(body).miss)).toEqual([undefined, "zeppelin", undefined, undefined]);
   expect(beacons.join()).not.toMatch(/sourdough|rye|admin|ada/);
 
@@ -117,6 +99,9 @@ test("a form is renamed and hidden, but never over a change by hand", async () =
   });
   await owner.sees(/Nothing was saved, because .* has changed meanwhile/);
   expect(bakery.configText()).toBe(byHand);
+  await owner.press("Save");
+  await owner.switchOf("Offer too_late").waitFor();
+  expect(bakery.configText()).toContain("// mine");
 });
 
 test("tools are tried on the server and in Chromium, which writes only when told to", async () => {

@@ -107,6 +107,18 @@ test("a day keeps 1,000 distinct unanswered texts, and goes on counting those", 
   expect(misses[0]).toEqual({ text: "text 3", tool: "search_site", calls: 2, lastAt: now });
 });
 
+test("unanswered texts are those of the period, in any case, and all can be found by the filter", () => {
+  const db = stored([
+    call({ at: now - 25 * HOUR, miss: "Доставка" }),
+    ...[20, 3].map((hours) => call({ at: now - hours * HOUR, miss: hours > 3 ? "Доставка" : "ДОСТАВКА" })),
+    ...many(111, (i) => ({ at: now - i, miss: `text ${i}` })),
+  ]);
+  const { misses, missCounts } = summarize(db, period(1));
+  expect([misses.length, missCounts.all, misses[0].calls]).toEqual([100, 112, 2]);
+  expect(summarize(db, period(1), "T 110").misses).toMatchObject([{ text: "text 110" }]);
+  expect(summarize(db, period(7), "доставка").misses).toMatchObject([{ calls: 3 }]);
+});
+
 test("forgotten texts are gone from the file's bytes", () => {
   const file = join(tempFolder(), "usage.sqlite");
   const bytes = () => readFileSync(file, "latin1") + readFileSync(`${file}-wal`, "latin1");

@@ -1,16 +1,19 @@
 // One suite of tool calls, made by Chromium's own WebMCP on every kind of host.
 import { writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { build } from "esbuild";
 import { beforeAll, describe, expect, it } from "vitest";
 import { serveFolder } from "../../src/node/http/folder-server.ts";
-import { endpointClient, GENERATIONS } from "../mcp/clients.js";
-import { openTab } from "../support/browser.js";
-import { serve, toolfront } from "../support/cli.js";
+import { listenerOf } from "../../src/node/http/loopback.ts";
+import { serve, startProcess, toolfront } from "../support/cli.js";
 import { tempFolder } from "../support/files.js";
-import { raw } from "../support/http.js";
+import { freePort, startOrigin } from "../support/http.js";
 import { stopLater } from "../support/teardown.js";
 import { astroProject, buildWith, inFolder, project, startApp, startDevServer, viteProject } from "./frameworks.js";
-import { ANY_TAG, callOverHttp, healthOf, SITE } from "./site.js";
+import { expectSame, makeCalls } from "./same-calls.js";
+import { callOverHttp, SITE } from "./site.js";
 import { startWorker, workerProject } from "./workerd.js";
 
 async function serveFiles(folder, base = "/") {
@@ -50,25 +53,35 @@ const HOSTS = {
     const folder = await buildWith("astro", astroProject(SITE, "/shop", NO_DOT));
     return { url: await serveFiles(folder, "/shop/"), base: "/shop", isStatic: true };
   },
+  async "Astro's server, with one page built ahead"() {
+    const asComponent = ([file, html]) => [
+      file.replace(/html$/, "astro"),
+      `---\nexport const prerender = ${file.startsWith("plans")};\n---\n<Fragment set:html={${JSON.stringify(html)}} />`,
+    ];
+    const root = project({
+      ...inFolder("src/pages", Object.fromEntries(Object.entries(SITE).map(asComponent))),
+      "astro.config.js": `import node from "@astrojs/node"; import toolfront from "toolfront/astro";
+        export default { base: "/shop", output: "server", adapter: node({ mode: "standalone" }), integrations: [toolfront()] };`,
+    });
+    const port = await freePort();
+    const env = { ...process.env, HOST: "127.0.0.1", PORT: `${port}` };
+    await startProcess(process.execPath, [join(await buildWith("astro", root), "server/entry.mjs")], { env }).waitFor(
+      /listening/,
+    );
+    return { url: `http://127.0.0.1:${port}`, base: "/shop" };
+  },
+  async "a function, bundled for a platform without Node"() {
+    const cwd = tempFolder(inFolder("public", SITE));
+    await toolfront(["index", "public", "--out", "snapshot"], { cwd });
+    const entryPoints = [createRequire(import.meta.url).resolve("toolfront/serverless")];
+    const outfile = join(cwd, "function.mjs");
+    await build({ entryPoints, outfile, bundle: true, format: "esm", platform: "browser" });
+    const handle = (await import(pathToFileURL(outfile).href)).toolfront({ snapshot: join(cwd, "snapshot") });
+    const files = await serveFiles(join(cwd, "public"));
+    const next = (request) => fetch(new Request(request.url.replace(/^http:\/\/[^/]+/, files), request));
+    return startOrigin(listenerOf((request) => handle(request, next)));
+  },
 };
-
-const QUERIES = ["kettle", "how do I remove limescale with vinegar", "repair costs", "perche", "緑茶", "CANARY"];
-
-/** The results, with the host's own address taken out. */
-async function makeCalls(url, base = "") {
-  const tab = await openTab(`${url}${base}/`);
-  const results = { searches: [] };
-  for (const query of QUERIES) results.searches.push(await tab.call("search_site", { query }));
-  results.section = await tab.call("read_markdown_page", { path: results.searches[1].results[0].url });
-  results.answer = await tab.call("answer_question", { question: "can you ship abroad?" });
-  results.guides = (await tab.call("list_site_pages", { prefix: `${base}/guide/` })).pages;
-  results.missing = (await tab.call("read_markdown_page", { path: `${base}/nope/` })).error?.code;
-  results.closed = (await tab.call("read_markdown_page", { path: `${base}/admin/` })).error?.code;
-  results.invalid = (await tab.call("search_site", { limit: "many" })).error?.code;
-  results.llms = (await tab.call("read_llms_txt")).text.match(/(?<=^- \[).*?(?=\])/gm).sort();
-  results.tools = await tab.names();
-  return JSON.parse(JSON.stringify(results).replaceAll(url + base, ""));
-}
 
 describe("the same tools on every host", () => {
   let reference;
@@ -92,28 +105,10 @@ describe("the same tools on every host", () => {
   });
 
   it.each(Object.keys(HOSTS))("%s", async (name) => {
-    const { url, base = "", isStatic, root } = await HOSTS[name]();
-    const home = url + base;
-    if (!isStatic) await expect.poll(() => healthOf(home)).toMatchObject({ indexed: true, pages: 5 });
-    expect(await makeCalls(url, base)).toEqual(reference);
-
-    const get = (path, headers) => raw(home + path, { headers });
-    expect((await get("/plans/")).text.match(ANY_TAG)).toHaveLength(1);
-    expect((await get("/admin/")).text).not.toContain("bridge.js");
-    expect((await get("/plans/index.html.md")).text).toMatch(/## Basic.*\n\nOne kettle repair/);
-    expect((await get("/llms.txt")).text).toContain(`${base}/plans/index.html.md)`);
-    const { text } = await get("/llms-full.txt");
-    expect(text).toContain("Limescale");
-    expect(text).not.toContain("CANARY");
-    if (isStatic) return;
-
-    expect((await get("/plans/", { accept: "text/markdown" })).text).toContain("# Service plans");
-    for (const generation of GENERATIONS) {
-      const { structuredContent } = await (await endpointClient(generation, { url: home })).call("search_site", {
-        query: "kettle",
-      });
-      expect(JSON.parse(JSON.stringify(structuredContent).replaceAll(home, ""))).toEqual(reference.searches[0]);
-    }
+    const host = await HOSTS[name]();
+    const { root } = host;
+    const home = host.url + (host.base ?? "");
+    await expectSame(host, reference);
 
     if (name !== "Vite's dev server") return;
     writeFileSync(join(root, "plans/index.html"), SITE["plans/index.html"].replace("Any repair", "A porcelain lid"));

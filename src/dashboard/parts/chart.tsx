@@ -78,7 +78,7 @@ export function Chart({ label, summary, series, kind, format = number, height = 
                   points: { show: false },
                   paths: uPlot.paths.bars?.({ size: [0.72, 44] }),
                 }
-              : { width: 2, points: { size: 4, fill: css(colour) } }),
+              : { width: 2, points: { show: true, size: 5, fill: css(colour) } }),
           }),
         ),
       ],

@@ -33,7 +33,9 @@ function EditDialog({ screen, verb, subject, fields, changeOf, onClose }: Props 
   const id = useId();
   useEffect(() => dialog.current?.showModal(), []);
   const close = () => dialog.current?.close();
-  const submit = onValues((entered) => job.run(() => screen.save(changeOf(entered), opened.revision).then(close)));
+  // After a refusal the owner has been told, and saves over the file as it is now.
+  const revision = job.error ? screen.state.config.revision : opened.revision;
+  const submit = onValues((entered) => job.run(() => screen.save(changeOf(entered), revision).then(close)));
   return (
     <dialog ref={dialog} onClose={onClose} aria-labelledby={id}>
       <form onSubmit={submit} class="fields">

@@ -1,8 +1,11 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import { decodePath } from "../../core/paths.ts";
 import { number } from "../format.ts";
 
 const STEP = 25;
+
+const comparable = (text: string) => decodePath(text).normalize().toLowerCase();
 
 interface Props<Item> {
   /** What the items are, in the plural. */
@@ -16,7 +19,8 @@ interface Props<Item> {
 export function Filtered<Item>({ noun, items, textOf, children }: Props<Item>) {
   const [filter, setFilter] = useState("");
   const [limit, setLimit] = useState(STEP);
-  const matches = items.filter((item) => textOf(item).toLowerCase().includes(filter.trim().toLowerCase()));
+  const wanted = comparable(filter.trim());
+  const matches = items.filter((item) => comparable(textOf(item)).includes(wanted));
   return (
     <>
       {(items.length > STEP || filter) && (

@@ -6,9 +6,11 @@ import { useApi } from "../hooks.ts";
 import { Empty, Tiles } from "./basics.tsx";
 import { Chart } from "./chart.tsx";
 
-export const useSummary = (days: number) =>
+export const useSummary = (days: number, filter = "") =>
   // A long period costs more to sum, and a new call changes it less.
-  useApi<UsageSummary>(`usage?days=${days}`, { everyMs: days > 30 ? 30_000 : 3000 });
+  useApi<UsageSummary>(`usage?${new URLSearchParams({ days: `${days}`, filter })}`, {
+    everyMs: days > 30 ? 30_000 : 3000,
+  });
 
 export function UsageTiles({ summary: { total, sources } }: { summary: UsageSummary }) {
   if (total.calls === 0) return null;

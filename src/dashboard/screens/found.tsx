@@ -68,7 +68,9 @@ function ListingRow({ screen, row }: { screen: ScreenProps; row: ShownRow }) {
         <button
           type="button"
           aria-label={`Remove ${title}`}
-          onClick={() => confirm(`Remove “${title}” from the config?`) && screen.change({ set: "factRemoved", id })}
+          onClick={() =>
+            confirm(`Remove your change, “${title}”, from the config?`) && screen.change({ set: "factRemoved", id })
+          }
         >
           Remove
         </button>

@@ -1,13 +1,14 @@
 import type { ConsoleState } from "../../node/admin/api-types.ts";
 import { counted } from "../format.ts";
 import type { ScreenProps } from "../hooks.ts";
-import { Card, Failure, Notice, Row, Switch } from "../parts/basics.tsx";
+import { Badge, Card, Code, Failure, Row, Switch } from "../parts/basics.tsx";
 import { CallsChart, UsageTiles, useSummary } from "../parts/usage-figures.tsx";
 
-function describe({ enabled, tools, index }: ConsoleState): string {
+function describe({ enabled, tools, index, packs }: ConsoleState): string {
   if (!enabled) return "Your site passes through untouched.";
   const offered = counted(tools.filter(({ hidden }) => !hidden).length, "tool");
-  if (index.snapshot) return `${offered} and ${counted(index.pageCount, "indexed page")}, plus the forms on each page.`;
+  const forms = packs.some(({ id, on }) => id === "forms" && on) ? ", plus the forms on each page" : "";
+  if (index.snapshot) return `${offered} and ${counted(index.pageCount, "indexed page")}${forms}.`;
   return index.failure
     ? `The site cannot be indexed: ${index.failure}.`
     : "Pages are served while the site is indexed.";
@@ -25,6 +26,7 @@ export function Overview({ state, change }: ScreenProps) {
         </div>
         <Switch label="Master switch" on={state.enabled} onChange={(on) => change({ set: "enabled", on })} />
       </section>
+      {state.enabled && <Launch state={state} />}
       <Failure message={error?.status ? error.message : undefined} />
       {summary && (
         <>
@@ -36,27 +38,50 @@ export function Overview({ state, change }: ScreenProps) {
       )}
       <Card title="Packs" note={`Saved to ${state.config.path}, and effective on the next page view.`}>
         <ul class="rows two">
-          {state.packs.map(({ id, summary, on }) => (
-            <Row key={id} title={id} text={summary}>
+          {state.packs.map(({ id, summary, on, isIdle }) => (
+            <Row
+              key={id}
+              title={
+                <>
+                  {id} {isIdle && <Badge>No tools on this site</Badge>}
+                </>
+              }
+              text={summary}
+            >
               <Switch label={`${id} pack`} on={on} onChange={(on) => change({ set: "pack", id, on })} />
             </Row>
           ))}
         </ul>
       </Card>
-      {state.enabled && (
-        <Card title="How agents reach it">
-          <ul class="rows">
-            <Row title="In a browser with WebMCP" text={<code>{state.home}</code>} />
-            {state.mcpEndpoint && <Row title="From any MCP client" text={<code>{state.mcpEndpoint}</code>} />}
-          </ul>
-          {!state.reachesStockBrowsers && (
-            <Notice>
-              Stock Chrome shows WebMCP only with an origin-trial token. Add <code>originTrialTokens</code>, or{" "}
-              <code>polyfill</code>, to the config.
-            </Notice>
-          )}
-        </Card>
-      )}
     </>
+  );
+}
+
+function Launch({ state: { steps, mcpEndpoint, home } }: { state: ConsoleState }) {
+  const open = steps.filter(({ isDone }) => !isDone);
+  const done = steps.filter(({ isDone }) => isDone);
+  const client = { mcpServers: { [new URL(home).hostname]: { type: "http", url: mcpEndpoint } } };
+  return (
+    <Card title={open.length > 0 ? `${counted(open.length, "step")} to go live` : "Ready for real agents"}>
+      <ul class="rows two">
+        {[...open, ...done].map(({ title, text, isDone }) => (
+          <Row
+            key={title + text}
+            title={
+              <>
+                {title} <Badge tone={isDone ? "good" : "warn"}>{isDone ? "Done" : "To do"}</Badge>
+              </>
+            }
+            text={text}
+          />
+        ))}
+      </ul>
+      {mcpEndpoint && (
+        <>
+          <p class="muted">An MCP client can use the read tools now. Add this line to its settings:</p>
+          <Code label="Settings for an MCP client">{JSON.stringify(client)}</Code>
+        </>
+      )}
+    </Card>
   );
 }

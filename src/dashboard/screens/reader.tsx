@@ -1,41 +1,48 @@
 import { useEffect } from "preact/hooks";
+import { decodePath } from "../../core/paths.ts";
 import type { ReadPage } from "../../node/admin/api-types.ts";
 import { api } from "../api.ts";
 import { number, percent } from "../format.ts";
 import { type ScreenProps, useJob } from "../hooks.ts";
-import { Card, Code, Failure, Loading, Tiles } from "../parts/basics.tsx";
-import { PathForm } from "../parts/path-form.tsx";
+import { Card, Code, Failure, Loading, Notice, Tiles } from "../parts/basics.tsx";
+import { askedPath, PathForm } from "../parts/path-form.tsx";
 
-export function Reader({ state, query }: ScreenProps) {
-  const first = query.get("path") ?? new URL(state.home).pathname;
+export function Reader(screen: ScreenProps) {
   const { result: page, error, isRunning, run } = useJob<ReadPage>();
   const read = (path: string) => run(() => api("read", { path }));
-  useEffect(() => void read(first), []);
+  useEffect(() => void read(askedPath(screen)), []);
   return (
     <>
-      <PathForm path={first} button="Read" isBusy={isRunning} onPath={read} />
+      <PathForm screen={screen} button="Read" isBusy={isRunning} onPath={read} />
       {isRunning && <Loading />}
       <Failure message={error} />
       {page && (
         <>
-          <Tiles
-            tiles={[
-              {
-                label: "Tokens saved",
-                value: percent(Math.max(0, page.htmlTokens - page.tokens), page.htmlTokens),
-                note: "by reading Markdown",
-              },
-              { label: "As Markdown", value: number(page.tokens), note: "tokens, estimated" },
-              { label: "As HTML", value: number(page.htmlTokens), note: "tokens, estimated" },
-            ]}
-          />
-          <Card title={page.path} note="If something is missing or in the way, set markdown.main or markdown.remove.">
+          {page.notes.map((note) => (
+            <Notice key={note} tone="warn">
+              {note}
+            </Notice>
+          ))}
+          {page.tokens && <Savings {...page.tokens} />}
+          <Card
+            title={decodePath(page.path)}
+            note={page.tokens && "If something is missing or in the way, set markdown.main or markdown.remove."}
+          >
             <div class="document">
-              <Code label="The page as Markdown">{page.markdown}</Code>
+              <Code label="What an agent gets">{page.text}</Code>
             </div>
           </Card>
         </>
       )}
     </>
   );
+}
+
+function Savings({ markdown, html }: { markdown: number; html: number }) {
+  const tiles = [
+    { label: "Tokens saved", value: percent(Math.max(0, html - markdown), html), note: "by reading Markdown" },
+    { label: "As Markdown", value: number(markdown), note: "tokens, estimated" },
+    { label: "As HTML", value: number(html), note: "tokens, estimated" },
+  ];
+  return <Tiles tiles={tiles} />;
 }

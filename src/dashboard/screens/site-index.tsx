@@ -1,22 +1,27 @@
+import { decodePath } from "../../core/paths.ts";
 import type { ConsoleState, IndexReport } from "../../node/admin/api-types.ts";
 import { type CrawlReport, countSkips, describeSkip } from "../../node/indexing/crawl/report.ts";
+import type { Refreshed } from "../../node/indexing/crawl/reread.ts";
 import { api } from "../api.ts";
-import { counted, dateTime, number, readerLink } from "../format.ts";
+import { ago, counted, dateTime, number, percent, readerLink } from "../format.ts";
 import { type ScreenProps, useApi, useJob } from "../hooks.ts";
 import { Badge, Card, Empty, Failure, Notice, Table } from "../parts/basics.tsx";
 import { Filtered } from "../parts/filtered.tsx";
+import { PathForm } from "../parts/path-form.tsx";
 
-export function SiteIndex({ state: { index } }: ScreenProps) {
-  const { value: report } = useApi<IndexReport>("index", { version: index.finishedAt });
+export function SiteIndex(screen: ScreenProps) {
+  const { index, meaning } = screen.state;
+  const { value: report } = useApi<IndexReport>("index", { version: `${index.finishedAt} ${index.snapshot}` });
   const job = useJob();
   if (!index.crawls) {
     return (
       <Empty title={`A ready-made snapshot of ${counted(index.pageCount, "page")}`}>
-        This server crawls nothing. Run <code>toolfront index</code> to renew the snapshot.
+        {index.finishedAt && `It was made ${ago(index.finishedAt)}. `}This server crawls nothing. Run{" "}
+        <code>toolfront index</code> to renew the snapshot.
       </Empty>
     );
   }
-  const note = report ? `Last crawled ${dateTime(report.finishedAt)}, in ${report.seconds.toFixed(1)} s.` : undefined;
+  const note = report ? `Last crawled ${ago(report.finishedAt)}, on ${dateTime(report.finishedAt)}.` : undefined;
   const reindex = (
     <button type="button" class="primary" onClick={() => job.run(() => api("index", {}))}>
       Re-index now
@@ -38,9 +43,52 @@ export function SiteIndex({ state: { index } }: ScreenProps) {
             {warning}
           </Notice>
         ))}
+        {report && <RefreshOne {...screen} />}
       </Card>
+      <Meaning status={meaning} />
       {report && <Pages report={report} />}
     </>
+  );
+}
+
+function RefreshOne(screen: ScreenProps) {
+  const job = useJob<{ pages: Refreshed[] }>();
+  const [page] = job.result?.pages ?? [];
+  return (
+    <>
+      <PathForm
+        screen={screen}
+        button="Refresh this page"
+        isBusy={job.isRunning}
+        onPath={(path) => job.run(() => api("refresh", { path }))}
+      />
+      <Failure message={job.error} />
+      {page && <Notice>{`${decodePath(page.path)}: ${page.status}${page.detail ? ` (${page.detail})` : ""}.`}</Notice>}
+    </>
+  );
+}
+
+const MEANING_NOTES = {
+  off: 'Off, so agents must use the words of your pages. To switch it on, set "packs": {"search": {"meaning": true}} in the config.',
+  starting: "The model is starting. Until it is ready, search goes by words.",
+  waiting: "The model is waiting for the index.",
+  downloading: "The model is being fetched. Until it is ready, search goes by words.",
+  embedding: "The site's text is being embedded. Until that is done, search goes by words.",
+  ready: "In use for search, the FAQ and the catalogue.",
+  failing: "Search goes by words alone.",
+};
+
+function Meaning({ status }: { status: ConsoleState["meaning"] }) {
+  return (
+    <Card title="Search by meaning" note={MEANING_NOTES[status?.state ?? "off"]}>
+      {status && "done" in status && (
+        <label class="progress">
+          {percent(status.done, status.total)} done
+          <progress value={status.done} max={Math.max(1, status.total)} />
+        </label>
+      )}
+      <Failure message={status?.state === "failing" ? status.cause : undefined} />
+    </Card>
   );
 }
 
@@ -80,7 +128,7 @@ function Pages({ report: { indexed, skipped } }: { report: CrawlReport }) {
                   label="Skipped pages"
                   head={["Address", "Why"]}
                   textColumns={2}
-                  rows={shown.map((skip) => [skip.path, describeSkip(skip)])}
+                  rows={shown.map((skip) => [decodePath(skip.path), describeSkip(skip)])}
                 />
               )}
             </Filtered>
@@ -94,7 +142,7 @@ function Pages({ report: { indexed, skipped } }: { report: CrawlReport }) {
               <ul class="paths">
                 {shown.map((path) => (
                   <li key={path}>
-                    <a href={readerLink(path)}>{path}</a>
+                    <a href={readerLink(path)}>{decodePath(path)}</a>
                   </li>
                 ))}
               </ul>

@@ -1,9 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import type { BrowserTool, ListedTool } from "../../node/admin/api-types.ts";
+import type { ListedTool, PageToolList } from "../../node/admin/api-types.ts";
 import { api } from "../api.ts";
 import { type ScreenProps, useJob } from "../hooks.ts";
-import { Badge, Card, Empty, Failure, Loading } from "../parts/basics.tsx";
+import { Badge, Card, Empty, Failure, Loading, Notice } from "../parts/basics.tsx";
 import { ToolControls } from "../parts/edit-dialog.tsx";
 import { PathForm } from "../parts/path-form.tsx";
 import { TryForm } from "../parts/try-form.tsx";
@@ -11,30 +11,42 @@ import { TryForm } from "../parts/try-form.tsx";
 const EFFECTS = { read: "Reads", page: "Changes the page", write: "Writes" };
 
 export function Tools(screen: ScreenProps) {
-  const { tools, packs, enabled, home } = screen.state;
+  const { tools, pageTools, packs, enabled, home, overrides } = screen.state;
   const homePath = new URL(home).pathname;
   return (
     <>
-      {tools.length === 0 && (
+      {tools.length + pageTools.length === 0 && (
         <Empty title={enabled ? "No pack offers a tool" : "The master switch is off"}>
           The switches are on the <a href="#overview">overview</a>.
         </Empty>
       )}
       {packs.map(({ id, summary }) => {
         const own = tools.filter(({ pack }) => pack === id);
+        const inPage = pageTools.filter(({ pack }) => pack === id);
         return (
-          own.length > 0 && (
+          own.length + inPage.length > 0 && (
             <Card key={id} title={id} note={summary}>
               <ul class="rows">
                 {own.map((tool) => (
                   <PlannedTool key={`${tool.id} ${tool.paths}`} screen={screen} tool={tool} homePath={homePath} />
+                ))}
+                {inPage.map(({ id: tool }) => (
+                  <ToolRow
+                    key={tool}
+                    name={overrides[tool]?.name ?? tool}
+                    description={
+                      overrides[tool]?.description ?? "Only a page knows its definition. Try it under “On one page”."
+                    }
+                    badges={overrides[tool]?.hidden && <Badge>Hidden</Badge>}
+                    controls={<ToolControls screen={screen} id={tool} />}
+                  />
                 ))}
               </ul>
             </Card>
           )
         );
       })}
-      <PageTools homePath={homePath} />
+      <PageTools {...screen} />
     </>
   );
 }
@@ -89,19 +101,23 @@ function PlannedTool({ screen, tool, homePath }: { screen: ScreenProps; tool: Li
   );
 }
 
-function PageTools({ homePath }: { homePath: string }) {
-  const job = useJob<{ path: string; tools: BrowserTool[] }>();
-  const list = (path: string) => job.run(async () => ({ path, tools: await api("page-tools", { path }) }));
-  const { path, tools } = job.result ?? {};
+function PageTools(screen: ScreenProps) {
+  const job = useJob<PageToolList & { path: string }>();
+  const list = (path: string) => job.run(async () => ({ path, ...(await api<PageToolList>("page-tools", { path })) }));
+  const { path, tools, problem } = job.result ?? {};
   return (
     <Card
       title="On one page"
-      note="Forms, module tools, your MCP server's tools and the site's own show only in a page. This opens one in Chromium."
+      note="Opens a page in Chromium, and lists what it really registers, the site's own tools too."
     >
-      <PathForm path={homePath} button="List its tools" isBusy={job.isRunning} onPath={list} />
+      <PathForm screen={screen} button="List its tools" isBusy={job.isRunning} onPath={list} />
       {job.isRunning && <Loading>Opening the page…</Loading>}
       <Failure message={job.error} />
-      {tools?.length === 0 && <Empty title="This page offers no tools">WebMCP needs https or localhost.</Empty>}
+      {problem && (
+        <Notice tone="warn" title={tools?.length ? undefined : "This page offers no tools"}>
+          {problem}
+        </Notice>
+      )}
       {!!tools?.length && (
         <ul class="rows">
           {tools.map(({ name, description, inputSchema = {}, readOnly }) => (

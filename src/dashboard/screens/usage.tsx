@@ -1,24 +1,31 @@
 import { useState } from "preact/hooks";
-import { RANGE_DAYS, type UsageSummary } from "../../node/usage/types.ts";
+import { decodePath } from "../../core/paths.ts";
+import { RANGE_DAYS, TOP_ROWS, type UsageSummary } from "../../node/usage/types.ts";
 import { api, download } from "../api.ts";
-import { counted, dateTime, duration, number, percent, readerLink, spanLabel } from "../format.ts";
+import { counted, duration, number, percent, readerLink, spanLabel } from "../format.ts";
 import { type ScreenProps, useJob } from "../hooks.ts";
 import { Card, Empty, Failure, Loading, Notice, Row, Switch, Table } from "../parts/basics.tsx";
 import { Chart } from "../parts/chart.tsx";
-import { Filtered } from "../parts/filtered.tsx";
+import { Unanswered } from "../parts/unanswered.tsx";
 import { CallsChart, UsageTiles, useSummary } from "../parts/usage-figures.tsx";
 
 const rangeLabel = (days: number) => (days === 1 ? "Day" : days === 365 ? "Year" : `${days} days`);
 
 type Props = Pick<ScreenProps, "state"> & { summary: UsageSummary };
 
-export function Usage({ state, change }: ScreenProps) {
+export function Usage(screen: ScreenProps) {
+  const { state, change } = screen;
   const [days, setDays] = useState(30);
-  const { value: summary, error, reload } = useSummary(days);
+  const [filter, setFilter] = useState("");
+  const { value: summary, error, reload } = useSummary(days, filter);
   const job = useJob();
   const { enabled, misses, retentionDays, failure } = state.usage;
   const exportButton = (name: string, label: string) => (
-    <button type="button" aria-disabled={job.isRunning} onClick={() => job.run(() => download(name, days))}>
+    <button
+      type="button"
+      aria-disabled={job.isRunning}
+      onClick={() => job.run(() => download(name, { days: `${days}` }))}
+    >
       {label}
     </button>
   );
@@ -55,9 +62,9 @@ export function Usage({ state, change }: ScreenProps) {
           {summary.total.calls > 0 && <Trends summary={summary} />}
           <Card
             title="Unanswered"
-            note="Searches and questions that found nothing: the pages you might write next."
+            note="Searches and questions that found nothing. Answer one, and the next agent gets it."
             actions={
-              summary.misses.length > 0 && (
+              summary.missCounts.all > 0 && (
                 <>
                   {exportButton("misses.csv", "Export as CSV")}
                   <button type="button" onClick={forget}>
@@ -67,7 +74,7 @@ export function Usage({ state, change }: ScreenProps) {
               )
             }
           >
-            <Unanswered summary={summary} state={state} />
+            <Unanswered summary={summary} screen={screen} filter={filter} onFilter={setFilter} />
           </Card>
           {summary.total.calls > 0 && <Breakdown summary={summary} state={state} />}
         </>
@@ -139,32 +146,29 @@ function Trends({ summary }: Pick<Props, "summary">) {
   );
 }
 
-function Unanswered({ summary, state }: Props) {
-  if (summary.misses.length === 0) {
-    return state.usage.misses ? (
-      <Empty title="Nothing unanswered">When a search or a question finds nothing, its words appear here.</Empty>
-    ) : (
-      <Empty title="Their words are not kept">Switch on “Keep unanswered text” below to see what agents missed.</Empty>
-    );
-  }
+function Prompts({ summary, state }: Props) {
+  const asks = (id: string) => state.tools.some((tool) => tool.id === id && tool.effect === "write");
+  const rows = summary.tools
+    .filter(({ tool, denied }) => denied > 0 || asks(tool))
+    .map(({ tool, calls, errors, denied }) => [
+      nameOf(state, tool),
+      number(calls - errors - denied),
+      number(denied),
+      number(errors),
+    ]);
   return (
-    <Filtered noun="texts" items={summary.misses} textOf={({ text }) => text}>
-      {(misses) => (
-        <Table
-          label="Unanswered searches and questions"
-          head={["Asked for", "Tool", "Times", "Last asked"]}
-          textColumns={2}
-          rows={misses.map(({ text, tool, calls, lastAt }) => [
-            text,
-            nameOf(state, tool),
-            number(calls),
-            dateTime(lastAt * 1000),
-          ])}
-        />
+    <Card title="What visitors allowed" note="Tools that change something wait for the visitor's Allow.">
+      {rows.length > 0 ? (
+        <Table label="Allowed and denied calls" head={["Tool", "Allowed and done", "Denied", "Failed"]} rows={rows} />
+      ) : (
+        <Empty title="No visitor was asked">No agent called such a tool in this period.</Empty>
       )}
-    </Filtered>
+    </Card>
   );
 }
+
+const cutNote = (rows: unknown[]) =>
+  rows.length < TOP_ROWS ? undefined : `The first ${TOP_ROWS}. The export has all.`;
 
 function Breakdown({ summary, state }: Props) {
   const tools = summary.tools.map(({ tool, calls, errors, empty, medianMs, p95Ms, meanChars }) => [
@@ -177,7 +181,7 @@ function Breakdown({ summary, state }: Props) {
     number(meanChars ?? 0),
   ]);
   const pages = summary.pages.map(({ path, calls }) => [
-    path ? <a href={readerLink(path)}>{path}</a> : "Pages outside the index",
+    path ? <a href={readerLink(path)}>{decodePath(path)}</a> : "Pages outside the index",
     number(calls),
   ]);
   const errors = summary.errors.map(({ tool, outcome, calls }) => [
@@ -194,15 +198,16 @@ function Breakdown({ summary, state }: Props) {
           rows={tools}
         />
       </Card>
+      <Prompts summary={summary} state={state} />
       <div class="columns">
-        <Card title="Busiest pages">
+        <Card title="Busiest pages" note={cutNote(pages)}>
           {pages.length > 0 ? (
             <Table label="Calls by page" head={["Page", "Calls"]} rows={pages} />
           ) : (
             <Empty title="No calls from pages">Every call came over MCP.</Empty>
           )}
         </Card>
-        <Card title="Commonest errors">
+        <Card title="Commonest errors" note={cutNote(errors)}>
           {errors.length > 0 ? (
             <Table label="Errors by tool" head={["Tool", "Error", "Calls"]} textColumns={2} rows={errors} />
           ) : (

@@ -1,7 +1,9 @@
 // Which responses get the tag, and what that does to their headers.
+
 import type { Config } from "../../config/schema.ts";
 import type { Address } from "../../core/paths.ts";
 import { twinOf } from "../../site/twins.ts";
+import { discoveryLinks } from "../discovery/addresses.ts";
 import {
   BYTE_HEADERS,
   headerText,
@@ -74,7 +76,9 @@ export function injectedHeaders(plan: Plan, url: Address, status: number, origin
   // A browser would finish a cut download by its date (RFC 9110, 13.1.5), with a range of the untagged bytes.
   if (origin["last-modified"]) headers["accept-ranges"] = "none";
   if (plan.config.originTrialTokens.length > 0) append("origin-trial", plan.config.originTrialTokens);
-  if (plan.servesMarkdown && (status === 200 || status === 304)) append("link", [markdownLinks(plan, url)]);
+  const links = plan.servesMarkdown ? [markdownLinks(plan, url)] : [];
+  if (url.pathname === plan.base) links.push(...discoveryLinks(plan));
+  if (links.length > 0 && (status === 200 || status === 304)) append("link", [links.join(", ")]);
   return headers;
 }
 

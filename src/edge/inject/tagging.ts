@@ -12,7 +12,7 @@ export const PATIENCE_MS = 25;
 export const MAX_HELD_BYTES = 2 ** 20;
 
 const MAX_QUOTED_CHARS = 40;
-const EXCLUDED = "its path is excluded";
+export const EXCLUDED = "its path is excluded";
 const DESPITE_NO_TRANSFORM =
   "Pages with Cache-Control: no-transform get the tag where it stands beside private, no-store or no-cache, " +
   "as frameworks send that unasked. This departs from RFC 9110, 7.7. " +

@@ -24,7 +24,8 @@ export interface MarkdownResult {
 }
 
 export function toMarkdownResult(markdown: string): MarkdownResult {
-  return { body: new TextEncoder().encode(markdown) as Uint8Array<ArrayBuffer>, tokens: estimateTokens(markdown) };
+  const body = new TextEncoder().encode(markdown) as Uint8Array<ArrayBuffer>;
+  return { body, tokens: estimateTokens(body) };
 }
 
 export function convertToMarkdown({ html, contentType, url, ...options }: MarkdownJob): MarkdownResult {

@@ -3,7 +3,7 @@ import { parseJson, TEMPLATE_FILE } from "../../core/snapshot.ts";
 import { readLimited } from "../../core/streams.ts";
 import { findStoredPage } from "../../site/stored-pages.ts";
 import { MAX_HTML_BYTES, parseHtml } from "../../text/html.ts";
-import { renderMarkdownDocument } from "../../text/markdown-document.ts";
+import { estimateTokens, renderMarkdownDocument } from "../../text/markdown-document.ts";
 import type { Template } from "../../text/template.ts";
 import { BYTE_HEADERS, GENERATED_HEADER, isDownload, isHtmlType, withVary } from "../headers.ts";
 import type { Visit } from "../host.ts";
@@ -13,7 +13,6 @@ import { addIndexingHints, indexingHintsOf } from "./indexing-hints.ts";
 
 const STATUSES: Record<string, number> = { too_large: 406, not_found: 404 };
 
-const BYTES_PER_HTML_TOKEN = 4;
 /** Some CDNs obey these over Cache-Control. */
 const SHARED_CACHE_HEADERS = [
   "cdn-cache-control",
@@ -50,7 +49,7 @@ export async function markdownResponse(visit: Visit, url: URL, page: Response, c
   }
   try {
     const html = await readLimited(body ?? null, MAX_HTML_BYTES);
-    const originalTokens = Math.ceil(html.length / BYTES_PER_HTML_TOKEN);
+    const originalTokens = estimateTokens(html);
     const result = await convert(visit, url, html, page.headers.get("content-type") ?? "");
     const headers = markdownHeaders(visit, page.headers, cacheable);
     headers.set("content-length", `${result.body.length}`);

@@ -1,5 +1,7 @@
+import type { PageDocument } from "../../core/page-document.ts";
 import { findStoredPage } from "../../site/stored-pages.ts";
 import { pagesOfTwin, twinOf } from "../../site/twins.ts";
+import { renderMarkdownDocument } from "../../text/markdown-document.ts";
 import type { Visit } from "../host.ts";
 import { passOn } from "../inject/response.ts";
 import { discard, generated } from "../responses.ts";
@@ -47,6 +49,11 @@ async function twinResponse(visit: Visit, own: Response): Promise<Response | und
   const refusal = readable.length > 0 ? visit.throttle() : undefined;
   if (refusal) return refusal;
 
+  if (visit.host.servesStoredTwins) {
+    const stored = snapshot && readable[0] && (await findStoredPage(snapshot, readable[0].page));
+    return stored ? storedTwin(visit, stored) : undefined;
+  }
+
   let moved: Response | undefined;
   for (const { page, isIndexed } of readable) {
     const response = await askSiteFor(visit, page, "text/html");
@@ -59,6 +66,15 @@ async function twinResponse(visit: Visit, own: Response): Promise<Response | und
     moved ??= movedTwin(visit, page, response);
   }
   return moved;
+}
+
+function storedTwin({ plan, origin }: Visit, page: PageDocument): Response {
+  const { contentSignal } = plan.config.markdown;
+  return generated(renderMarkdownDocument(page), "text/markdown; charset=utf-8", {
+    "cache-control": "no-cache",
+    link: `<${origin}${page.path}>; rel="canonical"`,
+    ...(contentSignal && { "content-signal": contentSignal }),
+  });
 }
 
 function mayHavePasswordInFront({ plan: { config } }: Visit): boolean {

@@ -1,8 +1,10 @@
 // What the admin port and the dashboard say to each other. Both ship together, so none of it is public.
+
 import type { JsonObject, JsonSchema } from "../../core/json.ts";
 import type { ListedRow, Listing, RowEdits } from "../../core/listing.ts";
 import type { ToolOverride, ToolSpec } from "../../core/tool.ts";
 import type { CrawlProgress, CrawlReport } from "../indexing/crawl/report.ts";
+import type { MeaningStatus } from "../meaning/messages.ts";
 
 /** A `fact` is any row that a pack lists and can edit. */
 export type Change =
@@ -11,19 +13,25 @@ export type Change =
   /** An empty text restores the tool's own. */
   | { set: "toolText"; id: string; name: string; description: string }
   | { set: "factName"; id: string; name: string }
-  | { set: "factRemoved"; id: string };
+  | { set: "factRemoved"; id: string }
+  /** One of `answer` and `path` may be empty. */
+  | { set: "answer"; question: string; answer: string; path: string };
 
 export interface ConsoleState {
   title?: string;
   /** The home page's public address. */
   home: string;
   enabled: boolean;
-  /** Without a trial token or the polyfill, only browsers that have WebMCP switched on see tools. */
-  reachesStockBrowsers: boolean;
+  steps: LaunchStep[];
+  meaning?: MeaningStatus;
+  /** The questions that the config answers. */
+  answered: string[];
   mcpEndpoint?: string;
   config: { path: string; revision: string; problem?: string };
-  packs: { id: string; summary: string; on: boolean }[];
+  packs: { id: string; summary: string; on: boolean; isIdle: boolean }[];
   tools: ListedTool[];
+  /** Tools whose definition only a page knows: a module's, or the site's MCP server's. */
+  pageTools: { id: string; pack: string }[];
   overrides: Record<string, ToolOverride>;
   index: {
     /** False where the snapshot comes ready-made. */
@@ -35,6 +43,26 @@ export interface ConsoleState {
     finishedAt?: string;
   };
   usage: { enabled: boolean; misses: boolean; retentionDays: number; failure?: string };
+}
+
+/** Something that stands between the site and real agents, unless it is done. */
+export interface LaunchStep {
+  title: string;
+  isDone: boolean;
+  text: string;
+}
+
+export interface CheckStatus {
+  /** The path that is being checked. */
+  running?: string;
+  failure?: string;
+  checkedAt?: string;
+}
+
+export interface PageToolList {
+  tools: BrowserTool[];
+  /** What is wrong with the page. */
+  problem?: string;
 }
 
 export interface ListedTool extends Pick<ToolSpec, "name" | "description" | "inputSchema" | "effect" | "paths"> {
@@ -67,7 +95,7 @@ export interface TrialResult {
 }
 
 export interface ShownRow extends Omit<ListedRow, "edits"> {
-  can: Record<keyof RowEdits, boolean>;
+  can: Record<Exclude<keyof RowEdits, "pin">, boolean>;
 }
 
 export type Found = (Listing<ShownRow> & { pack: string })[];
@@ -76,7 +104,9 @@ export type IndexReport = CrawlReport | null;
 
 export interface ReadPage {
   path: string;
-  markdown: string;
-  tokens: number;
-  htmlTokens: number;
+  /** What an agent gets. */
+  text: string;
+  /** Only where agents get Markdown of a page that has text. */
+  tokens?: { markdown: number; html: number };
+  notes: string[];
 }

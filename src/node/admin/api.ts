@@ -13,13 +13,14 @@ import type { CsvPart } from "../usage/csv.ts";
 import { nowInSeconds } from "../usage/store.ts";
 import { type Period, RANGE_DAYS } from "../usage/types.ts";
 import type { IndexReport } from "./api-types.ts";
-import { applyChange, changeSchema } from "./changes.ts";
+import { changeSchema } from "./changes.ts";
 import { createChecker } from "./check.ts";
 import type { AdminContext } from "./context.ts";
 import { listingsOf, shownListings } from "./found.ts";
 import { createMetrics } from "./metrics.ts";
 import { readPage } from "./read-page.ts";
 import { indexerOf, MAX_PUSHED_PATHS, refreshPages } from "./refresh.ts";
+import { saveChange } from "./save.ts";
 import { consoleState } from "./state.ts";
 import { listPageTools, tryTool } from "./try-tools.ts";
 
@@ -40,15 +41,16 @@ const trialRequest = z.strictObject({
   mayWrite: z.boolean().optional(),
 });
 
+/** Our own messages are whole sentences for the owner. The others are for a program's author. */
+const explain = (error: z.ZodError) =>
+  error.issues.find(({ message }) => message.endsWith("."))?.message ?? z.prettifyError(error);
+
 async function bodyOf<Body>(request: Request, schema: z.ZodType<Body>): Promise<Body> {
   const bytes = await readLimited(request.body, MAX_BODY_BYTES);
   try {
     return schema.parse(parseJson(bytes));
   } catch (error) {
-    throw new ToolError(
-      "invalid_input",
-      error instanceof z.ZodError ? z.prettifyError(error) : "The body is not JSON.",
-    );
+    throw new ToolError("invalid_input", error instanceof z.ZodError ? explain(error) : "The body is not JSON.");
   }
 }
 
@@ -67,7 +69,7 @@ async function download(name: string, read: (after?: CsvPart["last"]) => Promise
 
 /** By method and path. */
 export function createRoutes(context: AdminContext): Map<string, AdminRoute> {
-  const { site, usage, config } = context;
+  const { site, usage } = context;
   const metrics = createMetrics(context);
   const checker = createChecker(context);
 
@@ -84,12 +86,11 @@ export function createRoutes(context: AdminContext): Map<string, AdminRoute> {
     "GET /api/state": () => consoleState(context),
     async "POST /api/config"(request) {
       const { revision, change } = await bodyOf(request, editRequest(packsOf(site.config)));
-      const listings = change.set.startsWith("fact") ? await listingsOf(site.state()) : [];
-      config.edit(revision, (text) => applyChange(text, change, listings));
+      await saveChange(context, revision, change);
       return consoleState(context);
     },
 
-    "GET /api/usage": async (_, query) => usage.ask("summarize", await periodOf(query)),
+    "GET /api/usage": async (_, query) => usage.ask("summarize", await periodOf(query), query.get("filter") ?? ""),
     async "GET /api/calls.csv"(_, query) {
       const period = await periodOf(query);
       return download("calls.csv", (after) => usage.ask("callsCsv", period, after));
@@ -104,6 +105,7 @@ export function createRoutes(context: AdminContext): Map<string, AdminRoute> {
     "GET /api/found": async () => shownListings(await listingsOf(site.state())),
     "GET /api/index": (): IndexReport => site.indexer?.status.report ?? null,
     "POST /api/index": () => indexerOf(context).refresh(),
+    "POST /api/refresh": async (request) => refreshPages(context, [(await bodyOf(request, pageRequest)).path]),
     "POST /refresh": async (request) => refreshPages(context, (await bodyOf(request, refreshRequest)).paths),
 
     "POST /api/read": async (request) => readPage(context, (await bodyOf(request, pageRequest)).path),
@@ -111,7 +113,8 @@ export function createRoutes(context: AdminContext): Map<string, AdminRoute> {
     "POST /api/try": async (request) => tryTool(context, await bodyOf(request, trialRequest)),
 
     "GET /api/check": checker.last,
-    "GET /api/check.html": checker.html,
+    "GET /api/check-status": checker.status,
+    "GET /api/check.html": (_, query) => checker.html(query.get("checkedAt")),
     "POST /api/check": async (request) => checker.run(await bodyOf(request, checkRequest)),
   };
   return new Map(Object.entries(routes));

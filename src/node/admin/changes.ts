@@ -1,10 +1,12 @@
 // Every change that the dashboard can make to the config file.
+
 import type { JSONPath } from "jsonc-parser";
 import { z } from "zod";
 import { ConfigError } from "../../config/parse.ts";
 import { toolName } from "../../core/config-fields.ts";
 import { isObject } from "../../core/json.ts";
 import type { OptionsEditor, RowEdits } from "../../core/listing.ts";
+import type { Pack } from "../../core/pack.ts";
 import type { Change } from "./api-types.ts";
 import { prependItem, removeValue, setValue, valueAt } from "./edit-jsonc.ts";
 import type { PackListing } from "./found.ts";
@@ -22,11 +24,24 @@ export const changeSchema = (packIds: string[]): z.ZodType<Change> =>
       description: z.string().trim(),
     }),
     z.strictObject({ set: z.literal("fact"), id: z.string(), on }),
-    z.strictObject({ set: z.literal("factName"), id: z.string(), name: z.string().trim().min(1) }),
+    z.strictObject({ set: z.literal("factName"), id: z.string(), name: z.string().trim().min(1, "Give it a name.") }),
     z.strictObject({ set: z.literal("factRemoved"), id: z.string() }),
+    z
+      .strictObject({
+        set: z.literal("answer"),
+        question: z.string().trim().min(1),
+        answer: z.string().trim(),
+        path: z.string().trim(),
+      })
+      .refine(({ answer, path }) => answer || path, "Write an answer, or give the page that has it."),
   ]);
 
-export function applyChange(text: string, change: Change, listings: PackListing[]): string {
+export function applyChange(
+  text: string,
+  change: Change,
+  listings: PackListing[],
+  packs: readonly Pack[] = [],
+): string {
   switch (change.set) {
     case "enabled":
       return setValue(text, ["enabled"], change.on);
@@ -37,10 +52,10 @@ export function applyChange(text: string, change: Change, listings: PackListing[
     case "pack":
       return setSwitch(text, ["packs", change.id], change.on);
     case "tool":
-      return override(text, change.id, { hidden: !change.on });
+      return override(pinned(text, listings, change.id), change.id, { hidden: !change.on });
     case "toolText": {
       const { id, name, description } = change;
-      return override(text, id, { description, name: name !== id && name });
+      return override(pinned(text, listings, id), id, { description, name: name !== id && name });
     }
     case "fact":
       return editRow(text, listings, change.id, ({ show }) => show && ((options) => show(options, change.on)));
@@ -48,7 +63,21 @@ export function applyChange(text: string, change: Change, listings: PackListing[
       return editRow(text, listings, change.id, ({ rename }) => rename && ((options) => rename(options, change.name)));
     case "factRemoved":
       return editRow(text, listings, change.id, ({ remove }) => remove);
+    case "answer": {
+      const { question, answer, path } = change;
+      const pack = packs.find(({ addAnswer }) => addAnswer);
+      if (!pack) throw new ConfigError("The facts pack holds your answers. Switch it on first.");
+      const entry = { question, answer: answer || `See ${path}`, ...(path && { source: path }) };
+      return editOptions(text, pack.id, (options) => pack.addAnswer?.(options, entry));
+    }
   }
+}
+
+function pinned(text: string, listings: PackListing[], tool: string): string {
+  const pins = listings.flatMap(({ pack, rows }) =>
+    rows.flatMap((row) => (row.tool === tool && row.edits?.pin ? { pack, pin: row.edits.pin } : [])),
+  );
+  return pins.reduce((edited, { pack, pin }) => editOptions(edited, pack, pin), text);
 }
 
 type ChooseEdit = (edits: RowEdits) => ((options: OptionsEditor) => void) | undefined;
@@ -58,9 +87,13 @@ function editRow(original: string, listings: PackListing[], id: string, choose: 
     rows.flatMap((listed) => (listed.id === id && listed.edits ? { pack, edit: choose(listed.edits) } : [])),
   );
   if (!row?.edit) throw new ConfigError("This entry has changed meanwhile. Reload the page.");
-  const root = ["packs", row.pack];
+  return editOptions(original, row.pack, row.edit);
+}
+
+function editOptions(original: string, pack: string, edit: (options: OptionsEditor) => void): string {
+  const root = ["packs", pack];
   let text = withOptions(original, root);
-  row.edit({
+  edit({
     get: (path) => valueAt(text, [...root, ...path]),
     set(path, value) {
       text = setValue(text, [...root, ...path], value);

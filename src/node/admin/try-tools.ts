@@ -3,11 +3,11 @@ import { ToolError } from "../../core/errors.ts";
 import { callServerTool, serverTools } from "../../edge/server-tools.ts";
 import { callTool } from "../browser/call-tool.ts";
 import { launchChromium } from "../browser/chromium.ts";
-import { openInTab } from "../browser/open-page.ts";
+import { openInTab, whyNoTools } from "../browser/open-page.ts";
 import type { PageTools } from "../browser/page-tools.ts";
-import type { BrowserTool, Trial, TrialResult } from "./api-types.ts";
+import type { PageToolList, Trial, TrialResult } from "./api-types.ts";
 import { type AdminContext, publicOrigin } from "./context.ts";
-import { pageAddress } from "./read-page.ts";
+import { describeStatus, pageAddress } from "./read-page.ts";
 
 const TIMEOUT_SECONDS = 30;
 const NO_WRITES = { nobody: 'Tick "Allow it to write" to send it for real.' };
@@ -39,15 +39,27 @@ function onPage<Result>(context: AdminContext, path: string, use: (tools: PageTo
   });
 }
 
-export function listPageTools(context: AdminContext, path: string): Promise<BrowserTool[]> {
-  return onPage(context, path, async (tools) =>
-    tools.list().map(({ name, description, inputSchema, annotations }) => ({
+async function problemOf({ site }: AdminContext, tools: PageTools): Promise<string | undefined> {
+  const url = new URL(tools.page.url());
+  const status = Number(await tools.page.evaluate("performance.getEntriesByType('navigation')[0].responseStatus"));
+  if (status >= 400) return describeStatus(url, status);
+  if (tools.list().length > 0) return undefined;
+  if (!site.config.enabled) return "The master switch is off.";
+  const untagged = site.untagged.list().find(({ pages }) => pages.some(({ path }) => path === url.pathname));
+  if (untagged) return `The page got no tag: ${untagged.reason}.`;
+  return `${await whyNoTools(tools)} The Check screen may say more.`;
+}
+
+export function listPageTools(context: AdminContext, path: string): Promise<PageToolList> {
+  return onPage(context, path, async (tools) => ({
+    tools: tools.list().map(({ name, description, inputSchema, annotations }) => ({
       name,
       description,
       inputSchema,
       readOnly: !!annotations?.readOnly,
     })),
-  );
+    problem: await problemOf(context, tools),
+  }));
 }
 
 export function tryTool(context: AdminContext, { tool: name, input, path, mayWrite }: Trial): Promise<TrialResult> {

@@ -89,7 +89,9 @@ async function answerPrompts(page: Page, signal: AbortSignal, allows: Ask): Prom
     for (const frame of page.frames()) {
       // A handle, so that an answer can only reach the prompt that it was given for.
       const prompt = await frame.$(PROMPT).catch(() => null);
-      const question = await prompt?.$$eval(QUESTION, (parts) => parts.map((part) => part.textContent)).catch(() => {});
+      const question = await prompt
+        ?.$$eval(QUESTION, (parts) => parts.map((part) => Reflect.get(part, "textContent") as string))
+        .catch(() => {});
       if (!prompt || !question || signal.aborted) continue;
       const isAllowed = await allows(question.filter(Boolean).join("\n"));
       // By id, since the label is in the page's language. The frame may go meanwhile.

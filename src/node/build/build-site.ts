@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { basePath } from "../../config/derived.ts";
@@ -12,7 +12,7 @@ import { openStoredSnapshot } from "../indexing/store.ts";
 import type { Log } from "../log.ts";
 import { announceBuild } from "./announce.ts";
 import { isPrivateName, refuseForeignOut, resolveOut } from "./copy.ts";
-import { assetFiles, dataFiles, type Files, markdownFiles } from "./generated-files.ts";
+import { assetFiles, dataFiles, discoveryFiles, type Files, markdownFiles } from "./generated-files.ts";
 import { ownFilesIn, readRecord, recordPath } from "./record.ts";
 import { Tree } from "./tree.ts";
 import { serveUnbuilt } from "./unbuilt-site.ts";
@@ -76,11 +76,15 @@ async function generate(
     }
     const snapshot = await openStoredSnapshot(scratch);
     const planned = plan(config, snapshot?.meta, { server: false, base });
+    const isOwners = (file: string) => existsSync(join(folder, file)) && !ownFiles.has(file);
     const none: Files = new Map();
     return {
       plan: planned,
       assets: await assetFiles(planned, snapshot ? await dataFiles(planned, snapshot, scratch) : none),
-      markdown: snapshot && planned.servesMarkdown ? await markdownFiles(planned, snapshot) : none,
+      offered: new Map([
+        ...(snapshot && planned.servesMarkdown ? await markdownFiles(planned, snapshot) : none),
+        ...(snapshot ? await discoveryFiles(planned, snapshot, isOwners) : none),
+      ]),
     };
   } finally {
     rmSync(scratch, { recursive: true, force: true });

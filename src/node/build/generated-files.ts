@@ -1,9 +1,13 @@
 // The files that `build` adds to a site, by their path in its folder.
+
 import { readdirSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { assetFolderOf, isPackOn, siteOrigin } from "../../config/derived.ts";
 import { decodePath } from "../../core/paths.ts";
 import { META_FILE, parseJson, type Snapshot, TEMPLATE_FILE } from "../../core/snapshot.ts";
+import { DOCUMENTS, documentsOf } from "../../edge/discovery/addresses.ts";
+import { DESCRIBE } from "../../edge/discovery/documents.ts";
+import { hasRobotsPolicy, robotsAddition } from "../../edge/discovery/robots.ts";
 import type { Plan } from "../../edge/plan.ts";
 import { llmsText } from "../../site/llms.ts";
 import { SITE_MAP_FILE } from "../../site/site-map.ts";
@@ -59,6 +63,19 @@ export async function markdownFiles({ config, base }: Plan, snapshot: Snapshot):
       !path.includes("?") && isFilePath(file) && (await findStoredPage(snapshot, new URL(`http://site${path}`)));
     if (page) files.set(file, Buffer.from(renderMarkdownDocument(page)));
   }
+  return files;
+}
+
+/** Those of the discovery documents that a static host can stand behind. */
+export async function discoveryFiles(plan: Plan, snapshot: Snapshot, has: (file: string) => boolean): Promise<Files> {
+  const files: Files = new Map();
+  const site = { plan, snapshot, origin: siteOrigin(plan.config) ?? "" };
+  const hasCatalog = has(DOCUMENTS.catalog) || has(DOCUMENTS.olderCatalog);
+  for (const kind of documentsOf(plan))
+    if (!hasCatalog || !/catalog/i.test(kind))
+      files.set(DOCUMENTS[kind], Buffer.from((await DESCRIBE[kind](site)).text));
+  if (plan.base === "/" && hasRobotsPolicy(plan.config))
+    files.set("robots.txt", Buffer.from(robotsAddition(plan.config)));
   return files;
 }
 

@@ -30,11 +30,12 @@ export interface SiteToWrite {
   /** The owner has named no `assetFolder`. */
   isDefaultFolder: boolean;
   assets: Files;
-  markdown: Files;
+  /** Written only where the owner has no file of that name. */
+  offered: Files;
 }
 
 export interface Written extends Tagging {
-  /** Markdown files that were not written, as the owner has one of that name. */
+  /** Files that were not written, as the owner has one of that name. */
   ownersFiles: string[];
 }
 
@@ -70,7 +71,7 @@ export function writeSite(site: SiteToWrite): Written {
   ];
   const formerFolders = [...new Set(named)].filter((former) => former !== folder);
   const bridges = formerFolders.flatMap((former) => forwards(plan, former));
-  const files: Files = new Map([...site.assets, ...[...site.markdown, ...bridges].filter(([file]) => isFree(file))]);
+  const files: Files = new Map([...site.assets, ...[...site.offered, ...bridges].filter(([file]) => isFree(file))]);
   const written = [...files].map(([file, bytes]): WrittenFile => [file, digestOf(bytes)]);
   const retired = retiredScripts(out, record, files);
   const copied = isCopy ? sourceFiles.map(digestOf) : undefined;
@@ -98,7 +99,7 @@ export function writeSite(site: SiteToWrite): Written {
   writeRecord(out, next);
 
   const isOwners = (file: string) => !files.has(file) && source.reaches(file);
-  return { ...tagging, ownersFiles: [...site.markdown.keys()].filter(isOwners) };
+  return { ...tagging, ownersFiles: [...site.offered.keys()].filter(isOwners) };
 }
 
 /** A tab that is open across an upgrade loads its old scripts at its first call. An old index is not kept: it may hold removed pages. */

@@ -72,6 +72,15 @@ export const CATALOG = {
   "price-disputed": warning("Write the structured data from the same price that the page shows."),
   "mcp-missing": warning("`toolfront serve` offers one. Announce your own in /.well-known/mcp/server-card.json."),
   "mcp-broken": error("Start the MCP server, or correct the address that is announced."),
+  "card-missing": note("Describe the server at its address plus /server-card, as `toolfront serve` does."),
+  "card-invalid": warning("Give the card `$schema`, `name`, `version`, `description` and `remotes`."),
+  "ai-catalog-missing": note("Publish /.well-known/ard.json. Toolfront does; a static build needs `site` for it."),
+  "api-catalog-missing": note("If the site has an API, list it as RFC 9727 says. `toolfront serve` lists its own."),
+  "skills-missing": note("Publish an index of Agent Skills. Toolfront writes one for its tools."),
+  "catalog-invalid": warning("Correct the file, or remove it, so that Toolfront's own is served."),
+  "link-header-missing": note("Send it from the host, or put `toolfront serve` in front of the site."),
+  "robots-missing": note("Publish one, or set `robots` in Toolfront's config. It is your policy to choose."),
+  "content-signal-missing": note("If you have a policy, state it with `robots.contentSignal` in Toolfront's config."),
 };
 
 export type FindingId = keyof typeof CATALOG;

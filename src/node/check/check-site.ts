@@ -18,6 +18,7 @@ import { gatherScripts, usesWebMcp } from "./gather/scripts.ts";
 import { CHECK_VERSION, type CheckedTool, type CheckReport } from "./report.ts";
 import { checkBlockers } from "./rules/blockers.ts";
 import { checkBypass } from "./rules/bypass.ts";
+import { checkCatalogs, checkSignposts } from "./rules/catalogs.ts";
 import { checkJsonLd, checkLlmsTxt, checkMarkdown, checkSitemap } from "./rules/discovery.ts";
 import type { Evidence } from "./rules/evidence.ts";
 import { checkForms } from "./rules/forms.ts";
@@ -52,6 +53,8 @@ const PROBES: Probe[] = [
   [checkMarkdown, "markdown-missing", "Accept: text/markdown"],
   [checkSitemap, "sitemap-invalid", "sitemap"],
   [checkMcp, "mcp-missing", "MCP endpoint"],
+  [checkCatalogs, "links-unchecked", "catalogues"],
+  [checkSignposts, "links-unchecked", "Link header and robots.txt"],
   [checkServiceWorker, "links-unchecked", "service worker"],
   [checkBypass, "links-unchecked", "links"],
 ];

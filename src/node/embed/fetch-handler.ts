@@ -1,7 +1,6 @@
-import zlib from "node:zlib";
 import { GENERATED_HEADER } from "../../edge/headers.ts";
 import type { Next } from "../../edge/host.ts";
-import { isWebSocketUpgrade, withoutFollowing } from "../../edge/requests.ts";
+import { isWebSocketUpgrade, withoutFollowing, withTrueEncoding } from "../../edge/requests.ts";
 import { listenerOf } from "../http/loopback.ts";
 import { gzipped } from "./compress.ts";
 import { EmbeddedSite } from "./embedded-site.ts";
@@ -76,18 +75,3 @@ export function toolfront(options: ToolfrontOptions = {}): ToolfrontHandler {
 
 const areStrangers = (cookies: string[], others: string[]) =>
   cookies.length > 0 && others.length > 0 && !cookies.some((cookie) => others.includes(cookie));
-
-/** Node's fetch decodes these, and leaves the headers that say otherwise. Later versions add zstd, as zlib does. */
-const DECODED_BY_FETCH = ["gzip", "x-gzip", "deflate", "br", ...("createZstdDecompress" in zlib ? ["zstd"] : [])];
-
-function withTrueEncoding(response: Response): Response {
-  const codings = response.headers
-    .get("content-encoding")
-    ?.toLowerCase()
-    .split(/\s*,\s*/);
-  // Only a response that came from fetch() has a URL.
-  if (!codings?.every((coding) => DECODED_BY_FETCH.includes(coding)) || !response.url) return response;
-  const headers = new Headers(response.headers);
-  for (const name of ["content-encoding", "content-length"]) headers.delete(name);
-  return new Response(response.body, { status: response.status, statusText: response.statusText, headers });
-}

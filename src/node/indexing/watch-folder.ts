@@ -4,14 +4,15 @@ import { isHiddenName } from "../http/folder-server.ts";
 
 /** A site generator writes many files; we wait until it pauses. */
 const QUIET_MS = 300;
+const PAGE_FILES = /\.(x?html?|txt|m?js)$/i;
 
 /** Calls back once a folder's pages have changed. `data` is our own, if the owner keeps it in the folder. */
-export function watchFolder(folder: string, data: string, onChange: () => void): FSWatcher {
+export function watchFolder(folder: string, data: string, onChange: () => void, names = PAGE_FILES): FSWatcher {
   const isIgnored = (path: string, isFile: boolean) =>
     relative(folder, path)
       .split(sep)
       .some((name) => isHiddenName(name) || name === "node_modules") ||
-    (isFile && !/\.(x?html?|txt|m?js)$/i.test(path)) ||
+    (isFile && !names.test(path)) ||
     !relative(data, path).startsWith("..");
   let quiet: NodeJS.Timeout | undefined;
   return (

@@ -44,6 +44,7 @@ export async function initConfig({ source = findBuiltFolder(), file, site, log }
     explainFileError(error);
   });
 
+  if (sighting?.obstacle) log.warn(`The home page would get no tools: ${sighting.obstacle}.`);
   for (const note of notes) log.info(note);
   log.info(
     `Wrote ${file}. Before going live, add ${site ? "" : '"site" (the public address) and '}"originTrialTokens".`,

@@ -1,4 +1,5 @@
 // A short crawl, for what the starting config should say.
+
 import { existsSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -8,9 +9,15 @@ import { packsOf } from "../../config/packs.ts";
 import { parseConfig } from "../../config/parse.ts";
 import type { PackProposal } from "../../core/pack.ts";
 import type { SnapshotMeta } from "../../core/snapshot.ts";
+import { injectResponse } from "../../edge/inject/response.ts";
+import { Tagging } from "../../edge/inject/tagging.ts";
+import { UntaggedPages } from "../../edge/inject/untagged-pages.ts";
 import { packView } from "../../edge/pack-view.ts";
-import { plan } from "../../edge/plan.ts";
+import { type Plan, plan } from "../../edge/plan.ts";
+import { discard } from "../../edge/responses.ts";
+import { decodeStream } from "../http/codings.ts";
 import { serveFolder } from "../http/folder-server.ts";
+import { SiteClient } from "../indexing/crawl/client.ts";
 import type { CrawlReport } from "../indexing/crawl/report.ts";
 import { indexSite } from "../indexing/index-site.ts";
 import { openStoredSnapshot } from "../indexing/store.ts";
@@ -25,11 +32,29 @@ export interface Sighting {
   report: CrawlReport;
   /** By pack id. */
   proposals: Map<string, PackProposal>;
+  /** Why the home page would get no tag. */
+  obstacle?: string;
 }
 
 /** The folder of built pages in the current one, if there is one. */
 export const findBuiltFolder = (): string | undefined =>
   BUILT_FOLDERS.find((folder) => existsSync(join(folder, "index.html")));
+
+async function obstacleAt(url: URL, planned: Plan): Promise<string | undefined> {
+  const client = new SiteClient({ connect: url.origin, origin: url.origin, aliases: [] });
+  const untagged = new UntaggedPages();
+  const host = { state: () => ({ plan: planned }), decode: decodeStream, warnOnce() {}, untagged };
+  try {
+    const response = await injectResponse(
+      new Tagging({ plan: planned, url, origin: url.origin, host }, "GET"),
+      await client.follow(url.pathname),
+    );
+    await discard(response);
+    return untagged.list()[0]?.reason;
+  } finally {
+    await client.close();
+  }
+}
 
 /** Reads the target itself, whatever its public address is, and leaves no file behind. */
 export async function lookAtSite(target: Target, site: string | undefined): Promise<Sighting> {
@@ -50,7 +75,8 @@ export async function lookAtSite(target: Target, site: string | undefined): Prom
       const proposal = await pack.propose?.(packView(state, pack));
       if (proposal) proposals.set(pack.id, proposal);
     }
-    return { meta, report, proposals };
+    const home = new URL(("url" in target && crawlRoot(target.url)) || base, server.origin);
+    return { meta, report, proposals, obstacle: await obstacleAt(home, state.plan) };
   } finally {
     server.close();
     await rm(out, { recursive: true, force: true });

@@ -1,15 +1,17 @@
+import { fold } from "../../text/search/fold.ts";
 import { BLOCK, DAY, HOUR, LATENCY_COLUMNS, type UsageDatabase } from "./database.ts";
 import { percentile } from "./latency.ts";
-import type { Figures, Miss, Period, StoredCall, UsageSummary } from "./types.ts";
+import { type Figures, type Miss, type Period, type StoredCall, TOP_ROWS, type UsageSummary } from "./types.ts";
 import { keptSince } from "./write.ts";
 
-const TOP_ROWS = 10;
 const TOP_MISSES = 100;
 const EXPORT_STEP = 5000;
 
-const IS_ERROR = "outcome NOT IN ('ok', 'empty')";
+/** A visitor's Deny is no fault. */
+const IS_ERROR = "outcome NOT IN ('ok', 'empty', 'denied')";
 const SUMS = `
   total(calls) AS calls, total(calls * (${IS_ERROR})) AS errors, total(calls * (outcome = 'empty')) AS empty,
+  total(calls * (outcome = 'denied')) AS denied,
   total(chars) AS chars, max(slowest) AS slowest,
   json_array(${LATENCY_COLUMNS.map((column) => `sum(${column})`)}) AS histogram`;
 
@@ -25,17 +27,26 @@ interface Sums {
   calls: number;
   errors: number;
   empty: number;
+  denied: number;
   chars: number;
   slowest: number;
   histogram: string;
 }
 
-const NO_CALLS: Sums = { calls: 0, errors: 0, empty: 0, chars: 0, slowest: 0, histogram: "[]" };
+const NO_CALLS: Sums = { calls: 0, errors: 0, empty: 0, denied: 0, chars: 0, slowest: 0, histogram: "[]" };
 
-function figuresOf({ calls, errors, empty, chars, slowest, histogram }: Sums = NO_CALLS): Figures {
+function figuresOf({ calls, errors, empty, denied, chars, slowest, histogram }: Sums = NO_CALLS): Figures {
   const latency = { calls, slowest, within: JSON.parse(histogram) };
   const meanChars = calls > 0 ? Math.round(chars / calls) : null;
-  return { calls, errors, empty, medianMs: percentile(latency, 0.5), p95Ms: percentile(latency, 0.95), meanChars };
+  return {
+    calls,
+    errors,
+    empty,
+    denied,
+    medianMs: percentile(latency, 0.5),
+    p95Ms: percentile(latency, 0.95),
+    meanChars,
+  };
 }
 
 /** One day is told in hours, anything longer in days. The last span is the running one. */
@@ -45,12 +56,14 @@ function spansOf(period: Period): { span: number; since: number } {
   return { span, since: Math.max(end - period.days * DAY, keptSince(period)) };
 }
 
-export function summarize(db: UsageDatabase, period: Period): UsageSummary {
+export function summarize(db: UsageDatabase, period: Period, missFilter = ""): UsageSummary {
   const { span, since } = spansOf(period);
   const range = { span, since, firstBlock: Math.ceil(since / BLOCK) * BLOCK };
   const bySpan = db.all<Sums & { start: number }>(SERIES, { span, since });
   const sums = new Map(bySpan.map((row) => [row.start, row]));
   const starts = Array.from({ length: Math.floor((period.now - since) / span) + 1 }, (_, i) => since + i * span);
+  const misses = listMisses(db, period);
+  const matching = misses.filter(({ text }) => fold(text).includes(fold(missFilter.trim())));
   return {
     step: span,
     total: figuresOf(db.all<Sums>(`SELECT ${SUMS} ${TOTALS}`, range)[0]),
@@ -68,18 +81,25 @@ export function summarize(db: UsageDatabase, period: Period): UsageSummary {
       `SELECT path, sum(calls) AS calls ${inPeriod("pages")} GROUP BY path ORDER BY 2 DESC, path LIMIT ${TOP_ROWS}`,
       range,
     ),
-    misses: listMisses(db, period, TOP_MISSES),
+    misses: matching.slice(0, TOP_MISSES),
+    missCounts: { all: misses.length, matching: matching.length },
   };
 }
 
-/** Most frequent first. A limit of -1 is none. */
-export function listMisses(db: UsageDatabase, period: Period, limit = -1): Miss[] {
-  const { since } = spansOf(period);
-  return db.all(
-    `SELECT text, tool, sum(calls) AS calls, max(last_at) AS lastAt FROM misses
-     WHERE start >= :firstDay AND last_at >= :since GROUP BY tool, text ORDER BY 3 DESC, 4 DESC LIMIT :limit`,
-    { since, firstDay: since - (since % DAY), limit },
+/** Most frequent first. */
+export function listMisses(db: UsageDatabase, period: Period): Miss[] {
+  const rows = db.all<Miss>(
+    `SELECT text, tool, sum(calls) AS calls, max(last_at) AS lastAt FROM misses WHERE start >= :since GROUP BY tool, text`,
+    { since: spansOf(period).since },
   );
+  // SQLite folds the case of ASCII alone.
+  const merged = new Map<string, Miss>();
+  for (const row of rows) {
+    const key = `${row.tool} ${row.text.toLowerCase()}`;
+    const { text = row.text, calls = 0, lastAt = 0 } = merged.get(key) ?? {};
+    merged.set(key, { ...row, text, calls: calls + row.calls, lastAt: Math.max(lastAt, row.lastAt) });
+  }
+  return [...merged.values()].sort((a, b) => b.calls - a.calls || b.lastAt - a.lastAt);
 }
 
 export type ListedCall = StoredCall & { id: number };

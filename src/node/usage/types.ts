@@ -2,6 +2,8 @@
 import type { CountedCall } from "../../core/usage.ts";
 
 export const RANGE_DAYS = [1, 7, 30, 90, 365] as const;
+/** Of the busiest pages, and of the commonest errors. */
+export const TOP_ROWS = 10;
 
 export interface StoredCall extends CountedCall {
   /** Seconds since 1970. */
@@ -13,6 +15,8 @@ export interface Figures {
   errors: number;
   /** Searches and questions that found nothing. */
   empty: number;
+  /** The visitor answered a prompt with Deny. */
+  denied: number;
   /** Estimated from a histogram. Null without calls. */
   medianMs: number | null;
   p95Ms: number | null;
@@ -35,7 +39,9 @@ export interface UsageSummary {
   sources: { source: CountedCall["source"]; calls: number }[];
   errors: { tool: string; outcome: string; calls: number }[];
   pages: { path: string; calls: number }[];
+  /** The commonest of those that match. */
   misses: Miss[];
+  missCounts: { all: number; matching: number };
 }
 
 /** The last `days` days, as far as the retention period reaches. */

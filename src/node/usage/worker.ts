@@ -1,5 +1,6 @@
 // The usage thread: all SQLite work happens here, so that a slow or full disk holds up no page.
 
+import { isDamage } from "../indexing/shelf.ts";
 import { callsCsv, missesCsv } from "./csv.ts";
 import { UsageDatabase } from "./database.ts";
 import { summarize } from "./read.ts";
@@ -18,6 +19,8 @@ export default function run({ file, task, args }: { file: string; task: keyof Ta
     // Opened afresh next time, because the owner may have freed the disk or moved the file.
     db?.close();
     db = undefined;
-    throw error;
+    // libsql's errors cross to another thread without their message.
+    const fix = isDamage(error) ? "; move the file away, and a new one is begun" : "";
+    throw new Error(`${(error as Error).message}${fix}`);
   }
 }

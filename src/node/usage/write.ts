@@ -28,9 +28,11 @@ const SUMS = [HOUR, DAY, BLOCK].flatMap((span) => [sumTotals(span), sumPages(spa
 
 const COUNT_MISS = `
   UPDATE misses SET calls = calls + 1, last_at = :at WHERE start = :start AND tool = :tool AND text = :text`;
+const TODAY = `start BETWEEN :start - :start % ${DAY} AND :start`;
 const ADD_MISS = `
   INSERT INTO misses SELECT :start, :tool, :text, 1, :at
-  WHERE (SELECT count(*) FROM misses WHERE start = :start) < ${MAX_MISSES_PER_DAY}`;
+  WHERE EXISTS (SELECT 1 FROM misses WHERE ${TODAY} AND text = :text)
+    OR (SELECT count(DISTINCT text) FROM misses WHERE ${TODAY}) < ${MAX_MISSES_PER_DAY}`;
 
 /** Stores the calls and adds them to every sum, all or nothing. */
 export function writeCalls(db: UsageDatabase, calls: StoredCall[]): void {
@@ -40,7 +42,7 @@ export function writeCalls(db: UsageDatabase, calls: StoredCall[]): void {
     for (const sql of SUMS) db.run(sql, { lastId });
     for (const { at, tool, miss: text } of calls) {
       if (!text) continue;
-      const miss = { at, start: at - (at % DAY), tool, text };
+      const miss = { at, start: at - (at % HOUR), tool, text };
       if (db.run(COUNT_MISS, miss) === 0) db.run(ADD_MISS, miss);
     }
     db.run("DELETE FROM calls WHERE id <= :id", { id: lastId + calls.length - MAX_STORED_CALLS });

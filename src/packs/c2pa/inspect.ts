@@ -9,6 +9,7 @@ import { withImage } from "./network/open-image.ts";
 import { MAX_DOWNLOAD_BYTES } from "./network/ranged-source.ts";
 import type { ImageContext } from "./network/request.ts";
 import { pageImages, srcOf } from "./page-images.ts";
+import { sourceOf } from "./resized.ts";
 import type { Anchors } from "./settings.ts";
 import { type Credentials, readCredentials, summaryOf } from "./store/summary.ts";
 import { notVerified, type Verdict } from "./verdict.ts";
@@ -58,12 +59,13 @@ async function readAndVerify(url: URL, context: ImageContext): Promise<[Credenti
 }
 
 export async function inspectImage({ src, verify, cursor }: InspectInput, context: ImageContext) {
-  const url = locate(src, context);
+  const shown = locate(src, context);
+  const { url, marks } = await sourceOf(shown, context);
   const [credentials, verdict] = verify
     ? await readAndVerify(url, context)
     : [await withImage(url, context, readCredentials)];
 
-  const summary = { src: srcOf(url), ...summaryOf(credentials), ...verdict };
+  const summary = { src: srcOf(shown), ...summaryOf(credentials), ...verdict, ...marks };
   // The same on every page and with any verdict, so that a cursor outlives a change of `verify`.
   const partRoom = context.maxChars / 2;
   const manifests = await Promise.all(credentials.manifests.map(describeManifest));

@@ -3,6 +3,7 @@ import { failureOf } from "./failures.ts";
 import { withImage } from "./network/open-image.ts";
 import type { ImageContext } from "./network/request.ts";
 import { pageImages, srcOf } from "./page-images.ts";
+import { sourceOf } from "./resized.ts";
 import { readCredentials, summaryOf } from "./store/summary.ts";
 
 const IMAGES_PER_CALL = 50;
@@ -12,7 +13,8 @@ const IMAGES_AT_ONCE = 4;
 async function scanImage(url: URL, context: ImageContext) {
   const src = srcOf(url);
   try {
-    return { src, ...summaryOf(await withImage(url, context, readCredentials)) };
+    const source = await sourceOf(url, context);
+    return { src, ...summaryOf(await withImage(source.url, context, readCredentials)), ...source.marks };
   } catch (error) {
     return { src, hasC2pa: null, credentials: "unknown", signatureVerified: false, ...failureOf(error) };
   }

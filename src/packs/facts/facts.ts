@@ -77,7 +77,10 @@ export type Kind = keyof FactOfKind;
 export type Facts = { [K in Kind]: FactOfKind[K][] };
 
 /** The owner's word on the facts. An entry corrects the found facts that have its key, or else adds one. */
-export type OwnerFacts = { [K in Kind]?: Partial<FactOfKind[K]>[] } & { hide?: string[] };
+export type OwnerFacts = { [K in Kind]?: Partial<FactOfKind[K]>[] } & {
+  hide?: string[];
+  rename?: Record<string, string>;
+};
 
 const KEYS: { [K in Kind]: (fact: Partial<FactOfKind[K]>) => string | undefined } = {
   question: ({ question }) => question,
@@ -87,6 +90,15 @@ const KEYS: { [K in Kind]: (fact: Partial<FactOfKind[K]>) => string | undefined 
   contact: ({ value }) => value,
   social: ({ url }) => url,
   service: ({ name }) => name,
+};
+
+export const NAME_FIELDS = {
+  question: "question",
+  organization: "name",
+  person: "name",
+  contact: "value",
+  social: "url",
+  service: "name",
 };
 
 export const KINDS: Kind[] = ["organization", "person", "contact", "social", "service", "question"];
@@ -116,6 +128,10 @@ export function hiddenBy(hide: string[] = []): (kind: Kind, id: string) => boole
   return (kind, id) => hidden.has(kind) || hidden.has(keyOf(id));
 }
 
+/** By `keyOf` a fact's id. */
+export const newNames = (rename: OwnerFacts["rename"] = {}) =>
+  new Map(Object.entries(rename).map(([id, name]) => [keyOf(id), name]));
+
 /** The facts of one kind as the tools give them: the owner's first, then what was found and is not hidden. */
 export function withOwnerFacts<K extends Kind>(
   kind: K,
@@ -137,7 +153,10 @@ export function withOwnerFacts<K extends Kind>(
       Object.entries(merged).filter(([, value]) => `${value ?? ""}` !== ""),
     ) as unknown as FactOfKind[K];
   });
-  return [...supplied, ...visible.filter((fact) => !corrected.has(key(fact)))];
+  const names = newNames(owner.rename);
+  return [...supplied, ...visible.filter((fact) => !corrected.has(key(fact)))].map((fact) =>
+    names.size > 0 && names.has(key(fact)) ? { ...fact, [NAME_FIELDS[kind]]: names.get(key(fact)) } : fact,
+  );
 }
 
 interface FoundFact {

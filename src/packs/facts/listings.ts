@@ -1,9 +1,9 @@
 // The facts as the dashboard lists them.
 import type { ListedRow, Listing, RowEdits } from "../../core/listing.ts";
 import type { PackView } from "../../core/pack.ts";
-import { idOf, KINDS, type Kind, keyOf, listFoundFacts } from "./facts.ts";
+import { idOf, KINDS, type Kind, keyOf, listFoundFacts, newNames } from "./facts.ts";
 import { type FactsOptions, ownerFactsOf } from "./options.ts";
-import { type ListedFact, nameOf, ownFactPath, renameFact, showFact } from "./owner-edits.ts";
+import { type ListedFact, nameOf, ownFactPath, renameFact, showFact, undoRename } from "./owner-edits.ts";
 
 type View = PackView<FactsOptions, unknown>;
 
@@ -32,7 +32,7 @@ export async function listings(site: View): Promise<Listing[]> {
   const facts = await listFacts(site);
   return GROUPS.map(({ kinds, ...group }) => ({
     ...group,
-    rows: facts.filter(({ kind }) => kinds.includes(kind)).map((fact) => rowOf(fact, kinds.length > 1)),
+    rows: facts.filter(({ kind }) => kinds.includes(kind)).map((fact) => rowOf(fact, facts, kinds.length > 1)),
   }));
 }
 
@@ -50,18 +50,23 @@ async function listFacts({ options, snapshot }: View): Promise<ListedFact[]> {
       listed.set(keyOf(id), { kind, id, hidden: false, fields, isFound: !!found, ownIndex });
     }
   }
-  return [...listed.values()];
+  const names = newNames(owner.rename);
+  return [...listed].map(([key, fact]) => ({ ...fact, newName: names.get(key) }));
 }
 
-function rowOf(fact: ListedFact, showsKind: boolean): ListedRow {
+function rowOf(fact: ListedFact, all: ListedFact[], showsKind: boolean): ListedRow {
   const { id, kind, fields, hidden, ownIndex, isFound } = fact;
   const { answer, role, label, price, currency = "", description } = fields;
   const badges: ListedRow["badges"] = showsKind ? [{ text: kind === "contact" ? `${fields.type}` : kind }] : [];
-  const edits: RowEdits = hidden ? {} : { rename: (options, name) => renameFact(options, fact, name) };
+  const edits: RowEdits = hidden ? {} : { rename: (options, name) => renameFact(options, fact, name, all) };
   if (ownIndex === undefined) edits.show = (options, isShown) => showFact(options, fact, isShown);
   else {
     badges.push({ text: isFound ? "Corrected" : "Yours", tone: "good" });
     edits.remove = (options) => options.remove(ownFactPath(fact));
+  }
+  if (fact.newName !== undefined) {
+    badges.push({ text: `On the site: ${nameOf({ ...fact, newName: undefined })}` });
+    edits.remove ??= (options) => undoRename(options, fact);
   }
   const text = [answer, role, label, price && `${price} ${currency}`, description].filter(Boolean).join(" · ");
   return { id, title: nameOf(fact), text, badges, hidden, edits };

@@ -17,6 +17,8 @@ const source = address
   .describe("The page that agents cite for it. Default: where it was found, else the home page.");
 const description = optional("A few sentences.", 2000);
 
+const factId = z.string().regex(RegExp(`^(${KINDS.join("|")})(:|$)`), `Start with one of ${KINDS.join(", ")}`);
+
 const offer = {
   price: z
     .union([z.string().max(100), z.number()])
@@ -96,9 +98,13 @@ export const options = z.strictObject({
     .optional()
     .describe("Services and products, for `get_services`."),
   hide: z
-    .array(z.string().regex(RegExp(`^(${KINDS.join("|")})(:|$)`), `Start with one of ${KINDS.join(", ")}`))
+    .array(factId)
     .optional()
     .describe("Found facts to leave out: one, as in `service:Site audit`, or a whole kind, as in `person`."),
+  rename: z
+    .record(factId, z.string().trim().min(1).max(2000))
+    .optional()
+    .describe('New names for found facts, as in `{"service:Site audit": "Audit"}`. All else still follows the site.'),
 });
 
 export type FactsOptions = z.infer<typeof options>;
@@ -115,5 +121,6 @@ export function ownerFactsOf(given: FactsOptions): OwnerFacts {
       price === undefined ? service : { ...service, price: `${price}`, offers: [], wasPrice: "", validUntil: "" },
     ),
     hide: given.hide,
+    rename: given.rename,
   };
 }

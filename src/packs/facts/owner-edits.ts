@@ -1,8 +1,10 @@
 // How the owner's word on a fact is written under `packs.facts`.
+
 import { ToolError } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
 import type { OptionPath, OptionsEditor } from "../../core/listing.ts";
-import { type Kind, keyOf } from "./facts.ts";
+import type { OwnerAnswer } from "../../core/pack.ts";
+import { type Kind, keyOf, NAME_FIELDS } from "./facts.ts";
 
 export interface ListedFact {
   kind: Kind;
@@ -13,23 +15,20 @@ export interface ListedFact {
   isFound: boolean;
   /** Its place in the config's list of that kind, if the owner added or corrected it. */
   ownIndex?: number;
+  newName?: string;
 }
 
-/** For each kind: its key under `packs.facts`, the field that names a fact, and the other fields that the key takes. */
-const OWNER_LISTS: Record<Kind, { key: string; nameField: string; copied: string[] }> = {
-  organization: { key: "organization", nameField: "name", copied: [] },
-  person: { key: "people", nameField: "name", copied: ["role", "description", "url", "source"] },
-  contact: { key: "contacts", nameField: "value", copied: ["type", "label", "source"] },
-  social: { key: "social", nameField: "url", copied: ["label", "source"] },
-  service: {
-    key: "services",
-    nameField: "name",
-    copied: ["type", "description", "price", "currency", "per", "availability", "url", "source"],
-  },
-  question: { key: "questions", nameField: "question", copied: ["answer", "source"] },
+/** Each kind's key under `packs.facts`. */
+const OWNER_LISTS = {
+  organization: "organization",
+  person: "people",
+  contact: "contacts",
+  social: "social",
+  service: "services",
+  question: "questions",
 };
 
-export const nameOf = ({ kind, fields }: ListedFact): string => `${fields[OWNER_LISTS[kind].nameField]}`;
+export const nameOf = ({ kind, fields, newName }: ListedFact): string => newName ?? `${fields[NAME_FIELDS[kind]]}`;
 
 export function showFact(options: OptionsEditor, { id, kind }: ListedFact, isShown: boolean): void {
   const listed = options.get(["hide"]);
@@ -48,20 +47,32 @@ export function showFact(options: OptionsEditor, { id, kind }: ListedFact, isSho
 }
 
 export function ownFactPath({ kind, ownIndex = 0 }: ListedFact): OptionPath {
-  return kind === "organization" ? [kind] : [OWNER_LISTS[kind].key, ownIndex];
+  return kind === "organization" ? [kind] : [OWNER_LISTS[kind], ownIndex];
 }
 
-/** The config knows a fact by its name, so a found one is hidden and a copy under the new name is added. */
-export function renameFact(options: OptionsEditor, listed: ListedFact, name: string): void {
-  const { kind, fields, ownIndex, isFound } = listed;
-  const { key, nameField, copied } = OWNER_LISTS[kind];
-  if (kind === "organization") {
-    options.set([kind, nameField], name);
+export function undoRename(options: OptionsEditor, { id }: ListedFact): void {
+  for (const renamed of Object.keys(options.get(["rename"]) ?? {}))
+    if (keyOf(renamed) === keyOf(id)) options.remove(["rename", renamed]);
+}
+
+/** A found fact keeps its id, so that the rest of it still follows the site. */
+export function renameFact(options: OptionsEditor, listed: ListedFact, name: string, all: ListedFact[]): void {
+  const { id, kind, fields, isFound } = listed;
+  const isSameName = (other: ListedFact) =>
+    keyOf(nameOf(other)) === keyOf(name) || (!isFound && keyOf(other.id) === keyOf(`${kind}:${name}`));
+  if (all.some((other) => other !== listed && other.kind === kind && isSameName(other)))
+    throw new ToolError("invalid_input", `Another ${kind} is already called “${name}”. Choose another name.`);
+  if (kind === "organization" || !isFound) {
+    options.set([...ownFactPath(listed), NAME_FIELDS[kind]], name);
     return;
   }
-  const kept = Object.fromEntries(copied.flatMap((field) => (fields[field] ? [[field, fields[field]]] : [])));
-  const entry = { [nameField]: name, ...kept };
-  if (ownIndex === undefined) options.prepend([key], entry);
-  else for (const [field, value] of Object.entries(entry)) options.set([...ownFactPath(listed), field], value);
-  if (isFound && keyOf(name) !== keyOf(nameOf(listed))) showFact(options, listed, false);
+  undoRename(options, listed);
+  if (name !== fields[NAME_FIELDS[kind]]) options.set(["rename", id], name);
+}
+
+export function addAnswer(options: OptionsEditor, entry: OwnerAnswer): void {
+  const known = (options.get(["questions"]) ?? []) as OwnerAnswer[];
+  const index = known.findIndex(({ question }) => keyOf(question) === keyOf(entry.question));
+  if (index < 0) options.prepend(["questions"], entry);
+  else options.set(["questions", index], entry);
 }

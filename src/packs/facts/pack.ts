@@ -5,6 +5,7 @@ import { handlers } from "./handlers.ts";
 import { listings } from "./listings.ts";
 import { candidateOfQuestion, textOf } from "./meaning.ts";
 import { type FactsOptions, options, ownerFactsOf } from "./options.ts";
+import { addAnswer } from "./owner-edits.ts";
 import { lookAtPage, type PageFinding } from "./survey/page-finding.ts";
 import { findProfile } from "./survey/profile.ts";
 import { findQuestions } from "./survey/questions.ts";
@@ -32,7 +33,7 @@ function hasFacts(kind: Kind, owner: OwnerFacts, summary: FactsSummary = {}): bo
 
 function ownerFactsAbout(kinds: Kind[], owner: OwnerFacts) {
   const hide = owner.hide?.filter((id) => kinds.some((kind) => id.startsWith(kind))) ?? [];
-  return { ...Object.fromEntries(kinds.map((kind) => [kind, owner[kind]])), hide };
+  return { ...Object.fromEntries(kinds.map((kind) => [kind, owner[kind]])), hide, rename: owner.rename };
 }
 
 export const facts: Pack<FactsOptions, unknown, FactsSummary, PageFinding> = {
@@ -50,6 +51,8 @@ export const facts: Pack<FactsOptions, unknown, FactsSummary, PageFinding> = {
   },
   handlers,
   listings,
+  answers: ({ questions = [] }) => questions,
+  addAnswer,
   async meaningTexts(site) {
     const questions = await offeredFacts("question", site.snapshot, ownerFactsOf(site.options), site);
     return questions.map(candidateOfQuestion).map(textOf);

@@ -1,15 +1,17 @@
 // The forms as their owner meets them: in the config, in `init` and in the dashboard.
-import type { ListedRow, Listing } from "../../core/listing.ts";
+
+import type { ListedRow, Listing, OptionsEditor } from "../../core/listing.ts";
 import type { ActingLimits, OwnerChoices, PackProposal, PackView } from "../../core/pack.ts";
+import { decodePath } from "../../core/paths.ts";
 import { plural } from "../../core/plural.ts";
 import type { FormsOptions } from "./options.ts";
-import { type SurveyedForm, surveyedForms } from "./survey.ts";
+import { MAX_SURVEYED_FORMS, type SurveyedForm, surveyedForms } from "./survey.ts";
 
 type View = PackView<FormsOptions, unknown>;
 
 const MAX_PROPOSED_FORMS = 5;
 
-const REFUSALS: Record<NonNullable<SurveyedForm["refusal"]> | "hidden" | "unlisted", string> = {
+const REFUSALS: Record<NonNullable<SurveyedForm["refusal"]>, string> = {
   password: "It asks for a password.",
   "payment-card": "It asks for a payment card.",
   "one-time-code": "It asks for a one-time code.",
@@ -52,11 +54,16 @@ export async function propose(site: View): Promise<PackProposal | undefined> {
 
 export async function listings(site: View): Promise<Listing[]> {
   const { list = [] } = site.options;
-  const found = (await formsOf(site)).map((form) => rowOf(form, site.options));
-  // Only a page can tell which form another selector means.
+  const forms = await formsOf(site);
+  const found = forms.map((form) => rowOf(form, forms));
   const listed = list.flatMap(({ name, selector, hidden }) =>
-    name && !hidden && !found.some(({ tool }) => tool === name)
-      ? { id: selector, title: name, tool: name, text: `“${selector}”. Named in the config.` }
+    name && !hidden && !forms.some((form) => form.listedAs === selector || form.name === name)
+      ? {
+          id: selector,
+          title: name,
+          tool: name,
+          text: `“${selector}”. Named in the config, and not in the crawled HTML.`,
+        }
       : [],
   );
   for (const row of found) {
@@ -67,24 +74,32 @@ export async function listings(site: View): Promise<Listing[]> {
     {
       title: "Forms",
       noun: "forms",
-      note: "Agents fill these in, and visitors send them. Agents send only searches and filters.",
+      note: `Agents fill these in, and visitors send them. Agents send only searches and filters.${forms.length < MAX_SURVEYED_FORMS ? "" : ` Only the ${MAX_SURVEYED_FORMS} most widespread are listed.`}`,
       advice: "Forms that a script draws are offered all the same. See them under Tools.",
       rows: [...found, ...listed],
     },
   ];
 }
 
-function rowOf(form: SurveyedForm, { list = [], listedOnly }: FormsOptions): ListedRow {
-  const { selector, label, fields, example, pageCount, refusal } = form;
-  const id = `${selector} ${fields}`;
-  const where = `On ${example}${pageCount > 1 ? ` and ${plural(pageCount - 1, "other page")}` : ""}.`;
-  const rule = list.find((entry) => entry.selector === selector);
-  const byConfig = rule?.hidden ? "hidden" : listedOnly && list.length === 0 ? "unlisted" : undefined;
-  const reason = rule && refusal === "account" ? byConfig : (refusal ?? byConfig);
-  if (reason) {
-    return { id, title: label || "Form", badges: [{ text: "Not offered" }], text: `${REFUSALS[reason]} ${where}` };
+/** A style sheet may hide one of several namesakes, which numbers them anew. Their selectors hold either way. */
+function pinNames(options: OptionsEditor, namesakes: SurveyedForm[]): void {
+  for (const { selector, name, example, pageCount, listedAs } of namesakes) {
+    const list = (options.get(["list"]) ?? []) as { selector: string }[];
+    const listed = list.findIndex((entry) => entry.selector === (listedAs ?? selector));
+    const isOwn = selector !== "form" && namesakes.filter((other) => other.selector === selector).length === 1;
+    if (isOwn && listed < 0)
+      options.prepend(["list"], { selector, name, ...(pageCount === 1 && { paths: [`${example}$`] }) });
   }
-  const tool = rule?.name ?? form.name;
+}
+
+function rowOf(form: SurveyedForm, all: SurveyedForm[]): ListedRow {
+  const { selector, name, label, fields, example, pageCount, refusal, hasNamesakes } = form;
+  const id = `${selector} ${fields} ${name} ${refusal}`;
+  const where = `On ${decodePath(example)}${pageCount > 1 ? ` and ${plural(pageCount - 1, "other page")}` : ""}.`;
+  if (refusal)
+    return { id, title: label || "Form", badges: [{ text: "Not offered" }], text: `${REFUSALS[refusal]} ${where}` };
   const text = [label && `“${label}”.`, where, fields.length > 0 && `Fields: ${fields.join(", ")}.`];
-  return { id, title: tool, tool, text: text.filter(Boolean).join(" ") };
+  const namesakes = all.filter((other) => other.hasNamesakes && !other.refusal && other.example === example);
+  const edits = hasNamesakes && { pin: (options: OptionsEditor) => pinNames(options, namesakes) };
+  return { id, title: name, tool: name, text: text.filter(Boolean).join(" "), edits };
 }

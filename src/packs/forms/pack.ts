@@ -12,7 +12,7 @@ export const forms: Pack<FormsOptions, FormsOptions, { count: number }, FormSigh
     settings,
     reserves: (name) => !!settings.list?.some((rule) => rule.name === name),
   }),
-  survey: { ...survey, ignoresOptions: true },
+  survey,
   limits,
   discoverable,
   propose,

@@ -4,33 +4,31 @@ import { builtIn, documentOf, isTag } from "../../dom/forms/elements.ts";
 import { findForms, toolNames } from "../../dom/forms/find.ts";
 import { type LiveForm, readLiveForm } from "../../dom/forms/read.ts";
 import { rulesHere } from "../../dom/forms/rules.ts";
-import { distinctForms, MAX_FORMS } from "../../text/forms/distinct.ts";
-import { defaultName, numbered } from "../../text/forms/naming.ts";
+import { MAX_FORMS } from "../../text/forms/distinct.ts";
+import { inNamingOrder, isWanted, type Ruled, refusalOf, takeName } from "./identity.ts";
 import { type Identity, isStamped, type Offer, stamp } from "./live/offer.ts";
-import type { FormRule, FormsOptions } from "./options.ts";
+import type { FormsOptions } from "./options.ts";
 import { toolOf } from "./tool.ts";
 
 type Context = DiscoveryContext<FormsOptions>;
-type Candidate = LiveForm & { rule?: FormRule };
+type Candidate = Ruled<LiveForm>;
 
 const MAX_REST_MS = 1000;
 const restAfter = createPace(MAX_REST_MS);
 
 let last = { path: "", restsUntil: 0, offers: [] as Offer[], tools: [] as DiscoveredTool<FormsOptions>[] };
 
-function isOffered({ element, refusal, action, rule, fields }: Candidate, { isExcluded }: Context): boolean {
+function isOffered(form: Candidate, { isExcluded }: Context): boolean {
+  const { element, action, fields } = form;
   if (fields.length === 0 || (action?.origin === location.origin && isExcluded(action))) return false;
   // The page itself is open to tools, but a frame in it may not be.
   if (isExcluded(new URL(documentOf(element).URL))) return false;
-  // That a form is about an account is a guess, which the owner can overrule by listing it.
-  return !refusal || (refusal === "account" && !!rule) || (refusal === "declarative" && isStamped(element));
+  const refusal = refusalOf(form);
+  return !refusal || (refusal === "declarative" && isStamped(element));
 }
 
-function identify({ rule, ...form }: Candidate, taken: Set<string>): Identity {
-  const isSearch = form.isSameOriginGet && (rule?.search ?? form.purpose !== "other");
-  const purpose = !isSearch ? "other" : form.purpose === "other" ? "filter" : form.purpose;
-  const name = numbered(rule?.name ?? defaultName({ ...form, purpose }), (name) => taken.has(name));
-  taken.add(name);
+function identify(form: Candidate, taken: Set<string>): Identity {
+  const { name, purpose, isSearch } = takeName(form, taken);
   const label = form.label || (isSearch ? "" : form.button);
   return {
     name,
@@ -43,20 +41,14 @@ function identify({ rule, ...form }: Candidate, taken: Set<string>): Identity {
 }
 
 function offersOn(context: Context, known: Offer[]): Offer[] {
-  const { list = [], listedOnly } = context.settings;
-  const rules = rulesHere(list);
+  const rules = rulesHere(context.settings.list ?? []);
   const candidates = findForms(rules, context.refresh)
-    .filter(({ rule }) => (rule ? !rule.hidden : !listedOnly))
+    .filter(({ rule }) => isWanted(rule, context.settings))
     .slice(0, MAX_FORMS)
-    .map(({ element, rule }): Candidate => {
-      const form = readLiveForm(element);
-      // Forms that the owner lists apart are not equal.
-      return { ...form, rule, shape: `${rule && rules.indexOf(rule)} ${form.shape}` };
-    })
-    .filter((candidate) => isOffered(candidate, context))
-    .sort((a, b) => Number(!a.rule) - Number(!b.rule));
+    .map(({ element, rule }): Candidate => ({ ...readLiveForm(element), rule }))
+    .filter((candidate) => isOffered(candidate, context));
 
-  const forms = distinctForms(candidates);
+  const forms = inNamingOrder(candidates, rules);
   const sharesField = (a: LiveForm, b: LiveForm) =>
     a.fields.some(({ key }) => b.fields.some((field) => field.key === key));
   // A framework may reuse an element for another form.

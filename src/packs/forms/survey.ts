@@ -1,24 +1,30 @@
-import type { Document } from "domhandler";
+import { is } from "css-select";
+import type { Document, Element } from "domhandler";
 import type { Access } from "../../core/access.ts";
 import type { Survey } from "../../core/pack.ts";
+import { pathMatcher } from "../../core/paths.ts";
 import { parseJson, type Snapshot } from "../../core/snapshot.ts";
-import { distinctForms } from "../../text/forms/distinct.ts";
 import type { Refusal } from "../../text/forms/form.ts";
-import { defaultName, numbered } from "../../text/forms/naming.ts";
-import { readPageForms, selectorOf } from "../../text/forms/parsed.ts";
+import { isUnseen, readPageForms, selectorOf } from "../../text/forms/parsed.ts";
+import { closest } from "../../text/tree.ts";
+import { inNamingOrder, isWanted, refusalOf, takeName } from "./identity.ts";
 import type { FormsOptions } from "./options.ts";
 
 export interface FormSighting {
   /** For an entry of `packs.forms.list`. */
   selector: string;
-  /** The tool's name unless the owner gives one. */
+  /** The tool's name, before any change under `tools`. */
   name: string;
+  /** The selector of the owner's entry for it. */
+  listedAs?: string;
+  /** Its page has forms that ask for the same name, and only their order and visibility tell who gets it. */
+  hasNamesakes?: true;
   label: string;
   fields: string[];
   /** Path and query that it is sent to, if that is another page of the site. */
   action?: string;
   /** Why it is not offered, as far as the HTML tells. */
-  refusal?: Refusal | "excluded";
+  refusal?: Refusal | "excluded" | "hidden" | "unlisted";
 }
 
 export interface SurveyedForm extends FormSighting {
@@ -28,20 +34,34 @@ export interface SurveyedForm extends FormSighting {
 }
 
 const FORMS_FILE = "forms.json";
-const MAX_SURVEYED_FORMS = 200;
+export const MAX_SURVEYED_FORMS = 200;
 
-function lookAtPage(root: Document, url: URL): FormSighting[] | undefined {
+function lookAtPage(root: Document, url: URL, options: FormsOptions): FormSighting[] | undefined {
   const all = readPageForms(root, url);
   if (all.length === 0) return undefined;
+  const rules = (options.list ?? []).filter(({ paths }) => !paths || pathMatcher(paths)(url));
+  const ruleFor = (element: Element) => rules.find(({ selector }) => closest(element, (at) => is(at, selector)));
+  const ruled = all.map((form) => ({ ...form, rule: ruleFor(form.element) }));
+  const whyNot = (form: (typeof ruled)[number]) =>
+    refusalOf(form) ?? (isWanted(form.rule, options) ? undefined : form.rule ? "hidden" : "unlisted");
+  // A form that is out of sight gets its name only when it is shown, and so after the others.
+  const turnOf = (form: (typeof ruled)[number]) => (whyNot(form) ? 2 : closest(form.element, isUnseen) ? 1 : 0);
+  const forms = inNamingOrder(
+    ruled.sort((a, b) => turnOf(a) - turnOf(b)),
+    rules,
+  ).sort((a, b) => turnOf(a) - turnOf(b));
+  const wishes = forms.map((form) => !whyNot(form) && !form.rule?.name && takeName(form, new Set()).name);
   const taken = new Set<string>();
-  return distinctForms(all).map((form) => {
-    const { action, refusal } = form;
-    const name = refusal ? defaultName(form) : numbered(defaultName(form), (name) => taken.has(name));
-    if (!refusal) taken.add(name);
+  return forms.map((form, i) => {
+    const { action, rule } = form;
+    const refusal = whyNot(form);
+    const { name } = takeName(form, refusal ? new Set() : taken);
     const isElsewhere = action?.origin === url.origin && action.pathname !== url.pathname;
     return {
-      selector: selectorOf(form, all),
+      selector: selectorOf(all.find(({ element }) => element === form.element) ?? form, all),
       name,
+      listedAs: rule?.selector,
+      hasNamesakes: (!!wishes[i] && wishes.filter((wish) => wish === wishes[i]).length > 1) || undefined,
       label: form.label || form.button,
       fields: form.fields.map(({ key }) => key),
       action: isElsewhere ? action.pathname + action.search : undefined,
@@ -55,7 +75,9 @@ export const survey: Survey<FormsOptions, { count: number }, FormSighting[]> = {
   finish(site) {
     const found = new Map<string, SurveyedForm>();
     for (const { path } of site.pages) {
-      const keyed = site.findings.get(path)?.map((form) => [`${form.selector} ${form.fields}`, form] as const);
+      const keyed = site.findings
+        .get(path)
+        ?.map((form) => [`${form.selector} ${form.fields} ${form.name} ${form.refusal}`, form] as const);
       for (const [key, form] of new Map(keyed?.reverse())) {
         const known = found.get(key) ?? { ...form, example: path, pageCount: 0 };
         known.pageCount++;
@@ -68,7 +90,7 @@ export const survey: Survey<FormsOptions, { count: number }, FormSighting[]> = {
   },
 };
 
-/** The distinct forms in the crawled HTML, the most widespread first. The owner's `list` is not applied. */
+/** The distinct forms in the crawled HTML, the most widespread first. */
 export async function surveyedForms(snapshot: Snapshot, access: Access): Promise<SurveyedForm[]> {
   const forms = (await snapshot.load(`forms/${FORMS_FILE}`, parseJson<SurveyedForm[]>)) ?? [];
   const isExcluded = (action?: string) => !!action && access.isExcluded(new URL(`http://site${action}`));

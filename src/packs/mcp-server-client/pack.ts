@@ -48,7 +48,8 @@ export const mcpServerClient: Pack<z.infer<typeof options>, ClientSettings, Serv
     };
   },
   survey: { asksSite: true, finish: surveyServer },
-  discoverable: ({ snapshot }) => surveyedTools(snapshot),
+  discoverable: async ({ snapshot, options: { allow = ["*"], deny = [] } }) =>
+    (await surveyedTools(snapshot)).filter((name) => matches(allow, name) && !matches(deny, name)),
   propose: ({ summary: { url } = {} }) =>
     url ? { options: { url }, note: `The MCP server at ${url} will offer its tools in the page.` } : undefined,
 };

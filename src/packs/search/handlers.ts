@@ -5,6 +5,7 @@ import type { CallContext, Handlers } from "../../core/tool.ts";
 import { type Hit, type SearchRequest, searchIndex, wordingsOf } from "../../text/search/query.ts";
 import { openIndex } from "../../text/search/reader.ts";
 import { adviceOnMiss, adviceOnVersion, MAX_HEADINGS } from "./advice.ts";
+import { ownersResult } from "./owner-answers.ts";
 
 export const DEFAULT_LIMIT = 5;
 
@@ -27,16 +28,13 @@ async function searchSite({ prefix, limit = DEFAULT_LIMIT, ...input }: SearchInp
     nearness: wordings.length > 0 ? await context.compare?.(wordings) : undefined,
     isOpen,
   });
-  const further = hits.splice(limit);
-  const isMiss = wordings.length > 0 && hits.every(({ isWeak }) => isWeak);
+  const written = under || input.year || input.lang ? [] : ownersResult(wordings, context);
+  const further = hits.splice(limit - written.length);
+  const isMiss = wordings.length > 0 && written.length === 0 && hits.every(({ isWeak }) => isWeak);
   const advice = isMiss
     ? await adviceOnMiss(index, hits, further, isOpen)
     : input.version?.trim() && adviceOnVersion(index, hits[0], input.version);
-  return fit(
-    hits.map((hit) => resultOf(hit, context.origin)),
-    advice || {},
-    context.maxChars,
-  );
+  return fit([...written, ...hits.map((hit) => resultOf(hit, context.origin))], advice || {}, context.maxChars);
 }
 
 function resultOf({ path, anchor, title, snippet, section, date }: Hit, origin: string) {

@@ -70,7 +70,10 @@ export const search: Pack = {
   id: "search",
   summary: "Full-text search in any language, with hits that point at sections.",
   options: z.strictObject({ meaning: meaningSetting }),
-  plan: () => ({ tools: [searchSite], searchTool: searchSite.name }),
+  plan: (_, { answers = [] }) => ({
+    tools: [answers.length > 0 ? { ...searchSite, data: answers } : searchSite],
+    searchTool: searchSite.name,
+  }),
   handlers,
   meaningTexts: passageTexts,
   survey: {

@@ -7,7 +7,7 @@ import { type Form, readForm } from "./form.ts";
 import { descendants, lineage, type Markup } from "./markup.ts";
 import { meaningfulWords } from "./naming.ts";
 
-const isUnseen = (element: Element) =>
+export const isUnseen = (element: Element) =>
   element.attribs["aria-hidden"] === "true" || isOutOfSight(element, classMeaning(element.attribs.class ?? ""));
 
 /** Looks for labels and ids within one form, which spares a walk of the whole page. */

@@ -46,8 +46,14 @@ function checkBridge({ page, bridge, health, scripts, seen }: Evidence, found: F
     const refused = refusal(policies);
     if (health?.enabled && refused) found.add("csp-blocks-bridge", CSP, refused);
     else if (health) {
-      const why = health.enabled ? headerObstacle(toPlainHeaders(page.headers)) : "it is switched off";
-      found.add("bridge-absent", page.url.href, `Toolfront serves this page without its tag${why ? `: ${why}` : ""}.`);
+      const why = health.enabled ? headerObstacle(toPlainHeaders(page.headers), "obey") : "it is switched off";
+      // With no cause in sight, the owner has probably excluded the page.
+      found.add(
+        "bridge-absent",
+        page.url.href,
+        `Toolfront serves this page without its tag${why ? `: ${why}` : ""}.`,
+        why ? "error" : "warning",
+      );
     } else if (refused && seen.tools.length === 0) {
       found.add("csp-blocks-bridge", CSP, "This policy would not admit Toolfront's script.", "warning");
     }

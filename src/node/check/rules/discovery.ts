@@ -18,13 +18,13 @@ const MAX_SITEMAPS = 3;
 const IS_HTML = /^\s*<(!doctype html|html|head|body)\b/i;
 
 /** Under the site's base path first, then at the root. */
-function places({ page, bridge }: Evidence, name: string): URL[] {
+export function places({ page, bridge }: Evidence, name: string): URL[] {
   const base = bridge?.folder.origin === page.url.origin ? new URL("..", bridge.folder).pathname : "/";
   return [...new Set([base, "/"])].map((folder) => new URL(page.url.origin + folder + name));
 }
 
 /** Undefined too for a host that answers every path with its home page. */
-async function textFile({ clients }: Evidence, url: URL, limit?: number) {
+export async function textFile({ clients }: Evidence, url: URL, limit?: number) {
   const { response, bytes } = await clients.file(url, { headers: { accept: "*/*" } }, limit);
   const text = legacyHookDecode(bytes);
   return response.status === 200 && !IS_HTML.test(text) ? { bytes, text } : undefined;

@@ -1,12 +1,16 @@
 // Whether an MCP server answers where the site says, or at the usual place.
+import { DOCUMENTS } from "../../../edge/discovery/addresses.ts";
 import { isHtmlType } from "../../../edge/headers.ts";
+import { CARD_SUFFIX } from "../../../edge/mcp/address.ts";
 import { discard } from "../../../edge/responses.ts";
 import { findServer } from "../../../site/mcp/find-server.ts";
 import type { Findings } from "../findings.ts";
 import { objectOr } from "../gather/script-reader.ts";
+import { firstJson } from "./catalogs.ts";
+import { places } from "./discovery.ts";
 import type { Evidence } from "./evidence.ts";
 
-const CARD = "/.well-known/mcp/server-card.json";
+const MAX_LISTED_CARDS = 3;
 
 /** Greets the server. It calls no tool. */
 async function answers({ clients, page }: Evidence, path: string): Promise<boolean> {
@@ -21,11 +25,37 @@ async function mayBeServer({ clients, page }: Evidence, path: string): Promise<b
   return response.status !== 404 && !(response.ok && isHtmlType(response.headers.get("content-type") ?? "text/html"));
 }
 
+const objectsIn = (list: unknown) => (Array.isArray(list) ? list.map(objectOr) : []);
+
+/** The endpoints that the site's cards name, in either shape: at the older address, or listed in its catalogue. */
+async function endpointsInCards(evidence: Evidence, found: Findings): Promise<unknown[]> {
+  const { origin } = evidence.page.url;
+  const catalog = await firstJson(
+    evidence,
+    [DOCUMENTS.catalog, DOCUMENTS.olderCatalog].flatMap((name) => places(evidence, name)),
+  );
+  const listed = objectsIn(catalog?.value.entries).filter(({ type }) => `${type}`.startsWith("application/mcp-server"));
+  const addresses = listed
+    .flatMap(({ url }) => URL.parse(`${url}`, origin) ?? [])
+    .filter((url) => url.origin === origin);
+  const cards = await Promise.all([
+    firstJson(evidence, places(evidence, DOCUMENTS.olderCard)),
+    ...addresses.slice(0, MAX_LISTED_CARDS).map((url) => firstJson(evidence, [url])),
+  ]);
+  return cards.flatMap((card) => {
+    if (!card) return [];
+    const { remotes, endpoint, transport, name, version, description } = card.value;
+    const older = endpoint ?? objectOr(transport).endpoint;
+    if (older || (name && version && description)) found.pass(`Server card: at ${card.url.pathname}.`);
+    else found.add("card-invalid", card.url.href, "It is a server card of neither shape.");
+    return [older, ...objectsIn(remotes).flatMap(({ type, url }) => (type === "streamable-http" ? url : []))];
+  });
+}
+
 export async function checkMcp(evidence: Evidence, found: Findings): Promise<void> {
-  const { clients, page, bridge, health } = evidence;
-  const card = await clients.json(new URL(CARD, page.url));
+  const { page, bridge, health } = evidence;
   const announced = [
-    { by: "The server card", address: card?.endpoint ?? objectOr(card?.transport).endpoint },
+    ...[...new Set(await endpointsInCards(evidence, found))].map((address) => ({ by: "The server card", address })),
     { by: "The tag's data-mcp-url", address: bridge?.attributes["data-mcp-url"] },
   ].flatMap(({ by, address }) => {
     const url = typeof address === "string" && URL.parse(address, page.url.href);
@@ -39,6 +69,9 @@ export async function checkMcp(evidence: Evidence, found: Findings): Promise<voi
   if (announced.length > 0) return;
   for (const path of [...(health ? [`${health.folder.pathname}mcp`] : []), "/mcp"]) {
     if ((await mayBeServer(evidence, path)) && (await answers(evidence, path))) {
+      const card = await firstJson(evidence, [new URL(path + CARD_SUFFIX, page.url)]);
+      if (card) found.pass(`Server card: at ${card.url.pathname}.`);
+      else found.add("card-missing", path, "No server card describes this server.");
       return found.pass(`MCP: a server at ${path}.`);
     }
   }

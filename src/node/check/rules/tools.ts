@@ -74,7 +74,8 @@ export function checkTools(evidence: Evidence, found: Findings): void {
       const message = `It offers ${tools.length} tools. Past ${MAX_TOOLS_PER_PAGE}, agents pay more and choose worse.`;
       found.add("too-many-tools", page.url.href, message);
     }
-    if (tools.length > 0) return;
+    // Where Toolfront left its tag out, another finding says why.
+    if (tools.length > 0 || (evidence.health && !evidence.bridge)) return;
     if (partial && usesWebMcp) found.add("no-tools", page.url.href, "Its tools show only when it is run.", "note");
     else found.add("no-tools", page.url.href, "The page offers no WebMCP tools.");
   };

@@ -15,6 +15,8 @@ import {
 export const MAX_SHOWN_URL = 500;
 /** IPTC's and C2PA's source types for what a generative model made, wholly or in part. */
 const AI_SOURCE = /(trainedAlgorithmic(Media|Data)|compositeSynthetic)\/?$/i;
+/** Since C2PA 2.4. It describes the model, so it is only there if one was used. */
+const AI_DISCLOSURE = /^c2pa\.ai-disclosure\b/;
 const PROVENANCE = /[\s<]dcterms:provenance(?:\s*=\s*["']|\s+rdf:resource=["']|>\s*)(https?:[^\s"'<]+)/;
 
 export interface Credentials {
@@ -72,7 +74,8 @@ function lineageOf(manifests: StoredManifest[]): StoredManifest[] {
 function declaresAi(manifests: StoredManifest[]): boolean | null {
   const lineage = lineageOf(manifests);
   const says = (manifest: StoredManifest) =>
-    "assertions" in manifest && manifest.assertions.some(({ data }) => namesAiSource(data));
+    "assertions" in manifest &&
+    manifest.assertions.some(({ kind, data }) => AI_DISCLOSURE.test(kind) || namesAiSource(data));
   return lineage.some(says) || (lineage.length === 0 || lineage.some((manifest) => "error" in manifest) ? null : false);
 }
 
