@@ -33,6 +33,8 @@ function bundleLazyScripts() {
       ...packEntries,
     ],
     splitting: true,
+    // The polyfill refuses pages where this is false, which in Firefox is all that send no Origin-Agent-Cluster.
+    define: { "globalThis.originAgentCluster": "undefined" },
     plugins: [workersAsFiles],
     outdir: "dist/browser",
     entryNames: "[name]-[hash]",

@@ -31,14 +31,14 @@ it("is worked by the keyboard alone, from an unanswered question to its answer",
   }
   await owner.sees(/3 steps to go live[\s\S]*"url":"http:.*\/.webmcp\/mcp"[\s\S]*Calls in the last/);
   await use("forms pack", "Space");
-  await owner.sees(/3 indexed pages\.[\s\S]*actions No tools on this site/);
+  await owner.sees(/3 indexed pages\.[\s\S]*actions\s+No tools on this site/);
   await use("Usage");
   await owner.sees(/run_page_action\s+1\s+1\s+0/);
   await use("Answer “vegan buns”");
   await owner.page.getByRole("dialog").waitFor();
   await keyboard.type("On Fridays.");
   await use("Save");
-  await owner.sees(/vegan buns Answered/);
+  await owner.sees(/vegan buns\s+Answered/);
   expect(await owner.page.evaluate(() => document.activeElement.ariaLabel)).toBe("Answer “vegan buns”");
   expect((await site.call("search_site", { query: "vegan buns" })).results[0].snippet).toBe("On Fridays.");
 
@@ -124,7 +124,7 @@ it.skipIf(!hasNginx)("works behind a TLS proxy, for a site under a base path", a
   const owner = await openDashboard(`https://localhost:${secureAdminPort}/#token=${site.token}`, {
     ignoreHTTPSErrors: true,
   });
-  await owner.sees(RegExp(`HTTPS Done[\\s\\S]*${home}.webmcp/mcp`));
+  await owner.sees(RegExp(`HTTPS\\s+Done[\\s\\S]*${home}.webmcp/mcp`));
   await owner.flip("c2pa pack");
   await owner.open("Agent's view");
   await owner.sees(/Tokens saved[\s\S]*\/bakery\/[\s\S]*Sourdough/);

@@ -62,7 +62,10 @@ describe("each form's row names the tool that its page registers", () => {
     const paths = [...new Set(rows.flatMap(({ path }) => path ?? []))];
     const names = rows.flatMap(({ tool }) => (tool ? (overrides[tool]?.name ?? tool) : []));
     // The blog declares a tool itself, and its row says so.
- const others = [...(await site.api("state")).pageTools.map(({ id }) => id), ...(rows.some(({ text }) => text.includes("already declares")) ? ["filter_archive"] : [])];
+    const others = [
+      ...(await site.api("state")).pageTools.map(({ id }) => id),
+      ...(rows.some(({ text }) => text.includes("already declares")) ? ["filter_archive"] : []),
+    ];
     expect(rows.length).toBeGreaterThan(0);
     for (const path of paths) {
       const registered = await registeredOn(site, path);
@@ -139,7 +142,7 @@ it("keeps a renamed fact true to the site, and refuses a name that is taken or e
 it("renames and hides the tools of a module and of the site's MCP server", async () => {
   const origin = await startOrigin({
     "/": htmlPage("Home", "<p>Hello.</p>"),
-    "/mcp": scripted({ "tools/list": () => ({ tools: [{ name: "stock", inputSchema: { type: "object" } }] }) }),
+    "/mcp": scripted({ "tools/list": () => ({ tools: [{ name: "stock", inputSchema: { type: "object" } }] }) }).handler,
     "/quote.js": (_, res) =>
       res
         .setHeader("content-type", "text/javascript")

@@ -26,6 +26,9 @@ const NOINDEX = 'export const metadata = { title: "Lab", robots: "noindex" };';
 /** Pages that need a server. None is indexed, so that the tools' results stay those of the other hosts. */
 const LIVE = {
   "app/api/toolfront/[[...path]]/route.js": 'export { GET, POST } from "toolfront/next/route";',
+  "app/api/library/route.js": `const load = process.getBuiltinModule("node:module").createRequire(process.cwd() + "/");
+    export const GET = (request) => Reflect.apply(load, undefined, ["toolfront"]).toolfront({ config: {} })(
+      new Request("http://localhost/.webmcp/runtime.js", request), () => new Response());`,
   "public/hills.jpg": sample("hills.jpg"),
   "public/notes.md": "The app's own file.",
   "app/lab/layout.js": `import { ThemeProvider } from "next-themes"; ${NOINDEX}
@@ -97,7 +100,8 @@ export async function startNext(cwd, command) {
   const running = startProcess(process.execPath, args, {
     cwd,
     env: { ...ENV, HOSTNAME: "127.0.0.1", PORT: port },
-    killSignal: "SIGKILL",
+    // The dev command must stop its own server, and the others would wait for open connections.
+    killSignal: command === "dev" ? "SIGTERM" : "SIGKILL",
   });
   await running.waitFor(/Ready in/);
   return { ...running, url: `http://127.0.0.1:${port}`, hasLayoutTag: true };

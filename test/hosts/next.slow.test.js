@@ -44,6 +44,7 @@ describe("the App Router", () => {
   });
 
   it("lets the app's own files win, announces the catalogues, and sends scripts that run", async () => {
+    expect(await (await fetch(`${server.url}/api/library/`)).text()).toMatch(/^const MANIFEST=/);
     expect((await raw(`${server.url}/notes.md`)).text).toBe("The app's own file.");
     expect((await fetch(`${server.url}/nope.md`)).status).toBe(404);
     expect((await raw(`${server.url}/`)).headers.link).toContain('rel="api-catalog"');
@@ -83,7 +84,8 @@ describe("the App Router", () => {
 
   it("gives the same under `next dev`, and follows an edit", PATIENT, async () => {
     const dev = await startNext(root, "dev");
-    await expectSame(dev, reference);
+    // Next.js adds a button of its own to each page.
+    await expectSame({ ...dev, ownTools: ["list_page_actions", "run_page_action"] }, reference);
     const page = join(root, "app/plans/page.js");
     writeFileSync(page, readFileSync(page, "utf8").replace("Any repair", "A porcelain lid"));
     await expect.poll(() => callOverHttp(dev.url, "search_site", { query: "porcelain" })).toMatchObject({ count: 1 });

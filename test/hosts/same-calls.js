@@ -23,10 +23,11 @@ export async function makeCalls(url, base = "") {
 }
 
 /** Holds a host to the `reference` results. With `hasLayoutTag`, the site's own layout puts the tag on every page. */
-export async function expectSame({ url, base = "", isStatic, hasLayoutTag }, reference) {
+export async function expectSame({ url, base = "", isStatic, hasLayoutTag, ownTools = [] }, reference) {
   const home = url + base;
   if (!isStatic) await expect.poll(() => healthOf(home), { timeout: 100_000 }).toMatchObject({ indexed: true });
-  expect(await makeCalls(url, base)).toEqual(reference);
+  const { tools, ...results } = await makeCalls(url, base);
+  expect({ ...results, tools: tools.filter((name) => !ownTools.includes(name)) }).toEqual(reference);
 
   const get = (path, headers) => raw(home + path, { headers });
   expect((await get("/plans/")).text.match(ANY_TAG)).toHaveLength(1);

@@ -65,7 +65,8 @@ export function toolfront(options: ToolfrontOptions = {}): ToolfrontHandler {
     };
     const response = await edge(request, askSite, clientAddress);
     const isOurs = response.headers.has(GENERATED_HEADER);
-    return isOurs || wasEncoded
+    // Next.js drops a route's Content-Encoding, and compresses the body itself.
+    return (isOurs || wasEncoded) && !process.env.NEXT_RUNTIME
       ? gzipped(response, request.url, request.headers.get("accept-encoding") ?? "")
       : response;
   }
