@@ -45,7 +45,10 @@ const products = Array.from({ length: COUNT }, (_, i) => {
 
 const files = new Map();
 const deflate = (bytes) => deflateSync(bytes, { level: 5 });
-writeCatalog({ aliases: new Map(), deflate, write: (name, bytes) => files.set(`s/shop/${name}`, bytes) }, products);
+await writeCatalog(
+  { aliases: new Map(), deflate, write: (name, bytes) => files.set(`s/shop/${name}`, bytes) },
+  products,
+);
 const oneFile = deflate(JSON.stringify(products));
 
 function openShop() {

@@ -20,7 +20,7 @@ function pagesOf(folder) {
 
 const table = {};
 for (const [site, asked] of Object.entries(questions)) {
-  const files = indexOf(pagesOf(siteFolder(site)));
+  const files = await indexOf(pagesOf(siteFolder(site)));
   const ranks = [];
   const downloads = [];
   for (const [query, pattern] of asked) {

@@ -14,7 +14,7 @@ const CATALOG_LANGUAGES = ["de", "ru", "ar", "hi", "th", "tr", "fi", "hu", "fr",
 
 async function toolfront({ lang, docs }) {
   const pageOf = (doc) => convertPage(parseHtmlText(htmlOf(doc, lang)), new URL(`https://example.com/${doc.id}/`));
-  const { search } = await searcherOf(indexOf(docs.map(pageOf)));
+  const { search } = await searcherOf(await indexOf(docs.map(pageOf)));
   return { find: async (query) => (await search(query, DEPTH)).map(({ path }) => Number(path.split("/")[1])) };
 }
 

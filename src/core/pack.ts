@@ -131,6 +131,8 @@ export interface SurveyedSite<Finding> {
   deflate(bytes: Uint8Array, kind?: "postings"): Uint8Array;
   /** What the last build left, where one is kept. Use it through `remembered` and `writeOnce`. */
   memory?: SiteMemory;
+  /** Lets pushed pages go first. Await it often during long work. */
+  giveWay?(): Promise<void> | undefined;
   /** An anonymous request to the site. It follows no redirect, and answers 404 for files that Toolfront generates. */
   fetch(path: string, init?: { method?: string; headers?: Record<string, string>; body?: string }): Promise<Response>;
 }

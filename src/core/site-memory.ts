@@ -21,6 +21,8 @@ export interface SiteMemory {
   set(key: string, value: unknown): void;
   /** Adds the file that an earlier build wrote under this key, or else what `make` returns. */
   writeOnce(name: string, key: string, make: () => string | Uint8Array): void;
+  /** Gives the pack all the files that it had in an earlier build under this key, or else runs `work`. */
+  writeAllOnce(key: string, work: () => Promise<void>): Promise<void>;
 }
 
 interface Remembering {

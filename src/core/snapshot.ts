@@ -37,6 +37,15 @@ export interface Snapshot {
   read(name: string): Promise<Uint8Array | undefined>;
   /** Reads and parses a file, through a bounded cache. Use one `parse` per name. A value may state its `byteLength`. */
   load<T>(name: string, parse: (bytes: Uint8Array) => T | Promise<T>): Promise<T | undefined>;
+  /** Only on a server, while a large site's next snapshot is being built. */
+  amendment?: Amendment;
+}
+
+/** Pages that changed since a snapshot was built: a small snapshot with their text and their search index alone. */
+export interface Amendment {
+  snapshot: Snapshot;
+  /** The paths whose older text no longer counts, whether they changed or went. */
+  replaces: string[];
 }
 
 export function parseJson<T>(bytes: Uint8Array): T {

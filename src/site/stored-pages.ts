@@ -25,7 +25,10 @@ const shardName = (shard: number) => `directory/${shard}.json`;
 const fileName = (file: number) => `pages/${file}.json`;
 
 /** `nextPages` holds, by path, where a list goes on. */
-export function storePages(site: SurveyedSite<unknown>, nextPages = new Map<string, string>()): ContentSummary {
+export function storePages(
+  site: Pick<SurveyedSite<unknown>, "base" | "pages" | "aliases" | "write" | "memory">,
+  nextPages = new Map<string, string>(),
+): ContentSummary {
   const { base, pages, aliases, write } = site;
   const outlined = pages.map((page) => ({ page, ...outlineOf(site, page) }));
   const total = outlined.reduce((sum, { length }) => sum + length, 0);
@@ -75,6 +78,12 @@ function parseShard(bytes: Uint8Array): Map<string, DirectoryEntry[]> {
 
 /** The indexed page at this address, under any of its spellings and aliases. */
 export async function findStoredPage(snapshot: Snapshot, url: URL): Promise<PageDocument | undefined> {
+  const [page, { amendment }] = [await findIn(snapshot, url), snapshot];
+  if (!amendment || (page && !amendment.replaces.includes(page.path))) return page;
+  return findIn(amendment.snapshot, page ? new URL(url.origin + page.path) : url);
+}
+
+async function findIn(snapshot: Snapshot, url: URL): Promise<PageDocument | undefined> {
   const { shards } = snapshot.meta.packs.content as ContentSummary;
   const stem = stemOf(url);
   const shard = await snapshot.load(`content/${shardName(hash32(stem) % shards)}`, parseShard);

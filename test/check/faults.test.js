@@ -123,7 +123,8 @@ describe("around the page", () => {
     const site = await startOrigin(html(page(""), { "permissions-policy": "tools=()" }));
     const report = await read(site.url);
     expect(report.findings.map(({ id }) => id).join(" ")).toBe(
-      "no-tools permissions-policy token-missing llms-txt-missing markdown-missing sitemap-missing json-ld-missing mcp-missing",
+      "no-tools permissions-policy token-missing llms-txt-missing markdown-missing sitemap-missing json-ld-missing mcp-missing " +
+        "ai-catalog-missing api-catalog-missing skills-missing link-header-missing robots-missing",
     );
     expect(report.summary.errors).toBe(0);
     expect(site.requests.filter(({ method }) => method !== "GET")).toEqual([]);

@@ -13,6 +13,7 @@ export const send =
   (_, res) =>
     res.writeHead(200, { "content-type": type, ...headers }).end(body);
 export const html = (body, headers) => send("text/html", body, headers);
+const json = (value) => send("application/json", JSON.stringify(value));
 export const script = (source) => send("text/javascript", source);
 
 const text = (description) => ({ type: "string", description });
@@ -72,6 +73,11 @@ const FAULTY_FORMS = [
 
 /** Each finding that `/` must have, and no other: `severity id subject`. */
 export const FAULTS = `
+  note ai-catalog-missing /.well-known/ard.json
+  note api-catalog-missing /.well-known/api-catalog
+  note skills-missing /.well-known/agent-skills/index.json
+  note link-header-missing /
+  note robots-missing /robots.txt
   error registration-failed schema_as_text
   error name-invalid bad name
   error name-invalid form name
@@ -196,6 +202,7 @@ export const CLEAN_SITE = {
     ),
     (req) => ({
       vary: "Accept",
+      link: '</.well-known/api-catalog>; rel="api-catalog"',
       "origin-trial": trialToken({ origin: originOf(req) }),
       "permissions-policy": "camera=(), tools=(self)",
       "origin-agent-cluster": "?1",
@@ -204,7 +211,11 @@ export const CLEAN_SITE = {
   ),
   "/tools.js": script(CLEAN_TOOLS.join("\n")),
   "/llms.txt": send("text/plain", "# Tea\n\n> A shop for loose tea.\n\n- [Teas](/teas): all that we sell\n"),
-  "/robots.txt": send("text/plain", "Sitemap: /pages.xml"),
+  "/robots.txt": send("text/plain", "User-agent: *\nContent-Signal: search=yes\nSitemap: /pages.xml"),
   "/pages.xml": send("application/xml", "<urlset><url><loc>http://tea.example/teas</loc></url></urlset>"),
   "/mcp": mcpServer,
+  "/mcp/server-card": json({ name: "example.tea/shop", version: "1.0.0", description: "Tea." }),
+  "/.well-known/ard.json": json({ entries: [] }),
+  "/.well-known/api-catalog": json({ linkset: [{ item: [{ href: "/mcp" }] }] }),
+  "/.well-known/agent-skills/index.json": json({ skills: [] }),
 };

@@ -129,7 +129,7 @@ describe("the config file", () => {
   test("is left alone by a change that would break it", async () => {
     const before = site.configText();
     const rename = (name) => site.change({ set: "toolText", id: "search_site", name, description: "" });
-    expect((await rename("no spaces")).error.message).toMatch(/tools\.search_site\.name/);
+    expect((await rename("no spaces")).error.message).toMatch(/^A name has only letters/);
     expect((await rename("answer_question")).error.message).toMatch(/two tools are named/);
     expect(site.configText()).toBe(before);
   });

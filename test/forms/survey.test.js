@@ -58,7 +58,7 @@ test.each([
   ["/login-tips", undefined],
 ])("at %s a form is refused as %s, and the search is not", (path, refusal) => {
   const found = look(form('method="post"') + form('role="search"', "<input name=q>"), path);
-  expect(found.map((sighting) => sighting.refusal)).toEqual([refusal, undefined]);
+  expect(found.map((sighting) => sighting.refusal)).toEqual([undefined, refusal]);
 });
 
 test("any markup gives usable names, and a selector that finds its form", () => {

@@ -23,8 +23,8 @@ test.each([
 });
 
 test("a CJK character counts for more tokens than a Latin one", () => {
-  expect(estimateTokens("a".repeat(400))).toBe(100);
-  expect(estimateTokens("語".repeat(120))).toBe(100);
+  expect(estimateTokens(Buffer.from("a".repeat(400)))).toBe(100);
+  expect(estimateTokens(Buffer.from("語".repeat(120)))).toBe(100);
 });
 
 test("plain text has the words and the code, and no markup", () => {

@@ -9,7 +9,7 @@ import { type NextSite, OWN_REQUEST, ROUTE, SNAPSHOT_FOLDER } from "./names.ts";
 /** Next.js gives fetch() a cache. */
 const UNCACHED = { cache: "no-store", redirect: "manual" } as const;
 
-let opened: ServerlessHandler | undefined;
+let opened: { site: NextSite; handle: ServerlessHandler } | undefined;
 
 function siteOf(): NextSite {
   const written = process.env.TOOLFRONT_SITE;
@@ -17,9 +17,7 @@ function siteOf(): NextSite {
   return JSON.parse(written);
 }
 
-const site = siteOf();
-
-function open(): ServerlessHandler {
+function open(site: NextSite): ServerlessHandler {
   const { config, base, devModule } = site;
   if (!devModule)
     return createServerlessHandler(config, { base, read: folderReader(SNAPSHOT_FOLDER), command: "toolfront next" });
@@ -39,7 +37,7 @@ function askApp(request: Request): Promise<Response> {
 }
 
 /** A route sees the server's own name, and either the visitor's path or the rewritten one, perhaps without its base. */
-function visitedUrl({ url, headers }: Request): URL {
+function visitedUrl({ url, headers }: Request, site: NextSite): URL {
   const seen = new URL(url);
   const folder = site.base.slice(0, -1);
   const within = `${seen.pathname}/`.startsWith(site.base) ? seen.pathname.slice(folder.length) : seen.pathname;
@@ -55,16 +53,17 @@ function visitedUrl({ url, headers }: Request): URL {
 
 async function answer(request: Request): Promise<Response> {
   if (process.env[INDEXING_ENV] || request.headers.has(OWN_REQUEST)) return notFound();
-  opened ??= open();
+  const site = opened?.site ?? siteOf();
+  opened ??= { site, handle: open(site) };
   const { method, headers, body, signal } = request;
-  const visit = new Request(visitedUrl(request), { method, headers, body, signal, duplex: "half" });
+  const visit = new Request(visitedUrl(request, site), { method, headers, body, signal, duplex: "half" });
   const { origin: own } = new URL(request.url);
   // Only reads are sent here for the app, and anything else must not become a way around its middleware.
   const next = (asked: Request) => {
     const { pathname, search } = new URL(asked.url);
     return ["GET", "HEAD"].includes(asked.method) ? askApp(new Request(own + pathname + search, asked)) : notFound();
   };
-  return opened(visit, next, headers.get("x-forwarded-for")?.split(",").at(-1)?.trim());
+  return opened.handle(visit, next, headers.get("x-forwarded-for")?.split(",").at(-1)?.trim());
 }
 
 export { answer as GET, answer as POST };

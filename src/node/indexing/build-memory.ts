@@ -12,6 +12,7 @@ const FILES = "files";
 interface KeptFiles {
   folder: string;
   files: Map<string, [name: string, digest: string]>;
+  folders: Map<string, [name: string, digest: string][]>;
 }
 
 /** What one build leaves for the next. */
@@ -21,6 +22,7 @@ export class BuildMemory {
   readonly #version: string;
   readonly #before: KeptFiles | undefined;
   readonly #files: KeptFiles["files"] = new Map();
+  readonly #folders: KeptFiles["folders"] = new Map();
   readonly #used = new Set<string>();
 
   /** `version` names the code that builds: other code's values mean nothing. */
@@ -49,18 +51,31 @@ export class BuildMemory {
       set: (key, value) => this.set(`${id} ${key}`, value),
       writeOnce: (name, key, make) =>
         this.#writeOnce(`${id}/${name}`, digestOf(id, name.replace(/\d+/g, ""), key), make),
+      writeAllOnce: (key, work) => this.#writeAllOnce(id, digestOf(id, key), work),
     };
   }
 
+  async #writeAllOnce(folder: string, key: string, work: () => Promise<void>): Promise<void> {
+    const kept = this.#before?.folders.get(key);
+    const isShared = kept?.every(([name, digest]) => this.#writer.link(name, this.#oldPath(name), digest));
+    if (!isShared) {
+      this.#writer.remove(folder);
+      await work();
+    }
+    this.#folders.set(key, this.#writer.filesIn(folder));
+  }
+
+  #oldPath = (name: string) => join(this.#before?.folder ?? "", name);
+
   #writeOnce(name: string, key: string, make: () => string | Uint8Array): void {
     const [oldName, digest] = this.#before?.files.get(key) ?? [];
-    const isShared = oldName && digest && this.#writer.link(name, join(this.#before?.folder ?? "", oldName), digest);
+    const isShared = oldName && digest && this.#writer.link(name, this.#oldPath(oldName), digest);
     this.#files.set(key, [name, isShared ? digest : this.#writer.write(name, make())]);
   }
 
   /** Notes where the files now are, and forgets what this build did not use. */
   finish(folder: string): void {
-    this.set(FILES, { folder, files: this.#files });
+    this.set(FILES, { folder, files: this.#files, folders: this.#folders });
     for (const key of this.#shelf.keys(KIND)) if (!this.#used.has(key)) this.#shelf.delete(KIND, key);
     this.#shelf.commit();
   }

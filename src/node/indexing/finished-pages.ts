@@ -64,17 +64,22 @@ class LazyPage implements PageDocument {
   }
 }
 
+export function finishStoredPage({ path, key }: IndexedPage, template: Template, store: PageStore) {
+  const description = store.description(key);
+  const page = { ...("draft" in description ? finishPage(description.draft, template) : description.finished), path };
+  return { page, findings: description.findings };
+}
+
 export function finishPages(pages: IndexedPage[], template: Template, store: PageStore, memory: BuildMemory) {
   const templateDigest = digestOf(JSON.stringify(template)).slice(0, 8);
   const loaded = new LRUCache<string, PageDocument>({
     maxSize: CACHED_CHARS,
     sizeCalculation: ({ markdown, sections }) => Math.min(CACHED_CHARS, 500 + markdown.length + 100 * sections.length),
   });
-  const finish = ({ path, key }: IndexedPage) => {
-    const description = store.description(key);
-    const page = { ...("draft" in description ? finishPage(description.draft, template) : description.finished), path };
-    loaded.set(key, page);
-    return { page, findings: description.findings };
+  const finish = (indexed: IndexedPage) => {
+    const finished = finishStoredPage(indexed, template, store);
+    loaded.set(indexed.key, finished.page);
+    return finished;
   };
 
   const summaries = new Map<PageDocument, Summary>();

@@ -1,9 +1,11 @@
 // What passes between a server and its indexing process.
+
 import type { CrawlProgress } from "./crawl/report.ts";
 import type { Refreshed, RereadRequest } from "./crawl/reread.ts";
 import type { CrawlResult } from "./index-site.ts";
 import type { IndexJob } from "./job.ts";
 import type { Published } from "./publisher.ts";
+import type { StoredAmendment } from "./store.ts";
 
 /** Names the page that is being converted, so that it is known if the process dies of it. */
 export const CONVERTING_FILE = "converting";
@@ -28,5 +30,6 @@ export interface Results {
 export type IndexMessage =
   | { progress: CrawlProgress }
   | { published: Published }
+  | { amended: StoredAmendment }
   | { id: number; result: unknown }
   | { id: number; failure: string; isSiteFault: boolean };

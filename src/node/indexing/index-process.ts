@@ -6,6 +6,7 @@ import { JobError, SiteError } from "../errors.ts";
 import type { CrawlProgress } from "./crawl/report.ts";
 import { CONVERTING_FILE, type Command, type IndexMessage, type Results, type WorkerStart } from "./index-messages.ts";
 import type { Published } from "./publisher.ts";
+import type { StoredAmendment } from "./store.ts";
 
 /** More such pages than this mean that the heap is too small for the site. */
 const MAX_AVOIDED_PAGES = 20;
@@ -14,6 +15,7 @@ const KEPT_ERROR_CHARS = 4000;
 interface Listeners {
   progress?(progress: CrawlProgress): void;
   published?(published: Published): void;
+  amended?(amendment: StoredAmendment): void;
 }
 
 interface Pending {
@@ -74,9 +76,11 @@ export class IndexProcess {
     const worker = fork(new URL("./index-worker.js", import.meta.url), {
       serialization: "advanced",
       stdio: ["ignore", "inherit", "pipe", "ipc"],
-      // The others, such as --inspect or --watch, are meant for the server.
       execArgv: [
-        "--heap-growing-percent=50",
+        "--heap-growing-percent=40",
+        // Helper threads cost a tenth more CPU, and take it from the visitors' core.
+        "--single-threaded-gc",
+        // The others, such as --inspect or --watch, are meant for the server.
         ...process.execArgv.filter((flag) => flag.startsWith("--max-old-space-size=")),
       ],
     });
@@ -101,6 +105,7 @@ export class IndexProcess {
   #receive(message: IndexMessage): void {
     if ("progress" in message) this.#listeners.progress?.(message.progress);
     else if ("published" in message) this.#listeners.published?.(message.published);
+    else if ("amended" in message) this.#listeners.amended?.(message.amended);
     else {
       const pending = this.#pending.get(message.id);
       this.#pending.delete(message.id);

@@ -16,8 +16,9 @@ import { codeVersion, converterOf, type IndexJob, rulesOf } from "./job.ts";
 import { PageStore } from "./page-store.ts";
 import { publishedIn, publishedInSnapshot, restorePage } from "./published.ts";
 import { type Published, Publisher } from "./publisher.ts";
+import { RightOfWay } from "./right-of-way.ts";
 import { openShelf } from "./shelf.ts";
-import { openStoredSnapshot } from "./store.ts";
+import { openStoredSnapshot, type StoredAmendment } from "./store.ts";
 
 export const SHELF_FILE = "pages.sqlite";
 const FIRST_PARTIAL_MS = 3000;
@@ -28,6 +29,8 @@ export interface RunEvents {
   progress?(progress: CrawlProgress): void;
   /** With it, a first crawl also publishes partial snapshots. */
   published?(published: Published): void | Promise<void>;
+  /** With it, pages that are read singly are served ahead of the snapshot that holds them. */
+  amended?(amendment: StoredAmendment): void;
   converting?(path?: string): void;
 }
 
@@ -48,7 +51,12 @@ export class IndexRun {
   readonly #version: string;
   readonly #publisher: Publisher;
   readonly #inTurn = pLimit(1);
+  readonly #amendingInTurn = pLimit(1);
+  readonly #rightOfWay = new RightOfWay();
   readonly #pace = new Pace();
+  /** The paths that have changed since the last snapshot was begun, and those that it is being built with. */
+  #unbuilt = new Set<string>();
+  #building = new Set<string>();
   #renderer: Promise<Renderer> | undefined;
   #isCrawling = false;
 
@@ -59,7 +67,7 @@ export class IndexRun {
     this.#client = new SiteClient(job.address);
     this.#version = codeVersion(job);
     this.#publisher = new Publisher(
-      { job, client: this.#client, store: this.#store, version: this.#version },
+      { job, client: this.#client, store: this.#store, version: this.#version, giveWay: this.#rightOfWay.giveWay },
       events.published,
     );
   }
@@ -91,8 +99,9 @@ export class IndexRun {
       const { proxy } = job;
       if (proxy && crawled.origins.has(proxy.upstream))
         this.#publisher.warn(linksBypassProxy(proxy.upstream, proxy.publicOrigin));
-      const { meta, report } = await this.#publisher.whole(startedAt);
-      store.sweep();
+      const { meta, report } = await this.#publishWhole(startedAt);
+      // A page that is being read has text that no reading names yet.
+      if (!this.#rightOfWay.isTaken) store.sweep();
       return { meta, report, hasResumed, isHolding: isHoldingLists || !!report.held };
     });
   }
@@ -102,25 +111,47 @@ export class IndexRun {
     const store = this.#store;
     const snapshot = store.state.crawledAt ? undefined : await openStoredSnapshot(this.#job.out);
     if (!store.state.crawledAt && (!this.#isCrawling || (snapshot && !snapshot.meta.partial))) return undefined;
-    const { readings, results, hasChanged } = await reread(
-      await this.#connect(true),
-      request,
-      this.#job.config.crawl.concurrency,
-    );
+    const results = await this.#rightOfWay.take(this.#readAhead(request));
+    // One build serves all the pushes that came while it waited its turn.
     await this.#inTurn(async () => {
-      for (const [path, reading] of readings) {
-        store.accept(path, reading);
-        if (!store.state.crawledAt || store.staged.has(path)) store.stage(path, reading);
-      }
-      store.shelf.commit();
-      if (hasChanged) await (store.state.crawledAt ? this.#publisher.whole() : this.#publisher.partial());
+      if (this.#unbuilt.size > 0) await (store.state.crawledAt ? this.#publishWhole() : this.#publisher.partial());
     });
     return results;
   }
 
+  async #readAhead(request: RereadRequest): Promise<Refreshed[]> {
+    const [store, { amended }] = [this.#store, this.#events];
+    const connection = await this.#connect(true);
+    const { readings, results, changed } = await reread(connection, request, this.#job.config.crawl.concurrency);
+    for (const [path, reading] of readings) {
+      store.accept(path, reading);
+      if (!store.state.crawledAt || store.staged.has(path)) store.stage(path, reading);
+    }
+    store.shelf.commit();
+    for (const path of changed) this.#unbuilt.add(path);
+    if (changed.length === 0 || !amended || !store.state.crawledAt) return results;
+    await this.#amendingInTurn(async () => {
+      const amendment = await this.#publisher.amend(new Set([...this.#building, ...this.#unbuilt]));
+      if (amendment) amended(amendment);
+    });
+    return results;
+  }
+
+  async #publishWhole(startedAt?: number): Promise<Required<Published>> {
+    [this.#building, this.#unbuilt] = [this.#unbuilt, new Set()];
+    try {
+      return await this.#publisher.whole(startedAt);
+    } catch (error) {
+      for (const path of this.#building) this.#unbuilt.add(path);
+      throw error;
+    } finally {
+      this.#building = new Set();
+    }
+  }
+
   /** Publishes the last crawl under the present rules, and asks the site nothing. False if there is none. */
   rebuild(): Promise<boolean> {
-    return this.#inTurn(async () => !!this.#store.state.crawledAt && !!(await this.#publisher.whole()));
+    return this.#inTurn(async () => !!this.#store.state.crawledAt && !!(await this.#publishWhole()));
   }
 
   async close(): Promise<void> {
@@ -176,7 +207,7 @@ export class IndexRun {
     // A first crawl has nothing to hold, and resumes.
     if (crawledAt) store.note({ outageSince, crawledAt });
     store.shelf.commit();
-    if (crawledAt && this.#events.published && publishedIn(store).size < publishedBefore) await this.#publisher.whole();
+    if (crawledAt && this.#events.published && publishedIn(store).size < publishedBefore) await this.#publishWhole();
   }
 }
 

@@ -31,6 +31,7 @@ async function open({ job, inBackground }: WorkerStart) {
   const hasWaited = await lockUntilExit(join(job.pages, "lock.sqlite"));
   const marker = openSync(join(job.pages, CONVERTING_FILE), "w");
   let previous = (await openStoredSnapshot(job.out).catch(() => undefined))?.meta.id;
+  let amendments: (string | undefined)[] = [];
   let sentAt = 0;
 
   async function publish(published: Published): Promise<void> {
@@ -46,6 +47,11 @@ async function open({ job, inBackground }: WorkerStart) {
     { ...job, config: reloadPlugins(job.config) },
     {
       published: job.isServedHere ? publish : undefined,
+      amended(amendment) {
+        send({ amended: amendment });
+        amendments = [amendment.meta.id, amendments[0]];
+        void pruneSnapshots(amendment.folder, amendments).catch(() => {});
+      },
       converting: (path) => (path ? writeSync(marker, path, 0) : ftruncateSync(marker)),
       progress(progress) {
         if (Date.now() - sentAt < PROGRESS_EVERY_MS) return;

@@ -6,14 +6,14 @@ import { plural } from "../../core/plural.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { JobError, SiteError } from "../errors.ts";
 import type { CrawlProgress, CrawlReport } from "./crawl/report.ts";
-import type { Refreshed } from "./crawl/reread.ts";
+import type { Refreshed, RereadRequest } from "./crawl/reread.ts";
 import { readReport, removeOtherScopes, reportStamp } from "./data-folder.ts";
 import type { StoredJob } from "./index-messages.ts";
 import { IndexProcess } from "./index-process.ts";
 import type { CrawlResult } from "./index-site.ts";
 import { Notices } from "./notices.ts";
 import type { Published } from "./publisher.ts";
-import { openStoredSnapshot } from "./store.ts";
+import { amend, openStoredSnapshot, type StoredAmendment } from "./store.ts";
 import { watchFolder } from "./watch-folder.ts";
 
 /** The first wait and the longest. Each is half as long again as the one before. */
@@ -49,13 +49,15 @@ interface IndexerEvents {
 export class Indexer extends EventEmitter<IndexerEvents> {
   readonly status: IndexStatus = {};
   readonly notices = new Notices(async (paths) => {
-    const results = (await this.#process.run({ do: "reread", paths, isPushed: false })) ?? [];
+    const results = (await this.#reread({ paths, isPushed: false })) ?? [];
     return results.flatMap(({ path, status }) => (status === "indexed" || status === "removed" ? path : []));
   });
   readonly #makeJob: () => StoredJob;
   readonly #process: IndexProcess;
   #job: StoredJob;
   #snapshot: Snapshot | undefined;
+  #amendment: StoredAmendment | undefined;
+  #rereads = 0;
   #loading: Promise<void> = Promise.resolve();
   #reportStamp: string | undefined;
   #isCrawling = false;
@@ -75,6 +77,7 @@ export class Indexer extends EventEmitter<IndexerEvents> {
       () => ({ job: this.#job, inBackground: !!this.#snapshot && !this.#snapshot.meta.partial }),
       {
         published: (published) => void this.#load(published),
+        amended: (amendment) => this.#amend(amendment),
         progress: (progress) => {
           this.status.progress = progress;
           this.emit("progress", progress);
@@ -101,7 +104,7 @@ export class Indexer extends EventEmitter<IndexerEvents> {
     const hasMoved = job.out !== before.out;
     if (hasMoved) {
       this.status.isRebuilding = !!this.#snapshot && job.pages === before.pages;
-      this.status.report = undefined;
+      this.status.report = this.#amendment = undefined;
       this.#serve(undefined);
     }
     if (job.config !== before.config) this.#process.restart();
@@ -112,8 +115,7 @@ export class Indexer extends EventEmitter<IndexerEvents> {
 
   /** Reads these pages again now, and resolves once the result is served. */
   async push(paths: string[]): Promise<Refreshed[]> {
-    const results = await this.#process.run({ do: "reread", paths, isPushed: true });
-    await this.#loading;
+    const results = await this.#reread({ paths, isPushed: true });
     if (results) return results;
     this.refresh();
     throw new JobError("No crawl has finished yet. One is under way, and reads these pages.");
@@ -124,6 +126,22 @@ export class Indexer extends EventEmitter<IndexerEvents> {
     clearTimeout(this.#timer);
     clearInterval(this.#following);
     await Promise.all([this.#watcher?.close(), this.#process.close()]);
+  }
+
+  async #reread(request: RereadRequest): Promise<Refreshed[] | undefined> {
+    this.#rereads++;
+    try {
+      return await this.#process.run({ do: "reread", ...request });
+    } finally {
+      // The snapshot now holds all that was read.
+      if (--this.#rereads === 0 && this.#amendment) this.#amend(undefined);
+      await this.#loading;
+    }
+  }
+
+  #amend(amendment: StoredAmendment | undefined): void {
+    this.#amendment = amendment;
+    this.#loading = this.#loading.then(() => this.#serve(this.#snapshot && amend(this.#snapshot, this.#amendment)));
   }
 
   async #rebuild(): Promise<void> {
@@ -221,7 +239,7 @@ export class Indexer extends EventEmitter<IndexerEvents> {
         this.status.report = report;
         this.#reportStamp = stamp;
       }
-      if (isNew) this.#serve(snapshot);
+      if (isNew) this.#serve(amend(snapshot, this.#amendment));
     });
     return this.#loading;
   }

@@ -6,6 +6,8 @@ import type { Reading } from "./crawl/reading.ts";
 import { type CrawlReport, REPORT_VERSION, type Skip } from "./crawl/report.ts";
 import { warningsAbout } from "./crawl/warnings.ts";
 import { rulesOf } from "./job.ts";
+import type { StoredAmendment } from "./store.ts";
+import { writeAmendment } from "./write-amendment.ts";
 import { type Build, writeSnapshot } from "./write-snapshot.ts";
 
 const MAX_WARNINGS = 20;
@@ -18,7 +20,7 @@ export interface Published {
   validators: Map<string, string | undefined>;
 }
 
-type StoredSite = Pick<Build, "job" | "client" | "store" | "version">;
+type StoredSite = Pick<Build, "job" | "client" | "store" | "version" | "giveWay">;
 type OnPublished = (published: Published) => void | Promise<void>;
 
 /** Turns a store's readings into a snapshot and a report. */
@@ -44,6 +46,11 @@ export class Publisher {
       return !skip;
     });
     return { site: pageSetOf(allowed), skipped };
+  }
+
+  amend(changed: Set<string>): Promise<StoredAmendment | undefined> {
+    const { job, store } = this.#site;
+    return writeAmendment(job, store, this.#allowed(store.accepted).site, changed);
   }
 
   async partial(): Promise<void> {

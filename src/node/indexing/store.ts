@@ -34,18 +34,38 @@ const readerOf = (folder: string) => async (path: string) => {
   }
 };
 
-/** So that another thread can open the same snapshot. */
-const folders = new WeakMap<Snapshot, string>();
-export const folderOfSnapshot = (snapshot: Snapshot): string | undefined => folders.get(snapshot);
+export interface StoredAmendment {
+  folder: string;
+  meta: SnapshotMeta;
+  replaces: string[];
+}
+
+/** All that another thread needs to open the same snapshot. */
+export interface SnapshotPlace {
+  folder: string;
+  meta: SnapshotMeta;
+  amendment?: StoredAmendment;
+}
+
+const places = new WeakMap<Snapshot, SnapshotPlace>();
+export const placeOf = (snapshot: Snapshot): SnapshotPlace | undefined => places.get(snapshot);
 
 export async function openStoredSnapshot(folder: string): Promise<Snapshot | undefined> {
   const snapshot = await openSnapshot(readerOf(folder), CACHE_BYTES);
-  if (snapshot) folders.set(snapshot, folder);
+  if (snapshot) places.set(snapshot, { folder, meta: snapshot.meta });
   return snapshot;
 }
 
 export const reopenSnapshot = (folder: string, meta: SnapshotMeta, cacheBytes = CACHE_BYTES): Snapshot =>
   snapshotOf(meta, readerOf(folder), cacheBytes);
+
+/** The same snapshot, and its cache, with this amendment or with none. */
+export function amend(snapshot: Snapshot, stored: StoredAmendment | undefined): Snapshot {
+  const amendment = stored && { snapshot: reopenSnapshot(stored.folder, stored.meta), replaces: stored.replaces };
+  const [amended, place] = [{ ...snapshot, amendment }, places.get(snapshot)];
+  if (place) places.set(amended, { ...place, amendment: stored });
+  return amended;
+}
 
 /** Collects a snapshot's files out of sight. Only `publish` changes what readers see, in one rename. */
 export class SnapshotWriter {
@@ -83,11 +103,16 @@ export class SnapshotWriter {
     return true;
   }
 
+  /** With their digests. */
+  filesIn(folder: string): [string, string][] {
+    return [...this.#files].filter(([name]) => name.startsWith(`${folder}/`));
+  }
+
   /** Takes back the files in one folder. */
   remove(folder: string): void {
     rmSync(join(this.#draft, folder), { recursive: true, force: true });
     this.#folders.clear();
-    for (const name of this.#files.keys()) if (name.startsWith(`${folder}/`)) this.#files.delete(name);
+    for (const [name] of this.filesIn(folder)) this.#files.delete(name);
   }
 
   #place(name: string): string {

@@ -32,6 +32,7 @@ export interface Build {
   isPartial: boolean;
   isAfterCrawl: boolean;
   warn(message: string): void;
+  giveWay(): Promise<void> | undefined;
 }
 
 /** Publishes a snapshot of these pages. If it fails, the folder's last snapshot stays. */
@@ -53,7 +54,7 @@ async function writeFiles(
   writer: SnapshotWriter,
   memory: BuildMemory,
 ): Promise<Omit<SnapshotMeta, "id">> {
-  const { job, client, store, site, isPartial, isAfterCrawl, warn } = build;
+  const { job, client, store, site, isPartial, isAfterCrawl, warn, giveWay } = build;
   const { config, base, root = base } = job;
   const template = templateOf(site.pages, store, memory);
   writer.write(TEMPLATE_FILE, JSON.stringify(template));
@@ -67,6 +68,7 @@ async function writeFiles(
   const summaries: Record<string, unknown> = {};
   for (const pack of packsOf(config)) {
     if (!pack.survey || (pack.survey.asksSite && !isPackChosen(config, pack.id))) continue;
+    await giveWay();
     const findings = [...finished].flatMap(([{ path }, { findings }]) =>
       findings[pack.id] === undefined ? [] : [[path, findings[pack.id]] as const],
     );
@@ -74,6 +76,7 @@ async function writeFiles(
       title,
       description,
       base,
+      giveWay,
       pages,
       aliases: site.aliases,
       findings: new Map(findings),

@@ -13,7 +13,7 @@ import type { Endpoint } from "../../site/meaning/endpoint.ts";
 import { readBinary } from "../binaries.ts";
 import { decodeStream } from "../http/codings.ts";
 import type { Indexer } from "../indexing/indexer.ts";
-import { folderOfSnapshot } from "../indexing/store.ts";
+import { placeOf } from "../indexing/store.ts";
 import type { Log } from "../log.ts";
 import { MeaningProcess } from "../meaning/process.ts";
 import { MarkdownPool } from "./markdown-pool.ts";
@@ -83,15 +83,15 @@ export class LiveSite extends EventEmitter<{ change: []; close: []; crawlFailed:
 
   #set(config: Config, snapshot: Snapshot | undefined): void {
     this.#state = { plan: plan(config, snapshot?.meta, this.#hosting), snapshot };
-    const folder = snapshot && folderOfSnapshot(snapshot);
-    const site: ToolSite | undefined = folder
-      ? { config, base: this.#state.plan.base, folder, meta: snapshot.meta }
-      : undefined;
+    const place = snapshot && placeOf(snapshot);
+    const site: ToolSite | undefined = place && { config, base: this.#state.plan.base, ...place };
     this.#toolSite = site && site.meta.pageCount > MAX_INLINE_PAGES ? JSON.stringify(site) : undefined;
     if (!this.#isClosed) {
       if (this.#toolSite) this.#tools.start();
       const [setting, cacheFile] = [meaningOf(config), this.vectorsCache];
-      this.meaning.follow(setting && { setting, cacheFile, site: cacheFile ? site : undefined });
+      this.meaning.follow(
+        setting && { setting, cacheFile, site: cacheFile && site ? { ...site, amendment: undefined } : undefined },
+      );
     }
     this.emit("change");
   }

@@ -1,11 +1,10 @@
 import { constants, getPriority, setPriority } from "node:os";
 import type { Config } from "../../config/schema.ts";
-import type { SnapshotMeta } from "../../core/snapshot.ts";
 import type { SiteState } from "../../edge/host.ts";
 import { plan } from "../../edge/plan.ts";
 import { runServerTool, serverTools } from "../../edge/server-tools.ts";
 import type { Endpoint } from "../../site/meaning/endpoint.ts";
-import { reopenSnapshot } from "../indexing/store.ts";
+import { amend, reopenSnapshot, type SnapshotPlace } from "../indexing/store.ts";
 import { reloadPlugins } from "../plugins/load.ts";
 
 // Visitors' pages come first. Only Linux gives each thread its own priority.
@@ -29,20 +28,22 @@ export interface ToolAnswer {
   warnings: [topic: string, message: string][];
 }
 
-export interface ToolSite {
+export interface ToolSite extends SnapshotPlace {
   config: Config;
   base: string;
-  folder: string;
-  meta: SnapshotMeta;
 }
 
 let opened: (SiteState & { site: string }) | undefined;
 
 function open(site: string): SiteState {
   if (opened?.site !== site) {
-    const { config, base, folder, meta }: ToolSite = JSON.parse(site);
+    const { config, base, folder, meta, amendment }: ToolSite = JSON.parse(site);
     const snapshot = opened?.snapshot?.meta.id === meta.id ? opened.snapshot : reopenSnapshot(folder, meta);
-    opened = { site, snapshot, plan: plan(reloadPlugins(config), meta, { server: true, base }) };
+    opened = {
+      site,
+      snapshot: amend(snapshot, amendment),
+      plan: plan(reloadPlugins(config), meta, { server: true, base }),
+    };
   }
   return opened;
 }

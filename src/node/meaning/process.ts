@@ -1,5 +1,6 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { EventEmitter } from "node:events";
+import { isDeepStrictEqual } from "node:util";
 import type { Endpoint } from "../../site/meaning/endpoint.ts";
 import type { Log } from "../log.ts";
 import type { MeaningJob, MeaningMessage, MeaningStatus } from "./messages.ts";
@@ -26,7 +27,8 @@ export class MeaningProcess extends EventEmitter<{ status: [MeaningStatus] }> {
 
   /** Without a job, it stops. */
   follow(job?: MeaningJob): void {
-    if (JSON.stringify(job?.setting) !== JSON.stringify(this.#job?.setting)) this.#stop();
+    if (this.#worker && isDeepStrictEqual(job, this.#job)) return;
+    if (!isDeepStrictEqual(job?.setting, this.#job?.setting)) this.#stop();
     this.#job = job;
     if (!job) return;
     this.#worker ??= this.#spawn();

@@ -2,8 +2,9 @@ import { resolveOnSite } from "../../core/access.ts";
 import { jsonLength } from "../../core/paging.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { CallContext, Handlers } from "../../core/tool.ts";
+import { amendedIndex } from "../../text/search/amended.ts";
 import { type Hit, type SearchRequest, searchIndex, wordingsOf } from "../../text/search/query.ts";
-import { openIndex } from "../../text/search/reader.ts";
+import { type IndexReader, openIndex } from "../../text/search/reader.ts";
 import { adviceOnMiss, adviceOnVersion, MAX_HEADINGS } from "./advice.ts";
 import { ownersResult } from "./owner-answers.ts";
 
@@ -13,7 +14,10 @@ type SearchInput = Pick<SearchRequest, "query" | "alternatives" | "version" | "y
   limit?: number;
 };
 
-export const indexIn = (snapshot: Snapshot) => openIndex((name, parse) => snapshot.load(`search/${name}`, parse));
+export async function indexIn(snapshot: Snapshot): Promise<IndexReader> {
+  const [index, { amendment }] = [await openIndex((name, parse) => snapshot.load(`search/${name}`, parse)), snapshot];
+  return amendment ? amendedIndex(index, await indexIn(amendment.snapshot), amendment.replaces) : index;
+}
 
 async function searchSite({ prefix, limit = DEFAULT_LIMIT, ...input }: SearchInput, context: CallContext) {
   const under = prefix ? resolveOnSite(prefix, context) : undefined;

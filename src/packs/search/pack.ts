@@ -78,8 +78,8 @@ export const search: Pack = {
   meaningTexts: passageTexts,
   survey: {
     ignoresOptions: true,
-    finish(site) {
-      buildIndex(site);
+    async finish(site) {
+      await buildIndex(site);
       return {};
     },
   },

@@ -47,7 +47,8 @@ export async function finishSurvey(site: SurveyedSite<ShopFinding>): Promise<Sho
   const products = [...byPath.values()];
   const hasCart = products.some(({ isSold }) => isSold);
   if (!hasCart && products.filter(({ price }) => price !== undefined).length < MIN_LISTED_PRODUCTS) return {};
-  writeCatalog(site, withVariantPages(products));
+  const write = () => writeCatalog(site, withVariantPages(products));
+  await (site.memory?.writeAllOnce(JSON.stringify([products, [...site.aliases]]), write) ?? write());
   return {
     count: products.length,
     hasCart,

@@ -17,9 +17,9 @@ export function markupOf(form: Element, top: Element): Markup<Element> {
     attribute: ({ attribs }, name) => attribs[name],
     parent: (element) => parentOf(element) ?? (element === top ? undefined : top),
     children: ({ children }) =>
-      children.flatMap((child): (Element | string)[] =>
-        isElement(child) ? [child] : isText(child) ? [child.data] : [],
-      ),
+      children
+        .filter((child) => isElement(child) || isText(child))
+        .map((child) => (isText(child) ? child.data : child)),
     byId: (_, id) => findElement(parentOf(form) ?? form, ({ attribs }) => attribs.id === id),
     labels: (control) =>
       labels

@@ -20,29 +20,33 @@ const RECENT_PAGES = 200;
 /** Tokens that wait in memory for the second pass. The rest are fetched again. */
 const MAX_HELD_TOKENS = 16e6;
 
-type IndexedSite = Pick<SurveyedSite<unknown>, "pages" | "aliases" | "write" | "deflate" | "memory">;
+type IndexedSite = Pick<SurveyedSite<unknown>, "pages" | "aliases" | "write" | "deflate" | "memory" | "giveWay">;
 
 /** With the other pages that were looked at, and their digests then. */
 type KeptTokens = PageTokens & { others: [path: string, digest?: string][] };
 
 /** Writes the index files. Equal sites give equal files. */
-export function buildIndex(site: IndexedSite): void {
+export async function buildIndex(site: IndexedSite): Promise<void> {
   const { pages, write, deflate } = site;
   const writeJson = (name: string, value: unknown) => write(name, deflate(jsonBytes(value)));
   const lexicon = new Lexicon(site.memory);
-  let read: ReturnType<typeof readPages>;
+  let read: Awaited<ReturnType<typeof readPages>>;
   try {
-    read = readPages(site, lexicon);
+    read = await readPages(site, lexicon);
   } finally {
     // Remembered tokens mean nothing without it.
     lexicon.save();
   }
   const { used, standings, tokensOf, meanLength, ...counts } = read;
   const inverter = new Inverter(new Vocabulary(lexicon, (token) => used[token] === 1), meanLength);
-  for (const page of pages) inverter.add(tokensOf(page));
+  for (const page of pages) {
+    await site.giveWay?.();
+    inverter.add(tokensOf(page));
+  }
   lexicon.save(used.reduce((sum, flag) => sum + flag, 0));
 
   const lists = inverter.finish();
+  await site.giveWay?.();
   const { languages, mainPages } = findTranslations(pages);
   const otherVersions = findOtherVersions(pages);
   const root: Root = {
@@ -65,7 +69,7 @@ export function buildIndex(site: IndexedSite): void {
 const jsonBytes = (value: unknown) => new TextEncoder().encode(JSON.stringify(value));
 
 /** The first pass: it writes the text, and learns which tokens are used and how long passages are. */
-function readPages(site: IndexedSite, lexicon: Lexicon) {
+async function readPages(site: IndexedSite, lexicon: Lexicon) {
   const { pages, aliases, memory, deflate } = site;
   const outlines = new Map(pages.map((page) => [page.path, { ...outlineOf(site, page), path: page.path, page }]));
   const outlineAt = (path: string) => outlines.get(aliases.get(path) ?? path);
@@ -101,6 +105,7 @@ function readPages(site: IndexedSite, lexicon: Lexicon) {
   let used = new Uint8Array(0);
   let [totalLength, totalTokens] = [0, 0];
   for (const { page, digest } of outlines.values()) {
+    await site.giveWay?.();
     const { shapes, tokens } = tokenise(page);
     totalTokens += tokens.length;
     // Without their ids, which are slices that would keep the page's text alive.

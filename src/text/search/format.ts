@@ -87,6 +87,11 @@ export function packPosting(frequency: number, headingShare: number): number {
 export const frequencyOf = (posting: number) => FREQUENCIES[posting % FREQUENCY_LEVELS] ?? 0;
 export const headingShareOf = (posting: number) => Math.floor(posting / FREQUENCY_LEVELS) / HEADING_LEVELS;
 
+/** Gives in turn a passage's distance from the one before, and its packed posting. */
+export interface Postings {
+  next(): number;
+}
+
 /** Reads numbers of seven bits a byte, low bits first. */
 export class VarintReader {
   readonly bytes: Uint8Array;

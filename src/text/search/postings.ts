@@ -1,6 +1,6 @@
-import { ByteLists } from "./byte-lists.ts";
 import { packPosting } from "./format.ts";
 import type { PageTokens } from "./page-tokens.ts";
+import { PostingLists } from "./posting-lists.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
 /** BM25's b: how far a long passage's counts are scaled down. */
@@ -25,11 +25,12 @@ export interface PostingList {
 export class Inverter {
   readonly #vocabulary: Vocabulary;
   readonly #meanLength: number;
-  readonly #lists: ByteLists;
+  readonly #lists: PostingLists;
+  /** By the place of a term among those of the present passage, so that they stay in the cache. */
   readonly #sums: Float32Array;
-  readonly #counts: Uint32Array;
-  readonly #lastPassages: Uint32Array;
   readonly #seen: Uint32Array;
+  /** By term: its place there, if `#seen` agrees. */
+  readonly #places: Uint32Array;
   #seenCount = 0;
   #passage = 0;
 
@@ -37,11 +38,10 @@ export class Inverter {
     const { length } = vocabulary.terms;
     this.#vocabulary = vocabulary;
     this.#meanLength = meanLength || 1;
-    this.#lists = new ByteLists(length);
+    this.#lists = new PostingLists(length);
     this.#sums = new Float32Array(length * SUMS);
-    this.#counts = new Uint32Array(length);
-    this.#lastPassages = new Uint32Array(length);
     this.#seen = new Uint32Array(length);
+    this.#places = new Uint32Array(length);
   }
 
   add({ shapes, tokens }: PageTokens): void {
@@ -62,40 +62,44 @@ export class Inverter {
 
   /** Sorted by term. */
   finish(): PostingList[] {
+    const lists = this.#lists;
+    lists.flush();
     return this.#vocabulary.terms
-      .map((term, id) => ({ term, count: this.#counts[id] ?? 0, bytes: () => this.#lists.bytesOf(id) }))
+      .map((term, id) => ({ term, count: lists.counts[id] ?? 0, bytes: () => lists.bytesOf(id) }))
       .sort((a, b) => (a.term < b.term ? -1 : 1));
   }
 
   #count(tokens: Uint32Array, from: number, to: number, field: number, scale: number): void {
-    const { starts, termIds, weights } = this.#vocabulary;
-    const sums = this.#sums;
+    const { soleTerms, starts, termIds, weights } = this.#vocabulary;
     for (let at = from; at < to; at++) {
       const token = tokens[at] ?? 0;
-      for (let i = starts[token] ?? 0, end = starts[token + 1] ?? 0; i < end; i++) {
-        const term = termIds[i] ?? 0;
-        const place = term * SUMS;
-        if (!sums[place + IN_TEXT] && !sums[place + IN_HEADING] && !sums[place + IN_TRAIL])
-          this.#seen[this.#seenCount++] = term;
-        sums[place + field] = (sums[place + field] ?? 0) + (weights[i] ?? 0) * scale;
+      const sole = soleTerms[token] ?? -1;
+      if (sole >= 0) this.#addTo(sole, field, scale);
+      else {
+        for (let i = starts[token] ?? 0, end = starts[token + 1] ?? 0; i < end; i++)
+          this.#addTo(termIds[i] ?? 0, field, (weights[i] ?? 0) * scale);
       }
     }
+  }
+
+  #addTo(term: number, field: number, amount: number): void {
+    let place = this.#places[term] ?? 0;
+    if (place >= this.#seenCount || this.#seen[place] !== term) {
+      place = this.#places[term] = this.#seenCount++;
+      this.#seen[place] = term;
+    }
+    this.#sums[place * SUMS + field] = (this.#sums[place * SUMS + field] ?? 0) + amount;
   }
 
   #post(headingScale: number): void {
     const [sums, lists, passage] = [this.#sums, this.#lists, this.#passage++];
     for (let i = 0; i < this.#seenCount; i++) {
-      const term = this.#seen[i] ?? 0;
-      const place = term * SUMS;
-      const heading = Math.min(1, sums[place + IN_HEADING] ?? 0);
-      const trail = Math.min(1, sums[place + IN_TRAIL] ?? 0);
-      const frequency = (sums[place + IN_TEXT] ?? 0) + Math.max(heading * HEADING_WEIGHT, trail * TRAIL_WEIGHT);
-      lists.pushVarint(term, passage - (this.#lastPassages[term] ?? 0));
-      lists.pushVarint(term, packPosting(frequency, heading * headingScale));
-      this.#lastPassages[term] = passage;
-      this.#counts[term] = (this.#counts[term] ?? 0) + 1;
-      sums[place + IN_TEXT] = sums[place + IN_HEADING] = sums[place + IN_TRAIL] = 0;
+      const heading = Math.min(1, sums[i * SUMS + IN_HEADING] ?? 0);
+      const trail = Math.min(1, sums[i * SUMS + IN_TRAIL] ?? 0);
+      const frequency = (sums[i * SUMS + IN_TEXT] ?? 0) + Math.max(heading * HEADING_WEIGHT, trail * TRAIL_WEIGHT);
+      lists.add(this.#seen[i] ?? 0, passage, packPosting(frequency, heading * headingScale));
     }
+    sums.fill(0, 0, this.#seenCount * SUMS);
     this.#seenCount = 0;
   }
 }

@@ -8,6 +8,7 @@ import {
   INDEX_VERSION,
   isMirrored,
   listFile,
+  type Postings,
   ROOT_FILE,
   type Root,
   type StoredPassage,
@@ -55,7 +56,7 @@ export async function openIndex(loadFile: LoadFile) {
     shardOf: (term: string) => rangeOf(root.shardStarts, term),
     shard: (shard: number) => load(shardFile(shard), parseShard),
     catalog: () => load(CATALOG_FILE, parseJson<CatalogEntry[]>),
-    async postings({ list, shard, offset }: Entry): Promise<VarintReader> {
+    async postings({ list, shard, offset }: Entry): Promise<Postings> {
       return list ? new VarintReader(await load(listFile(list), (bytes) => bytes)) : new VarintReader(shard, offset);
     },
     async block(block: number): Promise<(passage: number) => StoredPassage | undefined> {

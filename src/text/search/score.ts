@@ -1,4 +1,4 @@
-import { frequencyOf, headingShareOf, LISTING, type VarintReader } from "./format.ts";
+import { frequencyOf, headingShareOf, LISTING, type Postings } from "./format.ts";
 import type { Form, QueryTerm } from "./lookup.ts";
 import type { IndexReader } from "./reader.ts";
 
@@ -23,7 +23,7 @@ const LEAST_SHARE = 0.15;
 /** A listing is shown only where no page that it points at does much better. */
 const LEAST_LISTING_SHARE = 0.5;
 
-type ReadForm = Form & { postings?: VarintReader };
+type ReadForm = Form & { postings?: Postings };
 
 export interface Candidate {
   passage: number;

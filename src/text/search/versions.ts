@@ -25,8 +25,10 @@ export function findOtherVersions(pages: Pick<PageDocument, "path">[]): OtherVer
     version: VERSION_FOLDER.exec(path)?.[1]?.toLowerCase().replace(/^v/, "") ?? "",
   }));
   const current = new Map<string, string>();
-  for (const { key, version } of marked)
-    if (byCurrency(version, current.get(key) ?? version) <= 0) current.set(key, version);
+  for (const { key, version } of marked) {
+    const known = current.get(key);
+    if (known === undefined || byCurrency(version, known) <= 0) current.set(key, version);
+  }
   return marked.flatMap(({ page, key, version }) => (current.get(key) === version ? [] : { page, version }));
 }
 

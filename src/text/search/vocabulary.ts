@@ -13,6 +13,8 @@ export class Vocabulary {
   readonly weights: Float64Array;
   /** By token: the sum of the weights of its terms as written. */
   readonly lengths: Float64Array;
+  /** By token: its term, if it has just one and in full weight, as most have. Otherwise -1. */
+  readonly soleTerms: Int32Array;
   readonly #termIds = new Map<string, number>();
 
   constructor(lexicon: Lexicon, isUsed: (token: number) => boolean) {
@@ -24,6 +26,7 @@ export class Vocabulary {
     const termIds = new NumberList();
     const weights: number[] = [];
     this.starts = new Uint32Array(written.length + 1);
+    this.soleTerms = new Int32Array(written.length).fill(-1);
     this.lengths = Float64Array.from(written, (terms) => terms.reduce((sum, { weight }) => sum + weight, 0));
     for (const [token, terms] of written.entries()) {
       for (const { id, weight } of [...terms]) {
@@ -35,6 +38,7 @@ export class Vocabulary {
         termIds.push(id);
         weights.push(weight);
       }
+      if (terms.length === 1 && terms[0]?.weight === 1) this.soleTerms[token] = terms[0].id;
       this.starts[token + 1] = weights.length;
     }
     this.termIds = termIds.view();

@@ -69,8 +69,8 @@ export async function reread(connection: Connection, { paths, isPushed }: Reread
     if (!isPage(now)) return { path, status: before ? "removed" : "skipped", detail };
     return { path, status: stateOf(now) === stateOf(before) ? "unchanged" : "indexed" };
   });
-  const hasChanged = [...readings].some(
-    ([path, now]) => stateOf(now) !== stateOf(store.accepted.get(path) ?? store.staged.get(path)),
+  const changed = [...readings].flatMap(([path, now]) =>
+    stateOf(now) === stateOf(store.accepted.get(path) ?? store.staged.get(path)) ? [] : path,
   );
-  return { readings, results, hasChanged };
+  return { readings, results, changed };
 }

@@ -19,7 +19,7 @@ import {
   type StoredProducts,
 } from "./format.ts";
 
-type Site = Pick<SurveyedSite<unknown>, "aliases" | "write" | "deflate">;
+type Site = Pick<SurveyedSite<unknown>, "aliases" | "write" | "deflate" | "giveWay">;
 
 /** What says which thing it is goes in the title, and the rest in the text. */
 function pageOf({
@@ -75,7 +75,7 @@ function productFiles(products: Product[], aliases: Site["aliases"]): Map<string
   return files;
 }
 
-export function writeCatalog({ aliases, write, deflate }: Site, unsorted: Product[]): void {
+export async function writeCatalog({ aliases, write, deflate, giveWay }: Site, unsorted: Product[]): Promise<void> {
   const rank = ({ price }: Product) => price ?? Number.MAX_VALUE;
   const products = unsorted.toSorted((a, b) => rank(a) - rank(b) || (a.path < b.path ? -1 : 1));
   const writeJson = (name: string, value: unknown) =>
@@ -89,7 +89,8 @@ export function writeCatalog({ aliases, write, deflate }: Site, unsorted: Produc
     writeJson(cardsFile(first), cards);
   }
   for (const [name, file] of productFiles(products, aliases)) writeJson(name, file);
-  buildIndex({
+  await buildIndex({
+    giveWay,
     pages: products.map(pageOf),
     aliases: new Map(),
     deflate,
