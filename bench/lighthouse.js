@@ -1,5 +1,5 @@
 // Whether `toolfront check` and Lighthouse's WebMCP audits say the same of the faulty pages and the example sites.
-// Needs Node 22.19 or later. Exits with 1 when they differ.
+// Then all its agentic audits on the site of `npm start`. Needs Node 22.19 or later. Exits with 1 on a difference or a failure.
 import { execFile } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
@@ -79,7 +79,8 @@ const port = await freePort();
 const browser = await launchChromium({}, { args: [...chromiumOptions().args, `--remote-debugging-port=${port}`] });
 const rows = [];
 const differences = [];
-for (const [site, origin, paths] of await startSites()) {
+const sites = await startSites();
+for (const [site, origin, paths] of sites) {
   for (const path of paths) {
     const { lhr } = await lighthouse(origin + path, { port, onlyAudits: AUDITS, enableErrorReporting: false });
     if (lhr.runtimeError) throw new Error(`Lighthouse failed on ${site} ${path}: ${lhr.runtimeError.message}`);
@@ -98,6 +99,8 @@ for (const [site, origin, paths] of await startSites()) {
     });
   }
 }
+const [, company] = sites.find(([site]) => site === "company");
+const { lhr } = await lighthouse(company, { port, onlyCategories: ["agentic-browsing"], enableErrorReporting: false });
 await browser.close();
 console.log("Each cell is Lighthouse | check.");
 console.table(rows);
@@ -107,4 +110,10 @@ judge(
   `${differences.length} differences on ${rows.length} pages`,
   differences.length === 0,
 );
+for (const { id, score, scoreDisplayMode, details } of Object.values(lhr.audits)) {
+  // A page with no form has nothing for that audit to judge. Every other one must apply.
+  const passes =
+    score === 1 || scoreDisplayMode === "informative" || (id.startsWith("webmcp-form") && !details?.items?.length);
+  judge(`${id} on the example site`, passes ? scoreDisplayMode : JSON.stringify(details ?? scoreDisplayMode), passes);
+}
 process.exit();

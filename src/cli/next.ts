@@ -13,6 +13,6 @@ export function nextCommand(program: Command): void {
     .addOption(verboseOption())
     .action(async (folder: string, { distDir, verbose }: { distDir: string; verbose?: boolean }) => {
       const { indexNextApp } = await import("../adapters/next/build.ts");
-      await indexNextApp(resolve(folder), distDir, log, verbose).catch(explainFileError);
+      await indexNextApp(resolve(folder), distDir, log, { verbose }).catch(explainFileError);
     });
 }

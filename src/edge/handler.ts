@@ -8,12 +8,13 @@ import { discard, errorResponse, tooManyRequests } from "./responses.ts";
 import { findRoute } from "./router.ts";
 
 /** `client` is the visitor's network address. Without it, all visitors share one rate limit. */
-export type EdgeHandler = (request: Request, next: Next, client?: string) => Promise<Response>;
+export type EdgeHandler = (request: Request, next: Next, client?: string | null) => Promise<Response>;
 
 /** All of Toolfront's HTTP behaviour, on Web APIs alone. */
 export function createEdgeHandler(host: EdgeHost): EdgeHandler {
   const limiter = createRateLimiter();
-  return async (request, next, client = "") => {
+  return async (request, next, address) => {
+    const client = address ?? "";
     // Some runtimes upgrade only the very request that they made.
     if (isWebSocketUpgrade(request)) return next(request);
     let visit: Visit;

@@ -5,7 +5,7 @@ import { createReadyHost, type Deployment } from "./ready-host.ts";
 import { withoutFollowing, withTrueEncoding } from "./requests.ts";
 
 /** `next` answers for the site. `clientAddress` keys the rate limit; without it, all visitors share one. */
-export type ServerlessHandler = (request: Request, next: Next, clientAddress?: string) => Promise<Response>;
+export type ServerlessHandler = (request: Request, next: Next, clientAddress?: string | null) => Promise<Response>;
 
 interface Runtime {
   env?: Record<string, unknown>;

@@ -64,7 +64,7 @@ test("the site's own tools are told from Toolfront's, and ways round the proxy a
   const refusal = async (path) => (await site.api("check", { path })).error.message;
   expect(await refusal(other.url)).toContain(`Only pages of ${site.url}`);
   expect(await refusal(other.url.replace("http:", ""))).toContain(`Only pages of ${site.url}`);
-  expect(await refusal("/logout")).toContain("may change something");
+  expect(await refusal("/logout")).toContain("seems to change something");
   expect(await refusal("/teas")).toContain("its visitors leave this server");
   expect(other.requests).toEqual([]);
 });

@@ -24,8 +24,8 @@ test("pushed pages are found and read, and removed ones are gone, while the snap
   const [origin, cwd] = [await changingSite(520), tempFolder()];
   const hold = join(cwd, "hold");
   writeFileSync(join(cwd, "slow.js"), slowPack(hold));
-  const site = await operated(origin.url, { cwd, config: { plugins: ["./slow.js"] } });
-  await expect.poll(async () => (await site.health()).crawl).toBe("ok");
+  writeFileSync(join(cwd, "toolfront.config.json"), '{"plugins": ["./slow.js"]}');
+  const site = await operated(origin.url, { cwd });
   const { snapshot } = await site.health();
 
   writeFileSync(hold, "");

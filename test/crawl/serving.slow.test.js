@@ -55,6 +55,8 @@ test("pages are served during the crawl; a timer refreshes; a restart answers at
   routes["/slow"] = htmlPage("Slow", "<p>Samovars</p>");
   release();
   await expect.poll(() => titles(first, "samovars")).toEqual(["Slow"]);
+  // The report follows its snapshot.
+  await first.waitFor(/Indexed 2 pages/);
   await first.stop();
   await origin.close();
 

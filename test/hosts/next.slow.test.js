@@ -100,6 +100,25 @@ it("works with the Pages Router, under a base path and with a nonce", PATIENT, a
   expect((await raw(`${server.url}/shop/plans/`)).text).toMatch(/bridge\.js"[^>]* nonce="abc"/);
 });
 
+it("hands a host's build adapter the snapshot with the route", PATIENT, async () => {
+  const adapterPath = join(tempFolder(), "adapter.cjs");
+  writeFileSync(
+    adapterPath,
+    `module.exports = { name: "stand-in", onBuildComplete: ({ outputs }) =>
+      require("node:fs").writeFileSync("packed.json", JSON.stringify(outputs.pagesApi.flatMap(({ assets }) => Object.values(assets)))) };`,
+  );
+  const root = pagesRouterProject({ adapterPath });
+  await buildNext(root);
+  const packed = JSON.parse(readFileSync(join(root, "packed.json"), "utf8"));
+  const { id } = JSON.parse(
+    readFileSync(
+      packed.find((file) => file.endsWith("next-snapshot/snapshot.json")),
+      "utf8",
+    ),
+  );
+  expect(packed).toContain(join(root, ".toolfront/next-snapshot", id, "search/root.bin"));
+});
+
 it("gives an export the static tools", PATIENT, async () => {
   const root = appRouterProject({ output: "export" });
   await buildNext(root, ["build", "out"]);

@@ -41,7 +41,9 @@ export async function expectSame({ url, base = "", isStatic, hasLayoutTag, ownTo
   expect((await raw(url + skills[0].url)).text).toContain("`search_site`");
   if (isStatic) return;
 
-  expect((await get("/plans/", { accept: "text/markdown" })).text).toContain("# Service plans");
+  expect((await get("/guide/descaling/", { accept: "text/markdown" })).text).toMatch(
+    /^## .*\n\nBoil one part vinegar/m,
+  );
   for (const generation of GENERATIONS) {
     const { structuredContent } = await (await endpointClient(generation, { url: home })).call("search_site", {
       query: "kettle",

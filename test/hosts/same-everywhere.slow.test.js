@@ -79,7 +79,7 @@ const HOSTS = {
     const handle = (await import(pathToFileURL(outfile).href)).toolfront({ snapshot: join(cwd, "snapshot") });
     const files = await serveFiles(join(cwd, "public"));
     const next = (request) => fetch(new Request(request.url.replace(/^http:\/\/[^/]+/, files), request));
-    return startOrigin(listenerOf((request) => handle(request, next)));
+    return startOrigin(listenerOf((request) => handle(request, next, request.headers.get("x-real-ip"))));
   },
 };
 

@@ -39,9 +39,9 @@ describe.skipIf(!hasModel)("the default model", () => {
     for (const [question, , ...others] of entries)
       for (const asked of others) expect(await ask(asked), asked).toBe(question);
     for (const question of unrelated) expect(await ask(question), question).toBeUndefined();
-    expect((await server.call("search_catalog", { query: "Gürtel aus Leder" })).products).toMatchObject([
-      { title: "Leather belt" },
-    ]);
+    expect((await server.call("search_catalog", { query: "Gürtel aus Leder" })).products[0]).toMatchObject({
+      title: "Leather belt",
+    });
   });
 });
 

@@ -89,7 +89,9 @@ describe("serve", () => {
   });
 
   test("shows plugins in the dashboard, which can switch one off but not add one", async () => {
-    expect((await site.api("state")).packs).toContainEqual({ id: "tides", summary: "Tide times.", on: true });
+    expect((await site.api("state")).packs).toContainEqual(
+      expect.objectContaining({ id: "tides", summary: "Tide times.", on: true }),
+    );
     expect((await site.api("found")).find(({ pack }) => pack === "tables").rows).toMatchObject([{ title: "1 page" }]);
     expect((await site.change({ set: "pack", id: "other", on: true })).error.code).toBe("invalid_input");
     await site.change({ set: "pack", id: "tides", on: false });

@@ -1,6 +1,7 @@
 import site from "virtual:toolfront";
 import { fromBase64 } from "@exodus/bytes/base64.js";
 import type { APIContext, MiddlewareHandler } from "astro";
+import { assetFolderOf } from "../../config/derived.ts";
 import { notFound } from "../../edge/responses.ts";
 import { createServerlessHandler } from "../../edge/serverless.ts";
 
@@ -25,10 +26,21 @@ function addressOf(context: APIContext): string | undefined {
   }
 }
 
+/** Astro puts `localhost` in the place of a host that `security.allowedDomains` lacks, and results would link there. */
+function withVisitedHost(request: Request): Request {
+  const { protocol, hostname, pathname, search } = new URL(request.url);
+  const visited = hostname === "localhost" && URL.parse(`${protocol}//${request.headers.get("host") ?? ""}`);
+  if (!visited) return request;
+  // The body is ours only on our own routes. Elsewhere the page reads it, from the original.
+  const isOwn = pathname.startsWith(`${site?.base}${site && assetFolderOf(site.config)}/`);
+  const { method, headers, signal } = request;
+  return new Request(visited.origin + pathname + search, isOwn ? request : { method, headers, signal });
+}
+
 export const onRequest: MiddlewareHandler = (context, next) => {
   // A file that is built ahead is the site's own, and only a page gains anything.
   if (!handle || (context.isPrerendered && /\.(?!html$)\w+$/.test(context.url.pathname))) return next();
-  const request = context.isPrerendered ? new Request(context.request.url) : context.request;
+  const request = context.isPrerendered ? new Request(context.request.url) : withVisitedHost(context.request);
   const { pathname } = new URL(request.url);
   return handle(
     request,

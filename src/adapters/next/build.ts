@@ -42,7 +42,16 @@ function tracesIn(dist: string): string[] {
   return folders.flatMap(filesIn).filter((file) => file.endsWith(".nft.json"));
 }
 
-export async function indexNextApp(folder: string, distDir: string, log: Log, verbose?: boolean): Promise<void> {
+/** In the build's folder, once a host's adapter has packed the snapshot, which must then stay as it is. */
+const PACKED_MARK = "toolfront-packed";
+
+/** Returns the snapshot's files. */
+export async function indexNextApp(
+  folder: string,
+  distDir: string,
+  log: Log,
+  { verbose = false, isWithinBuild = false } = {},
+): Promise<string[]> {
   const dist = join(folder, distDir);
   const built = readJson<BuiltApp>(join(dist, "required-server-files.json"));
   if (!built)
@@ -52,19 +61,26 @@ export async function indexNextApp(folder: string, distDir: string, log: Log, ve
   if (built.config.output === "export")
     throw new ConfigError("An export has no server. Run `toolfront build out` instead.");
   const { config, base }: NextSite = JSON.parse(built.config.env.TOOLFRONT_SITE);
-  if (!config.enabled) return log.info("Toolfront is switched off, so nothing was indexed.");
+  if (!config.enabled) {
+    log.info("Toolfront is switched off, so nothing was indexed.");
+    return [];
+  }
   const traces = tracesIn(dist);
   if (traces.length === 0)
     throw new ConfigError(`The app has no route at ${ROUTE}/[[...path]]. Add it, and build again.`);
 
   const out = join(folder, SNAPSHOT_FOLDER);
-  prepareDataFolder(dirname(out));
-  rmSync(out, { recursive: true, force: true });
-  const next = createRequire(join(folder, "package.json")).resolve("next/dist/bin/next");
-  const paths = pathsIn(dist, base, !!built.config.trailingSlash);
-  const argsFor = (port: string) => [next, "start", "--hostname", "127.0.0.1", "--port", port];
-  const { pageCount } = await indexApp({ argsFor, folder, base, paths }, { config, out, log, verbose });
-  if (pageCount === 0) throw new JobError("The app has no page that may be indexed. --verbose says why.");
+  if (!existsSync(join(dist, PACKED_MARK))) {
+    prepareDataFolder(dirname(out));
+    rmSync(out, { recursive: true, force: true });
+    const next = createRequire(join(folder, "package.json")).resolve("next/dist/bin/next");
+    const paths = pathsIn(dist, base, !!built.config.trailingSlash);
+    const argsFor = (port: string) => [next, "start", "--hostname", "127.0.0.1", "--port", port];
+    const { pageCount } = await indexApp({ argsFor, folder, base, paths }, { config, out, log, verbose });
+    if (pageCount === 0) throw new JobError("The app has no page that may be indexed. --verbose says why.");
+    log.info(`The app's tools now answer from ${plural(pageCount, "page")}, kept in ${SNAPSHOT_FOLDER}.`);
+  }
+  if (isWithinBuild) writeFileSync(join(dist, PACKED_MARK), "");
 
   for (const trace of traces) {
     const { files = [], ...rest } = readJson<{ files: string[] }>(trace) ?? {};
@@ -79,5 +95,5 @@ export async function indexNextApp(folder: string, distDir: string, log: Log, ve
     rmSync(copy, { recursive: true, force: true });
     cpSync(out, copy, { recursive: true });
   }
-  log.info(`The app's tools now answer from ${plural(pageCount, "page")}, kept in ${SNAPSHOT_FOLDER}.`);
+  return filesIn(out);
 }

@@ -1,3 +1,5 @@
+import { createRequire } from "node:module";
+import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { basePath } from "../../config/derived.ts";
 import { ConfigError } from "../../config/parse.ts";
@@ -5,7 +7,7 @@ import { DOCUMENTS, discoveryLinks, documentsOf } from "../../edge/discovery/add
 import { hasRobotsPolicy, ROBOTS_PATH } from "../../edge/discovery/robots.ts";
 import { type Plan, plan } from "../../edge/plan.ts";
 import { configOf, type ToolfrontOptions } from "../../node/embed/options.ts";
-import { type NextSite, type NextTag, OWN_REQUEST, ROUTE, SNAPSHOT_FOLDER } from "./names.ts";
+import { HOST_ADAPTER_ENV, type NextSite, type NextTag, OWN_REQUEST, ROUTE } from "./names.ts";
 
 type Rewrites = Partial<Record<"beforeFiles" | "afterFiles" | "fallback", object[]>>;
 
@@ -15,7 +17,7 @@ interface NextSettings {
   output?: string;
   env?: Record<string, string | undefined>;
   transpilePackages?: string[];
-  outputFileTracingIncludes?: Record<string, string[]>;
+  adapterPath?: string;
   rewrites?(): object[] | Rewrites | Promise<object[] | Rewrites>;
   headers?(): object[] | Promise<object[]>;
 }
@@ -47,6 +49,12 @@ function rewritesOf(planned: Plan): Required<Omit<Rewrites, "fallback">> {
     ],
     afterFiles: [...documents, to("/llms.txt"), to("/llms-full.txt"), to(`/:path((?!${ROUTE.slice(1)}/).*\\.md)`)],
   };
+}
+
+function standBeforeAdapter({ adapterPath = process.env.NEXT_ADAPTER_PATH }: NextSettings): NextSettings | undefined {
+  if (!adapterPath) return undefined;
+  process.env[HOST_ADAPTER_ENV] = createRequire(resolve("package.json")).resolve(adapterPath);
+  return { adapterPath: fileURLToPath(new URL("./host-adapter.js", import.meta.url)) };
 }
 
 function extend(next: NextSettings, phase: string, options: Pick<ToolfrontOptions, "config">): NextSettings {
@@ -88,7 +96,7 @@ function extend(next: NextSettings, phase: string, options: Pick<ToolfrontOption
   ];
   return {
     ...tagged,
-    outputFileTracingIncludes: { ...next.outputFileTracingIncludes, [`${ROUTE}/**`]: [`./${SNAPSHOT_FOLDER}/**/*`] },
+    ...(phase === "phase-production-build" && standBeforeAdapter(next)),
     async rewrites() {
       const given = (await next.rewrites?.()) ?? [];
       const {

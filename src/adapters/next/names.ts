@@ -8,6 +8,9 @@ export const SNAPSHOT_FOLDER = ".toolfront/next-snapshot";
 /** Marks the route's own requests to the app, which no rewrite may send back to it. */
 export const OWN_REQUEST = "x-toolfront-own";
 
+/** The path of the host's own adapter, while ours stands in its place. */
+export const HOST_ADAPTER_ENV = "TOOLFRONT_HOST_ADAPTER";
+
 /** Next.js writes this into the route's code, as TOOLFRONT_SITE. */
 export interface NextSite {
   config: Config;

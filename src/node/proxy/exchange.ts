@@ -52,7 +52,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
     );
     const body = hasBody(req) ? req : null;
     if (body) req.setTimeout(Math.max(plan.config.proxy.idleSeconds, plan.config.proxy.timeoutSeconds + 2) * 1000);
-    this.#request = { ...request, body, upgrade: upgrade ? "websocket" : null };
+    this.#request = Object.assign(request, { body, upgrade: upgrade ? "websocket" : null });
     this.#mayRetry = !body && (request.method === "GET" || request.method === "HEAD");
   }
 
