@@ -1,3 +1,4 @@
+import { concat } from "../core/bytes.ts";
 import type { SurveyedSite } from "../core/pack.ts";
 import type { PageDocument } from "../core/page-document.ts";
 import { decodePath } from "../core/paths.ts";
@@ -98,18 +99,17 @@ function fullTextEntry({ title, path, markdown }: PageDocument): string {
 }
 
 /** Every page's Markdown in one file. Past the limit the least important pages are left out, and the file says so. */
-export function fullText(site: Site, ranked: PageDocument[]): string {
+export function fullText(site: Site, ranked: PageDocument[]): Uint8Array {
   const encoder = new TextEncoder();
-  const kept = new Map<PageDocument, string>();
+  const kept = new Map<PageDocument, Uint8Array>();
   // The header is far shorter than this.
   let room = MAX_FULL_TEXT_BYTES - 8192;
   for (const page of ranked) {
     // Once the file is full, the rest need not be read.
     if (outlineOf(site, page).length + MIN_ENTRY_BYTES > room) continue;
-    const entry = fullTextEntry(page);
-    const size = encoder.encode(entry).length;
-    if (size > room) continue;
-    room -= size;
+    const entry = encoder.encode(fullTextEntry(page));
+    if (entry.length > room) continue;
+    room -= entry.length;
     kept.set(page, entry);
   }
   const cut = ranked.length - kept.size;
@@ -118,5 +118,5 @@ export function fullText(site: Site, ranked: PageDocument[]): string {
     "are left out: the deepest and least linked. Each page is also served as Markdown, at its address plus `.md`.";
   const header = [...llmsHeader(site), ...(cut > 0 ? [notice] : [])].join("\n\n");
   const entries = site.pages.flatMap((page) => kept.get(page) ?? []);
-  return `${header}${entries.join("")}\n`;
+  return concat([encoder.encode(header), ...entries, encoder.encode("\n")]);
 }

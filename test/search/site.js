@@ -7,7 +7,7 @@ import { parseHtmlText } from "../../src/text/html.ts";
 import { convertPage } from "../../src/text/page.ts";
 
 export const ORIGIN = "https://example.com";
-export const [tool] = search.plan({}, {}).tools;
+export const [tool] = search.plan({}, { summary: { hasVersions: true } }).tools;
 
 export function page(path, title, body, { lang, ...fields } = {}) {
   const html = `<html${lang ? ` lang="${lang}"` : ""}><title>${title}</title><main><h1>${title}</h1>${body}</main>`;
@@ -15,10 +15,10 @@ export function page(path, title, body, { lang, ...fields } = {}) {
 }
 
 /** The index files of these pages, by name. */
-export function indexOf(pages) {
+export async function indexOf(pages) {
   const files = new Map();
   const sorted = pages.toSorted((a, b) => (a.path < b.path ? -1 : 1));
-  search.survey.finish(
+  await search.survey.finish(
     {
       pages: sorted,
       aliases: new Map(),
@@ -49,4 +49,4 @@ export async function searcherOf(files, { exclude = [], base = "/", maxChars = 6
   return { call, find, reads };
 }
 
-export const siteOf = (pages, options) => searcherOf(indexOf(pages), options);
+export const siteOf = async (pages, options) => searcherOf(await indexOf(pages), options);

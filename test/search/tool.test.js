@@ -12,7 +12,7 @@ const PAGES = [
   post("/caf%C3%A9/menu"),
   post("/members/list", "2025-01-01"),
 ];
-const files = indexOf(PAGES);
+const files = await indexOf(PAGES);
 
 describe("filters", async () => {
   const site = await searcherOf(files, { exclude: ["/members"] });
@@ -56,7 +56,7 @@ test("results follow the output schema and shrink to the size limit", async () =
 });
 
 test("equal sites give equal files", async () => {
-  expect(indexOf(structuredClone(PAGES))).toEqual(files);
+  expect(await indexOf(structuredClone(PAGES))).toEqual(files);
 });
 
 test("a site with no pages, or only empty ones, can be searched", async () => {
@@ -93,7 +93,7 @@ describe("on an index of many files", async () => {
     jsonLd: [],
     date: i === 1234 ? "2020-01-01" : undefined,
   }));
-  const many = indexOf(pages);
+  const many = await indexOf(pages);
 
   test("every shard and block is reached", async () => {
     const site = await searcherOf(many);

@@ -1,5 +1,7 @@
 // The owner's policy for crawlers, added to the site's own robots.txt.
+
 import type { Config } from "../../config/schema.ts";
+import { concat } from "../../core/bytes.ts";
 import { shortHash } from "../../core/hash.ts";
 import { readLimited } from "../../core/streams.ts";
 import type { Visit } from "../host.ts";
@@ -44,7 +46,7 @@ export async function robotsRoute(visit: Visit): Promise<Response> {
   const own = await readLimited(body || null, MAX_ROBOTS_BYTES);
   const text = new TextDecoder().decode(own);
   const added = robotsAddition(visit.plan.config, text);
-  const whole = Uint8Array.from([...own, ...new TextEncoder().encode(added)]);
+  const whole = concat([own, new TextEncoder().encode(added)]);
   return fileResponse(visit.request, {
     type: "text/plain; charset=utf-8",
     version: shortHash(text + added),

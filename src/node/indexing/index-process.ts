@@ -78,6 +78,7 @@ export class IndexProcess {
       stdio: ["ignore", "inherit", "pipe", "ipc"],
       execArgv: [
         "--heap-growing-percent=40",
+        "--expose-gc",
         // Helper threads cost a tenth more CPU, and take it from the visitors' core.
         "--single-threaded-gc",
         // The others, such as --inspect or --watch, are meant for the server.

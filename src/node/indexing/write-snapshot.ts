@@ -22,6 +22,9 @@ import { SnapshotWriter } from "./store.ts";
 /** Its files are the site's pages, which every host reads. */
 const ESSENTIAL_PACK = "content";
 
+/** The last pack's buffers would otherwise lie about while the next one makes its own. */
+const COLLECT_PAST_BYTES = 2 ** 26;
+
 export interface Build {
   job: IndexJob;
   client: SiteClient;
@@ -69,6 +72,7 @@ async function writeFiles(
   for (const pack of packsOf(config)) {
     if (!pack.survey || (pack.survey.asksSite && !isPackChosen(config, pack.id))) continue;
     await giveWay();
+    if (process.memoryUsage().external > COLLECT_PAST_BYTES) globalThis.gc?.();
     const findings = [...finished].flatMap(([{ path }, { findings }]) =>
       findings[pack.id] === undefined ? [] : [[path, findings[pack.id]] as const],
     );

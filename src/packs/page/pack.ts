@@ -14,7 +14,7 @@ export const page: Pack<PageOptions, PageSettings> = {
       {
         name: "navigate_to_page",
         description: "Open a page of this site in the visitor's tab.",
-        inputSchema: inputOf({ path: { type: "string", description: "Path or URL on this site" } }, ["path"]),
+        inputSchema: inputOf({ path: { type: "string", description: "Path or URL" } }, ["path"]),
         ...IN_PAGE,
       },
       {

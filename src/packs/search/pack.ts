@@ -12,11 +12,12 @@ import { DEFAULT_LIMIT, handlers, indexIn } from "./handlers.ts";
 
 const MAX_QUERY_CHARS = 1000;
 const MAX_ALTERNATIVES = 5;
+const NAME = "search_site";
 const TEXT: JsonSchema = { type: "string" };
 const QUERY: JsonSchema = { type: "string", maxLength: MAX_QUERY_CHARS };
 
-const searchSite: ToolSpec = {
-  name: "search_site",
+const searchSite = (hasVersions?: boolean): ToolSpec => ({
+  name: NAME,
   description:
     "Search this site's sections by question, keywords or code name. Read a url with {tool:read_markdown_page}.",
   inputSchema: inputOf({
@@ -27,7 +28,7 @@ const searchSite: ToolSpec = {
       maxItems: MAX_ALTERNATIVES,
       description: "In the site's terms and language",
     },
-    version: { type: "string", maxLength: 40, description: "Of a manual" },
+    ...(hasVersions && { version: { type: "string", maxLength: 40, description: "Of a manual" } }),
     year: { type: "integer", minimum: 1, description: "Published" },
     prefix: { type: "string", maxLength: MAX_URL_LENGTH, description: "Start of the path" },
     lang: { type: "string", description: "Language code" },
@@ -53,7 +54,7 @@ const searchSite: ToolSpec = {
   lookup: "query",
   effect: "read",
   runs: "anywhere",
-};
+});
 
 /** A listing only points at other text, and gets no vector. */
 async function passageTexts({ snapshot }: { snapshot: Snapshot }): Promise<string[]> {
@@ -66,21 +67,20 @@ async function passageTexts({ snapshot }: { snapshot: Snapshot }): Promise<strin
   return texts;
 }
 
-export const search: Pack = {
+const options = z.strictObject({ meaning: meaningSetting });
+
+export const search: Pack<z.infer<typeof options>, unknown, { hasVersions?: true }> = {
   id: "search",
   summary: "Full-text search in any language, with hits that point at sections.",
-  options: z.strictObject({ meaning: meaningSetting }),
-  plan: (_, { answers = [] }) => ({
-    tools: [answers.length > 0 ? { ...searchSite, data: answers } : searchSite],
-    searchTool: searchSite.name,
+  options,
+  plan: (_, { answers = [], summary }) => ({
+    tools: [{ ...searchSite(summary?.hasVersions), ...(answers.length > 0 && { data: answers }) }],
+    searchTool: NAME,
   }),
   handlers,
   meaningTexts: passageTexts,
   survey: {
     ignoresOptions: true,
-    async finish(site) {
-      await buildIndex(site);
-      return {};
-    },
+    finish: buildIndex,
   },
 };

@@ -26,7 +26,7 @@ type IndexedSite = Pick<SurveyedSite<unknown>, "pages" | "aliases" | "write" | "
 type KeptTokens = PageTokens & { others: [path: string, digest?: string][] };
 
 /** Writes the index files. Equal sites give equal files. */
-export async function buildIndex(site: IndexedSite): Promise<void> {
+export async function buildIndex(site: IndexedSite): Promise<{ hasVersions?: true }> {
   const { pages, write, deflate } = site;
   const writeJson = (name: string, value: unknown) => write(name, deflate(jsonBytes(value)));
   const lexicon = new Lexicon(site.memory);
@@ -64,6 +64,7 @@ export async function buildIndex(site: IndexedSite): Promise<void> {
     CATALOG_FILE,
     pages.map(({ path, date }, page): CatalogEntry => [path, languages[page] ?? "", date ?? ""]),
   );
+  return otherVersions.length > 0 ? { hasVersions: true } : {};
 }
 
 const jsonBytes = (value: unknown) => new TextEncoder().encode(JSON.stringify(value));

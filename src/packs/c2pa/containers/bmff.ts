@@ -1,4 +1,5 @@
-import { bigEndian, concat, hex, latin1, utf8 } from "../encodings/bytes.ts";
+import { concat } from "../../../core/bytes.ts";
+import { bigEndian, hex, latin1, utf8 } from "../encodings/bytes.ts";
 import { damaged } from "../failures.ts";
 import { boxesIn, boxHeader } from "../store/boxes.ts";
 import { checkStoreSize, MAX_STORE_BYTES, type Metadata, type Reader } from "./reader.ts";

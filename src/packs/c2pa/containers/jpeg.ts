@@ -1,4 +1,5 @@
-import { bigEndian, concat, latin1, utf8 } from "../encodings/bytes.ts";
+import { concat } from "../../../core/bytes.ts";
+import { bigEndian, latin1, utf8 } from "../encodings/bytes.ts";
 import { damaged } from "../failures.ts";
 import { boxHeader, startsStore } from "../store/boxes.ts";
 import { checkStoreSize, type Metadata, type Reader } from "./reader.ts";

@@ -1,4 +1,5 @@
-import { bytesOf, concat, hex, latin1 } from "../encodings/bytes.ts";
+import { concat } from "../../../core/bytes.ts";
+import { bytesOf, hex, latin1 } from "../encodings/bytes.ts";
 import { childrenOf, type DerElement, descend } from "../encodings/der.ts";
 import { fieldsOf, listOf } from "../encodings/values.ts";
 import type { Manifest } from "../store/manifests.ts";

@@ -12,13 +12,3 @@ export const bytesOf = (binary: string): Uint8Array => Uint8Array.from(binary, (
 export const bigEndian = (bytes: Uint8Array): number => bytes.reduce((value, byte) => value * 256 + byte, 0);
 
 export const littleEndian = (bytes: Uint8Array): number => bigEndian(bytes.toReversed());
-
-export function concat(parts: Uint8Array[]): Uint8Array<ArrayBuffer> {
-  const joined = new Uint8Array(parts.reduce((size, part) => size + part.length, 0));
-  let at = 0;
-  for (const part of parts) {
-    joined.set(part, at);
-    at += part.length;
-  }
-  return joined;
-}

@@ -1,7 +1,9 @@
 // RFC 8949. A library's decoder would take over half of the scan's download, and set no limits.
+
+import { concat } from "../../../core/bytes.ts";
 import type { JsonObject } from "../../../core/json.ts";
 import { damaged, overLimit } from "../failures.ts";
-import { bigEndian, concat, utf8 } from "./bytes.ts";
+import { bigEndian, utf8 } from "./bytes.ts";
 
 export const MAX_DEPTH = 32;
 const MAX_ITEMS = 100_000;

@@ -1,8 +1,8 @@
 // Chromium's DecompressionStream has no Brotli.
 import init, { BrotliDecStream, BrotliStreamResultCode } from "brotli-dec-wasm/web";
 import wasmFile from "brotli-dec-wasm/web/bg.wasm";
+import { concat } from "../../../core/bytes.ts";
 import { MAX_STORE_BYTES } from "../containers/reader.ts";
-import { concat } from "../encodings/bytes.ts";
 import { damaged, overLimit } from "../failures.ts";
 import { compileAsset } from "./compile.ts";
 
