@@ -1,3 +1,4 @@
+import { json } from "node:stream/consumers";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { parseConfig } from "../../src/config/parse.ts";
@@ -24,6 +25,17 @@ it.each([
 ])("refuses %s from an endpoint", async (_, route, cause) => {
   const { url } = await startOrigin(route);
   await expect(embed({ url, model: "m" }, ["a", "b"], { timeoutMs: 300, retries: 0 })).rejects.toThrow(cause);
+});
+
+it("cuts only the texts that a server finds too long, as llama.cpp reports it", async () => {
+  const { url } = await startOrigin(async (req, res) => {
+    const { input } = await json(req);
+    if (input.some((text) => text.length > 500)) return res.writeHead(500).end("input is too large to process");
+    res.end(JSON.stringify({ data: input.map((text) => ({ embedding: [text.length, 480] })) }));
+  });
+  const texts = [480, 800, 0].map((length) => "a".repeat(length));
+  const vectors = await embed({ url, model: "m" }, texts, { timeoutMs: 30_000, retries: 0 });
+  expect(vectors.map(([length, unit]) => Math.round((480 * length) / unit))).toEqual([480, 480, 0]);
 });
 
 it.each([

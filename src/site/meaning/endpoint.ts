@@ -9,6 +9,12 @@ const MAX_DIMENSIONS = 8192;
 const WORTH_RETRYING = [408, 429, 500, 502, 503, 504];
 const MAX_QUOTED_CHARS = 200;
 
+/** Servers share no status for it: llama.cpp's is 500. */
+const SAYS_TOO_LONG = /too (large|long)|context (length|size)|less than \d+ tokens|maximum allowed batch size/i;
+const MIN_CUT_CHARS = 100;
+
+class TooLong extends Error {}
+
 export interface Endpoint {
   url: string;
   model: string;
@@ -53,11 +59,28 @@ async function ask({ url, model, key }: Endpoint, input: string[], timeoutMs: nu
   // Some servers quote the key that they refuse.
   const said = response.status === 401 ? "check the key" : (await response.text()).replaceAll(key ?? "\0", "…");
   const problem = `${host} answered ${response.status}: ${said.slice(0, MAX_QUOTED_CHARS)}`;
+  if (response.status === 413 || (response.status !== 429 && SAYS_TOO_LONG.test(said)))
+    throw new AbortError(new TooLong(problem));
   throw WORTH_RETRYING.includes(response.status) ? new Error(problem) : new AbortError(problem);
 }
 
-/** A vector of length 1 for each text. */
-export async function embed(endpoint: Endpoint, texts: string[], { timeoutMs, retries }: Patience) {
+/** A vector of length 1 for each text. One that is too long for the model is cut until it fits. */
+export async function embed(endpoint: Endpoint, texts: string[], patience: Patience): ReturnType<typeof embedWhole> {
+  try {
+    return await embedWhole(endpoint, texts, patience);
+  } catch (error) {
+    const [text = "", ...others] = texts;
+    if (!(error instanceof TooLong) || (others.length === 0 && text.length < MIN_CUT_CHARS)) throw error;
+    if (others.length === 0) return embed(endpoint, [text.slice(0, text.length * 0.6)], patience);
+    const half = texts.length >> 1;
+    return [
+      ...(await embed(endpoint, texts.slice(0, half), patience)),
+      ...(await embed(endpoint, texts.slice(half), patience)),
+    ];
+  }
+}
+
+async function embedWhole(endpoint: Endpoint, texts: string[], { timeoutMs, retries }: Patience) {
   // Half an emoji, where a text was cut, is no valid Unicode.
   const input = texts.map((text) => text.replace(/\p{Cs}/gu, ""));
   const { data = [] } = reply.safeParse(await pRetry(() => ask(endpoint, input, timeoutMs), { retries })).data ?? {};
