@@ -1,30 +1,42 @@
 // On a large site, pushed pages are served ahead of the snapshot that holds them.
-import { rmSync, writeFileSync } from "node:fs";
+
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { indexOf, readerOf } from "../../bench/search-engine.js";
 import { amendedIndex } from "../../src/text/search/amended.ts";
+import { Lexicon } from "../../src/text/search/lexicon.ts";
 import { searchIndex } from "../../src/text/search/query.ts";
 import { tempFolder } from "../support/files.js";
+import { childrenOf } from "../support/process-stats.js";
 import { changingSite, operated } from "./changing-site.js";
 
 /** Its survey lasts while `file` exists, as a large site's does. */
 const slowPack = (file) => `
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
+const file = ${JSON.stringify(file)};
 import { setTimeout as sleep } from "node:timers/promises";
 export default {
   id: "slow",
   summary: "Takes its time.",
   plan: () => ({ tools: [] }),
-  survey: { async finish() { while (existsSync(${JSON.stringify(file)})) await sleep(20); return {}; } },
+  survey: { async finish() {
+    if (existsSync(file)) writeFileSync(file, "held");
+    while (existsSync(file)) await sleep(20);
+    return {};
+  } },
 };`;
 
-test("pushed pages are found and read, and removed ones are gone, while the snapshot is still being built", async () => {
-  const [origin, cwd] = [await changingSite(520), tempFolder()];
+function withSlowPack() {
+  const cwd = tempFolder({ "toolfront.config.json": '{"plugins": ["./slow.js"]}' });
   const hold = join(cwd, "hold");
   writeFileSync(join(cwd, "slow.js"), slowPack(hold));
-  writeFileSync(join(cwd, "toolfront.config.json"), '{"plugins": ["./slow.js"]}');
+  return { cwd, hold };
+}
+
+test("pushed pages are found and read, and removed ones are gone, while the snapshot is still being built", async () => {
+  const [origin, { cwd, hold }] = [await changingSite(520), withSlowPack()];
   const site = await operated(origin.url, { cwd });
   const { snapshot } = await site.health();
 
@@ -52,6 +64,33 @@ test("pushed pages are found and read, and removed ones are gone, while the snap
   expect((await (await second).json()).pages).toEqual([{ path: "/new", status: "indexed" }]);
   expect((await site.health()).snapshot).not.toBe(snapshot);
   await expectFresh();
+});
+
+test("a push that dies with its process is published by the next", async () => {
+  const [origin, { cwd, hold }] = [await changingSite(3), withSlowPack()];
+  const site = await operated(origin.url, { cwd });
+  await expect.poll(() => childrenOf(site.pid)).toEqual([]);
+  writeFileSync(hold, "");
+  origin.texts.set("/page/1", "About samovars.");
+  const pushing = site.post("/refresh", { paths: ["/page/1"] });
+  await expect.poll(() => readFileSync(hold, "utf8")).toBe("held");
+  for (const pid of childrenOf(site.pid)) process.kill(pid, "SIGKILL");
+  expect((await pushing).ok).toBe(false);
+  rmSync(hold);
+  await site.post("/refresh", { paths: ["/page/1"] });
+  expect(await site.find("samovars")).toEqual(["/page/1"]);
+});
+
+test("tokens that a dead build remembered are not read with an older lexicon", () => {
+  const memory = new Map();
+  const add = (word) => {
+    const lexicon = new Lexicon(memory);
+    lexicon.read(word, () => {});
+    return lexicon;
+  };
+  add("kettle").save();
+  const dead = add("copper");
+  expect(add("zinc").generation).not.toBe(dead.generation);
 });
 
 test("an amended index finds the pages that a whole one finds", async () => {

@@ -24,10 +24,6 @@ export function ruleFor<Rule extends FormMatch>(element: Element, rules: Rule[])
   return rules.find((rule) => line.some((at) => matches(at, selectorOf(rule))));
 }
 
-/** Whether the owner hid this form, or the form that this control is in. */
-export const isHiddenByOwner = (element: Element, list: FormMatch[]): boolean =>
-  !!ruleFor(element, rulesHere(list))?.hidden;
-
 /** Whether it asks for a password, a payment card or a one-time code. No setting overrules that. */
 export const holdsSecret = ({ refusal }: LiveForm): boolean =>
   refusal === "password" || refusal === "payment-card" || refusal === "one-time-code";

@@ -55,7 +55,7 @@ export class IndexRun {
   readonly #rightOfWay = new RightOfWay();
   readonly #pace = new Pace();
   /** The paths that have changed since the last snapshot was begun, and those that it is being built with. */
-  #unbuilt = new Set<string>();
+  #unbuilt: Set<string>;
   #building = new Set<string>();
   #renderer: Promise<Renderer> | undefined;
   #isCrawling = false;
@@ -64,6 +64,7 @@ export class IndexRun {
     this.#job = job;
     this.#events = events;
     this.#store = new PageStore(openShelf(job.pages && join(job.pages, SHELF_FILE)));
+    this.#unbuilt = new Set(this.#store.state.unpublished);
     this.#client = new SiteClient(job.address);
     this.#version = codeVersion(job);
     this.#publisher = new Publisher(
@@ -127,11 +128,11 @@ export class IndexRun {
       store.accept(path, reading);
       if (!store.state.crawledAt || store.staged.has(path)) store.stage(path, reading);
     }
-    store.shelf.commit();
     for (const path of changed) this.#unbuilt.add(path);
+    this.#noteUnpublished();
     if (changed.length === 0 || !amended || !store.state.crawledAt) return results;
     await this.#amendingInTurn(async () => {
-      const amendment = await this.#publisher.amend(new Set([...this.#building, ...this.#unbuilt]));
+      const amendment = await this.#publisher.amend(new Set(store.state.unpublished));
       if (amendment) amended(amendment);
     });
     return results;
@@ -140,13 +141,18 @@ export class IndexRun {
   async #publishWhole(startedAt?: number): Promise<Required<Published>> {
     [this.#building, this.#unbuilt] = [this.#unbuilt, new Set()];
     try {
-      return await this.#publisher.whole(startedAt);
-    } catch (error) {
-      for (const path of this.#building) this.#unbuilt.add(path);
-      throw error;
+      const published = await this.#publisher.whole(startedAt);
+      this.#building.clear();
+      this.#noteUnpublished();
+      return published;
     } finally {
-      this.#building = new Set();
+      for (const path of this.#building) this.#unbuilt.add(path);
     }
+  }
+
+  #noteUnpublished(): void {
+    this.#store.note({ unpublished: [...this.#building, ...this.#unbuilt] });
+    this.#store.shelf.commit();
   }
 
   /** Publishes the last crawl under the present rules, and asks the site nothing. False if there is none. */

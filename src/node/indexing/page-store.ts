@@ -11,6 +11,8 @@ export interface StoreState {
   outageSince?: number;
   /** Whether the sitemap's `lastmod` has been seen to follow a change, or to miss one. */
   lastmod?: "true" | "false";
+  /** Paths that were read singly and changed, and that no snapshot holds yet. */
+  unpublished?: string[];
 }
 
 /** The readings of a site's addresses. A crawl stages its own, and they count only once it is judged and accepted. */

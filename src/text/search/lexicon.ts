@@ -26,7 +26,7 @@ export class Lexicon {
     this.#memory = memory;
     this.generation = generation;
     this.entries = entries ? entries.split("\n") : [];
-    this.#storedSize = this.entries.length || -1;
+    this.#storedSize = this.entries.length;
     this.#ids = new Map(this.entries.map((entry, id) => [entry, id]));
   }
 
@@ -52,12 +52,18 @@ export class Lexicon {
 
   save(used = this.entries.length): void {
     const isSlack = this.entries.length > Math.max(MIN_TRIMMED_SIZE, used * MAX_SLACK);
-    if (isSlack) this.#memory?.set(KEY, { generation: this.generation + 1, entries: "" });
+    if (isSlack) this.#startAfresh();
     else if (this.entries.length !== this.#storedSize)
       this.#memory?.set(KEY, { generation: this.generation, entries: this.entries.join("\n") });
   }
 
+  #startAfresh(): void {
+    this.#memory?.set(KEY, { generation: this.generation + 1, entries: "" });
+  }
+
   #add(entry: string): number {
+    // If the build dies before `save`, tokens that it has remembered must not be read with the older numbers.
+    if (this.entries.length === this.#storedSize) this.#startAfresh();
     // A copy: a slice would keep its whole passage alive.
     const kept = ` ${entry}`.slice(1);
     this.#ids.set(kept, this.entries.length);
