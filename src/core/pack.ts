@@ -60,6 +60,8 @@ export interface ActingLimits {
   hiddenForms: { selector: string; paths?: string[] }[];
   /** The original names of tools that the owner hid, where the page alone knows them, as with a form's. */
   hiddenTools: string[];
+  /** What the owner said of single controls. The first entry that matches applies. */
+  controls: { selector: string; paths?: string[]; label?: string; hidden?: boolean }[];
 }
 
 export interface PlannedSite<Summary> {

@@ -58,6 +58,13 @@ describe("a shop that sends by script", () => {
     expect(shop.writes()).toHaveLength(sent);
   });
 
+  test("a button that the owner hid from agents is not pressed, even where actions are off", async () => {
+    const actions = { enabled: false, list: [{ selector: "form[action='/cart/add'] button", hidden: true }] };
+    const site = await serve(shop.url, { config: { packs: { actions } } });
+    const tab = await openTab(`${site.url}/p/shirt`);
+    expect((await tab.call("add_to_cart", { id: "/p/shirt", options: { Size: "M" } })).error.code).toBe("not_allowed");
+  });
+
   test("the shop's own refusal is passed on", async () => {
     const tab = await openTab(`${url}/p/belt`);
     const { error } = await answered(tab, "add_to_cart", { id: "/p/belt", quantity: 3 });

@@ -53,6 +53,7 @@ export const actions: Pack<z.infer<typeof options>, ActionRules> = {
   summary: "Lists what a visitor could press on the page, and presses it once they allow that.",
   options,
   yieldsNames: true,
+  limits: ({ list }) => ({ controls: list }),
   plan: ({ paths, list }, { limits: { mayAct, hiddenForms, hiddenTools } }) => ({
     tools: mayAct ? TOOLS.map((tool) => ({ ...tool, ...(paths && { paths }) })) : [],
     settings: {

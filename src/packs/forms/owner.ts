@@ -25,7 +25,10 @@ const REFUSALS: Record<NonNullable<SurveyedForm["refusal"]>, string> = {
 
 const formsOf = async ({ snapshot, access }: View) => (snapshot ? surveyedForms(snapshot, access) : []);
 
-export function limits({ list = [], listedOnly }: FormsOptions, { isOn, overrides }: OwnerChoices): ActingLimits {
+export function limits(
+  { list = [], listedOnly }: FormsOptions,
+  { isOn, overrides }: OwnerChoices,
+): Partial<ActingLimits> {
   return {
     mayAct: isOn && !listedOnly,
     hiddenForms: list

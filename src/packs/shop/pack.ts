@@ -27,7 +27,10 @@ export const shop: Pack<z.infer<typeof options>, ShopSettings, ShopSummary, Shop
   summary: "Finds products at their true price, and fills the visitor's cart once they allow that.",
   options,
   yieldsNames: true,
-  plan({ cart = true, selectors, ...given }, { snapshot, summary, limits: { mayAct, hiddenForms, hiddenTools } }) {
+  plan(
+    { cart = true, selectors, ...given },
+    { snapshot, summary, limits: { mayAct, hiddenForms, hiddenTools, controls } },
+  ) {
     if (!summary?.count) return { tools: [] };
     const { storeApi, hasCart, cartPath: found } = summary;
     const cartPath = given.cartPath ?? found;
@@ -38,6 +41,7 @@ export const shop: Pack<z.infer<typeof options>, ShopSettings, ShopSummary, Shop
         selectors,
         cartPath,
         storeApi,
+        ...(controls.length > 0 && { list: controls }),
         ...(hiddenForms.length > 0 && { hiddenForms }),
         ...(hiddenTools.length > 0 && { hiddenTools }),
       },

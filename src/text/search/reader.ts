@@ -1,6 +1,6 @@
 import { ToolError } from "../../core/errors.ts";
-import { parseJson } from "../../core/snapshot.ts";
-import { inflate } from "../../core/streams.ts";
+import { loadPacked } from "../../core/packed-file.ts";
+import { parseJson, type Snapshot } from "../../core/snapshot.ts";
 import {
   blockFile,
   CATALOG_FILE,
@@ -16,9 +16,6 @@ import {
   VarintReader,
 } from "./format.ts";
 
-/** Reads and parses a file of the index, through whatever cache the caller keeps. */
-export type LoadFile = <T>(name: string, parse: (bytes: Uint8Array) => Promise<T>) => Promise<T | undefined>;
-
 export interface Entry {
   term: string;
   /** How many passages hold it. */
@@ -29,24 +26,17 @@ export interface Entry {
   offset: number;
 }
 
-/** Parsed files take about this many times their unpacked bytes in memory. */
-const PARSED_GROWTH = 3;
 const DIGIT_ZERO = 48;
 
 export type IndexReader = Awaited<ReturnType<typeof openIndex>>;
 
-export async function openIndex(loadFile: LoadFile) {
+export async function openIndex(loadFile: Snapshot["load"]) {
   async function load<T>(name: string, parse: (bytes: Uint8Array) => T): Promise<T> {
     const broken = (why: string) =>
       new ToolError("unavailable", `The search index ${why}. Reload the page, or try {tool:list_site_pages}.`);
-    const file = await loadFile(name, async (packed) => {
-      const bytes = await inflate(packed).catch(() => {
-        throw broken(`has a damaged file, ${name}`);
-      });
-      return { value: parse(bytes), byteLength: bytes.length * PARSED_GROWTH };
-    });
-    if (!file) throw broken(`lacks its file ${name}`);
-    return file.value;
+    const value = await loadPacked(loadFile, name, parse, broken);
+    if (value === undefined) throw broken(`lacks its file ${name}`);
+    return value;
   }
 
   const root = await load(ROOT_FILE, parseRoot);

@@ -75,8 +75,7 @@ export const afterWrite = (url: string, context: ShopContext) => ({
 
 /** The owner's word on forms and controls holds for the cart too. */
 export function refuseForbidden(control: Element, context: ShopContext): void {
-  const ofActions = context.offered("run_page_action")?.settings ?? {};
-  if (new Limits({ ...ofActions, ...context.settings }, context.access).forbids(control, labelOfControl(control)))
+  if (new Limits(context.settings, context.access).forbids(control, labelOfControl(control)))
     throw new ToolError("not_allowed", "This step is left to the visitor. Ask them to do it on the open page.");
 }
 

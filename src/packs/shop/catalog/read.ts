@@ -1,6 +1,6 @@
 import { ToolError } from "../../../core/errors.ts";
+import { loadPacked } from "../../../core/packed-file.ts";
 import { parseJson, type Snapshot } from "../../../core/snapshot.ts";
-import { inflate } from "../../../core/streams.ts";
 import { openIndex } from "../../../text/search/reader.ts";
 import type { Product } from "../../../text/shop/product.ts";
 import {
@@ -17,9 +17,6 @@ import {
   productsFile,
   type StoredProducts,
 } from "./format.ts";
-
-/** Parsed files take about this many times their unpacked bytes in memory. */
-const PARSED_GROWTH = 3;
 
 export type Catalog = Awaited<ReturnType<typeof openCatalog>>;
 
@@ -41,13 +38,8 @@ export async function openCatalog(snapshot: Snapshot) {
     name: string,
     use?: (stored: Stored) => Value,
   ): Promise<Value | undefined> {
-    const file = await snapshot.load(`shop/${name}`, async (packed) => {
-      const bytes = await inflate(packed).catch(() => {
-        throw broken(`has a damaged file, ${name}`);
-      });
-      return { value: use ? use(parseJson(bytes)) : parseJson<Value>(bytes), byteLength: bytes.length * PARSED_GROWTH };
-    });
-    return file?.value;
+    const parse = (bytes: Uint8Array) => (use ? use(parseJson(bytes)) : parseJson<Value>(bytes));
+    return loadPacked(snapshot.load, `shop/${name}`, parse, broken);
   }
   function present<T>(value: T | undefined): T {
     if (value === undefined) throw broken("lacks a file");
