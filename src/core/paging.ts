@@ -2,7 +2,7 @@ import { ToolError } from "./errors.ts";
 import { shortHash } from "./hash.ts";
 import type { JsonSchema } from "./json.ts";
 
-export const CURSOR: JsonSchema = { type: "string", maxLength: 64, description: "The last nextCursor" };
+export const CURSOR: JsonSchema = { type: "string", description: "The last nextCursor" };
 /** Room to leave in a result for `"nextCursor":"…"`. */
 const CURSOR_CHARS = 40;
 
