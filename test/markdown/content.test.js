@@ -119,3 +119,9 @@ describe("metadata", () => {
     expect(pageOf("a", {}, "https://example.test/ch1.zh-cn.html").lang).toBe("zh-cn");
   });
 });
+
+test("the owner's `remove` takes out a callout's title, and its kind stays", () => {
+  const html = `<main><h1>Cache</h1><div class="admonition warning"><p class="admonition-title">Staff only</p><p>Delete the cache.</p></div></main>`;
+  const { markdown } = pageOf(html, { selectors: { remove: [".admonition-title"] } });
+  expect(markdown).toBe("# Cache\n\n> **Warning**\n>\n> Delete the cache.");
+});

@@ -1,5 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { page, siteOf } from "./site.js";
+import { parseHtmlText } from "../../src/text/html.ts";
+import { convertPage } from "../../src/text/page.ts";
+import { ORIGIN, page, siteOf } from "./site.js";
 
 const FILLER = "<p>The quick brown fox jumps over the lazy dog, and then it rests for a while in the shade.</p>";
 const entry = (id, signature, text) => `<dl><dt id="${id}">${signature}</dt><dd><p>${text}</p></dd></dl>`;
@@ -149,4 +151,27 @@ test("the end of a dotted name finds its entry before a sentence with the same w
     page("/guide", "Bind the net to a socket", "<p>Bind the net to a socket before you listen.</p>"),
   ]);
   expect((await site.find("socket.bind"))[0]).toBe("/api#net.socket.bind");
+});
+
+describe("a line above a page's title", async () => {
+  const article = (path, title, rest) => {
+    const html = `<title>${title}</title><main><p>Guide of ${path.slice(1)}</p><h1 id="top">${title}</h1>${rest}</main>`;
+    return convertPage(parseHtmlText(html), new URL(path, ORIGIN));
+  };
+  const site = await siteOf([
+    article("/march", "What to pack", `<p>A small rucksack is enough.</p><h2 id="rain">In rain</h2>${FILLER}`),
+    article("/april", "Where to sleep", `<h2 id="huts">Huts</h2>${FILLER}`),
+  ]);
+
+  test("is one hit with the page's opening, which the snippet shows", async () => {
+    const { results } = await site.call({ query: "what to pack" });
+    expect(results.filter(({ url }) => !url.endsWith("#rain"))).toMatchObject([
+      { url: `${ORIGIN}/march`, snippet: "A small rucksack is enough. Guide of march" },
+    ]);
+  });
+
+  test("is still found, with or without an opening", async () => {
+    expect((await site.find("guide of march"))[0]).toBe("/march");
+    expect((await site.find("guide of april"))[0]).toBe("/april");
+  });
 });

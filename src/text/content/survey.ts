@@ -195,6 +195,7 @@ export function surveyPage(root: Document, url: URL, { removed, revealed, readsA
         continue;
       }
       const callout = (hasAttributes || meaning === "callout") && calloutOf(node, meaning === "callout");
+      if (callout?.title && skipped.has(callout.title)) callout.title = undefined;
       if (callout) survey.callouts.set(node, callout);
       panels.noteBlock(node);
       const { text, linked, links, localLinks, translations, titles, data, fields, mains, prices, images, containers } =

@@ -7,6 +7,8 @@ const PASSAGE_CHARS = 1500;
 /** How much of its subsections stands in for a section that has no text of its own. */
 const PREVIEW_CHARS = 400;
 const MAX_HEADING_CHARS = 300;
+/** A date, a category or a picture above a page's title. */
+const KICKER_CHARS = 300;
 /** The share of link text that makes a passage a listing, and the share that makes a whole page one. */
 const LISTING_LINKS = 0.6;
 const LISTING_PAGE_LINKS = 0.5;
@@ -32,8 +34,10 @@ export function passagesOf(page: PageDocument, pageAt: (path: string) => PageDoc
   const titles = (above: Section[]) => [page, ...above].map(({ title }) => title.slice(0, MAX_HEADING_CHARS));
   const passages: (Passage & { linked: number })[] = [];
   let teaser: { of: PageDocument; end: number } | undefined;
+  const kicker = kickerOf(page);
 
   for (const { start, end, open } of stretchesOf(page)) {
+    if (start < kicker.length) continue;
     const section = open.at(-1);
     const own = markdown.slice(start, end);
     const opensSection = start === (section?.start ?? 0);
@@ -43,9 +47,10 @@ export function passagesOf(page: PageDocument, pageAt: (path: string) => PageDoc
 
     const target = linkTargets(headingLine).map(pageAt).find(Boolean);
     if (section && target && target !== page && namesPage(section, target)) teaser = { of: target, end: section.end };
-    const isWholePage = !section || (section.start === 0 && section.end >= markdown.length);
+    const isWholePage = !section || (section.start === kicker.length && section.end >= markdown.length);
     const trail = titles(open);
-    const parts = body ? split(body) : [preview(markdown.slice(end, section?.end))];
+    const text = kicker && start === kicker.length ? `${body}\n\n${kicker.trim()}` : body;
+    const parts = body ? split(text) : [preview(markdown.slice(end, section?.end))];
     for (const [n, part] of parts.entries()) {
       passages.push({
         section: isWholePage ? undefined : section,
@@ -70,6 +75,15 @@ export function passagesOf(page: PageDocument, pageAt: (path: string) => PageDoc
       linked > LISTING_LINKS * passage.text.length ||
       (passage.isPreview && !!passages[i + 1]?.isListing),
   }));
+}
+
+/** What stands above the title is ranked with the opening below it. Alone, it would be a second hit that says nothing. */
+function kickerOf(page: PageDocument): string {
+  const { markdown } = page;
+  const [top, next] = page.sections;
+  if (!top || top.start > KICKER_CHARS || top.end < markdown.length || !namesPage(top, page)) return "";
+  const opening = markdown.slice(top.start, next?.start);
+  return opening.slice(headingLineOf(opening).length).trim() ? markdown.slice(0, top.start) : "";
 }
 
 function isMostlyTable(markdown: string): boolean {
