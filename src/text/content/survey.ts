@@ -194,7 +194,7 @@ export function surveyPage(root: Document, url: URL, { removed, revealed, readsA
         walk(node, boxes, link, isCode);
         continue;
       }
-      const callout = (hasAttributes || meaning === "callout") && calloutOf(node, meaning === "callout");
+      const callout = hasAttributes || meaning === "callout" ? calloutOf(node, meaning === "callout") : undefined;
       if (callout?.title && skipped.has(callout.title)) callout.title = undefined;
       if (callout) survey.callouts.set(node, callout);
       panels.noteBlock(node);
