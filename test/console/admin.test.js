@@ -130,7 +130,7 @@ describe("the config file", () => {
     const before = site.configText();
     const rename = (name) => site.change({ set: "toolText", id: "search_site", name, description: "" });
     expect((await rename("no spaces")).error.message).toMatch(/^A name has only letters/);
-    expect((await rename("answer_question")).error.message).toMatch(/two tools are named/);
+    expect((await rename("answer_question")).error.message).toMatch(/already named "answer_question"/);
     expect(site.configText()).toBe(before);
   });
 
