@@ -1,3 +1,4 @@
+import { randomInt } from "node:crypto";
 import { once } from "node:events";
 import { createServer, request } from "node:http";
 import { stopLater } from "./teardown.js";
@@ -21,11 +22,20 @@ export async function startOrigin(routes, port = 0) {
   return { url: `http://127.0.0.1:${server.address().port}`, port: server.address().port, server, requests, close };
 }
 
-/** A port that was free a moment ago. */
+const PORTS_PER_WORKER = 2000;
+const firstPort = 20_000 + Number(process.env.VITEST_POOL_ID ?? 0) * PORTS_PER_WORKER;
+let lastTried = randomInt(PORTS_PER_WORKER);
+
+/** From this worker's own block, below the ports that the kernel gives away, so it stays free while a slow server starts. */
 export async function freePort() {
-  const { port, close } = await startOrigin({});
-  await close();
-  return port;
+  const port = firstPort + (++lastTried % PORTS_PER_WORKER);
+  try {
+    await (await startOrigin({}, port)).close();
+    return port;
+  } catch (error) {
+    if (error.code !== "EADDRINUSE") throw error;
+    return freePort();
+  }
 }
 
 /** Resolves with the response as soon as its headers arrive. Unlike fetch, it adds and decodes nothing. */
