@@ -6,7 +6,7 @@ const FILES_PER_RUN = 16;
 /** At least `least` and at least `wanted`, in steps, so that it seldom changes as a site grows. */
 export function steppedSize(least: number, wanted: number): number {
   let size = least;
-  while (size < wanted) size = Math.ceil(size * 1.25);
+  while (size < wanted) size = Math.ceil(size * 1.05);
   return size;
 }
 

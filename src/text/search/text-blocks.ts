@@ -6,7 +6,7 @@ import type { Passage } from "./passages.ts";
 
 /** Characters of text in one file. Past the number of blocks, they grow instead. */
 const BLOCK_CHARS = 10_000;
-const MAX_BLOCKS = 3700;
+const MAX_BLOCKS = 4500;
 const MAX_TITLE_CHARS = 160;
 
 interface Stretch {
