@@ -63,10 +63,23 @@ export function cosines(query: Float32Array, { buffer, byteOffset, length }: Uin
   const found = new Float32Array(length / size);
   for (let n = 0; n < found.length; n++) {
     const scale = view.getFloat32(n * size, true);
-    const start = n * size + SCALE_BYTES;
-    let sum = 0;
-    if (scale) for (let i = 0; i < query.length; i++) sum += (query[i] as number) * (values[start + i] as number);
-    found[n] = scale ? sum * scale : -Infinity;
+    found[n] = scale ? dot(query, values, n * size + SCALE_BYTES) * scale : -Infinity;
   }
   return found;
+}
+
+/** Four terms a turn: this loop is much of a query's time. */
+function dot(query: Float32Array, values: Int8Array, start: number): number {
+  const { length } = query;
+  let sum = 0;
+  let i = 0;
+  for (let at = start; i + 3 < length; i += 4, at += 4) {
+    sum +=
+      (query[i] as number) * (values[at] as number) +
+      (query[i + 1] as number) * (values[at + 1] as number) +
+      (query[i + 2] as number) * (values[at + 2] as number) +
+      (query[i + 3] as number) * (values[at + 3] as number);
+  }
+  for (; i < length; i++) sum += (query[i] as number) * (values[start + i] as number);
+  return sum;
 }
