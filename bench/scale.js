@@ -1,5 +1,5 @@
 // A large, changing site: the first answer, a refresh, a push, memory, and pages beside searches. `--pages=N` is the larger size.
-import { readFileSync } from "node:fs";
+import { readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "undici";
@@ -7,7 +7,8 @@ import { childrenOf, cpuMs, residentMb } from "../test/support/process-stats.js"
 import { sharedPath } from "../test/support/shared.js";
 import { CLI, freePort, judge, option, scratch, startServer, until, writeScratch } from "./support/servers.js";
 
-const BIG_SITE = sharedPath("sites/big-site.mjs");
+// It listens only when started by its real path.
+const BIG_SITE = realpathSync(sharedPath("sites/big-site.mjs"));
 const { vocab, pathOf } = await import(BIG_SITE);
 const PAGES = 20_000;
 const CHANGED = 20;
