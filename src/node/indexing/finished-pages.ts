@@ -1,4 +1,5 @@
 // A site's pages without its template, with their text left on disk until it is used.
+import { isDeepStrictEqual } from "node:util";
 import { LRUCache } from "lru-cache";
 import { hash32 } from "../../core/hash.ts";
 import type { PageDocument } from "../../core/page-document.ts";
@@ -70,6 +71,20 @@ export function finishStoredPage({ path, key }: IndexedPage, template: Template,
   return { page, findings: description.findings };
 }
 
+/** Most pages give a pack what the page before gave it, such as the site's search form. One copy serves them all. */
+function findingSharer(): (findings: Summary["findings"]) => Summary["findings"] {
+  const last = new Map<string, unknown>();
+  return (findings) => {
+    const shared: Summary["findings"] = {};
+    for (const [id, finding] of Object.entries(findings)) {
+      if (finding === undefined) continue;
+      if (!isDeepStrictEqual(finding, last.get(id))) last.set(id, finding);
+      shared[id] = last.get(id);
+    }
+    return shared;
+  };
+}
+
 export function finishPages(pages: IndexedPage[], template: Template, store: PageStore, memory: BuildMemory) {
   const templateDigest = digestOf(JSON.stringify(template)).slice(0, 8);
   const loaded = new LRUCache<string, PageDocument>({
@@ -82,7 +97,8 @@ export function finishPages(pages: IndexedPage[], template: Template, store: Pag
     return finished;
   };
 
-  const summaries = new Map<PageDocument, Summary>();
+  const summaries = new Map<PageDocument, Omit<Summary, "head">>();
+  const share = findingSharer();
   for (const indexed of pages) {
     const key = `page ${templateDigest} ${indexed.key}`;
     let summary = memory.get<Summary>(key);
@@ -94,7 +110,8 @@ export function finishPages(pages: IndexedPage[], template: Template, store: Pag
       summary = { ...structuredClone({ head, outline }), findings };
       memory.set(key, summary);
     }
-    summaries.set(new LazyPage(summary.head, () => loaded.get(indexed.key) ?? finish(indexed).page), summary);
+    const page = new LazyPage(summary.head, () => loaded.get(indexed.key) ?? finish(indexed).page);
+    summaries.set(page, { outline: summary.outline, findings: share(summary.findings) });
   }
   return summaries;
 }

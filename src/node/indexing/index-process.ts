@@ -78,7 +78,7 @@ export class IndexProcess {
       stdio: ["ignore", "inherit", "pipe", "ipc"],
       execArgv: [
         // A tight heap for a large site, and few full collections for a small one.
-        "--heap-growing-percent=40",
+        "--heap-growing-percent=25",
         "--initial-old-space-size=200",
         "--expose-gc",
         // Helper threads cost a tenth more CPU, and take it from the visitors' core.
