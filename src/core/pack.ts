@@ -125,7 +125,7 @@ export interface SurveyedSite<Finding> {
   pages: PageDocument[];
   /** Paths that redirect to, or repeat, an indexed page, and that page's path. */
   aliases: Map<string, string>;
-  /** By page path, for indexed pages only. Pages may share one, so never change it. */
+  /** By page path, for indexed pages only. In a built-in pack, pages may share one, so never change it. */
   findings: Map<string, Finding>;
   /** Adds a public file to the snapshot, as `<pack id>/<name>`. */
   write(name: string, content: string | Uint8Array): void;

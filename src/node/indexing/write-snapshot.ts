@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import { deflateSync } from "node:zlib";
 import { isPackChosen, packOptions } from "../../config/derived.ts";
-import { packsOf } from "../../config/packs.ts";
+import { packsOf, pluginsOf } from "../../config/packs.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { SurveyedSite } from "../../core/pack.ts";
 import type { PageDocument } from "../../core/page-document.ts";
@@ -73,8 +73,10 @@ async function writeFiles(
     if (!pack.survey || (pack.survey.asksSite && !isPackChosen(config, pack.id))) continue;
     await giveWay();
     if (process.memoryUsage().external > COLLECT_PAST_BYTES) globalThis.gc?.();
+    // Pages share equal findings, and a plugin may change those that it is given.
+    const handOver = pluginsOf(config).some(({ id }) => id === pack.id) ? structuredClone : (found: unknown) => found;
     const findings = [...finished].flatMap(([{ path }, { findings }]) =>
-      findings[pack.id] === undefined ? [] : [[path, findings[pack.id]] as const],
+      findings[pack.id] === undefined ? [] : [[path, handOver(findings[pack.id])] as const],
     );
     const surveyed: SurveyedSite<unknown> = {
       title,
