@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { withVariantPages } from "../../src/packs/shop/catalog/variant-pages.ts";
+import { isPrice } from "../../src/text/content/offers.ts";
 import { parseHtmlText } from "../../src/text/html.ts";
 import { readCart } from "../../src/text/shop/cart.ts";
 import { moneyIn } from "../../src/text/shop/money.ts";
@@ -25,8 +26,27 @@ test.for([
   ["$19.99 CAD", 19.99, "CAD"],
   ["1,299円", 1299, "JPY"],
   ["249 kr", 249, undefined],
-])("%s is read as shops mean it", ([text, amount, currency]) => {
-  expect(moneyIn(text)).toEqual([{ amount, currency }]);
+  ["AED 1,299.00", 1299, "AED"],
+  ["1299 BRL", 1299, "BRL"],
+  ["1 299 грн.", 1299, "UAH"],
+  ["1,299 บาท", 1299, "THB"],
+  ["1.299,00 TL", 1299, "TRY", "tr"],
+  ["129.000đ", 129_000, "VND", "vi"],
+  ["$1,299", 1299, "TWD", "zh-TW"],
+])("%s is read as shops mean it, and counts as content", ([text, amount, currency, lang]) => {
+  expect(moneyIn(text, lang)).toEqual([{ amount, currency }]);
+  expect(isPrice(text)).toBe(true);
+});
+
+test.for([
+  ["2 TL pro Tasse", "de"],
+  ["5 đôi", "vi"],
+])("%s is no amount in %s", ([text, lang]) => {
+  expect(moneyIn(text, lang)).toEqual([]);
+});
+
+test("a version of PHP is not kept as a price", () => {
+  expect(isPrice("PHP 8.3")).toBe(false);
 });
 
 test("any amount that Intl writes is read back", () => {
@@ -39,6 +59,9 @@ test("any amount that Intl writes is read back", () => {
     "en-IN INR",
     "pl-PL PLN",
     "de-CH CHF",
+    "uk-UA UAH",
+    "he-IL ILS",
+    "ar-AE AED",
   ];
   const property = fc.property(
     fc.integer({ min: 1, max: 99_999_999 }),
@@ -47,6 +70,7 @@ test("any amount that Intl writes is read back", () => {
       const [locale, currency] = format.split(" ");
       const text = new Intl.NumberFormat(locale, { style: "currency", currency }).format(cents / 100);
       expect(moneyIn(text, locale), text).toEqual([{ amount: cents / 100, currency }]);
+      expect(isPrice(text), text).toBe(true);
     },
   );
   fc.assert(property, { seed: 15, numRuns: 500 });
