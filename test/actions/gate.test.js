@@ -56,6 +56,22 @@ describe("the gate", () => {
     expect(sent("/unasked")).toEqual([]);
   });
 
+  it("takes none of Toolfront's own notices for the page's text", async () => {
+    const { call, page } = await site.open(
+      `<form id="note" method="post" action="/notes"><label>Text <input name="text"></label><button>Save</button></form>
+      <form role="search" onsubmit="hits.textContent = 'Two hits'; return false"><input name="q" type="search"><button>Search</button></form>
+      <p id="hits"></p>`,
+    );
+    await call("prepare_note", { text: "a" });
+    await page.getByText("An AI assistant filled").waitFor();
+    const { results } = await call("submit_search", { q: "a" });
+    const { markdown } = await call("read_markdown_page", { path: new URL(page.url()).pathname, wholePage: true });
+    for (const text of [results, markdown]) {
+      expect(text).toContain("Two hits");
+      expect(text).not.toContain("AI assistant");
+    }
+  });
+
   it.each([
     [{ query: "query Cart { myCart { totalQty } }", variables: {} }, false],
     [[{ query: "{ a }" }, { query: "mutation { b }" }], true],
