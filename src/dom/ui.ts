@@ -1,4 +1,5 @@
 // What Toolfront's own widgets in a page have in common.
+import { WIDGET_TAG } from "../core/widget.ts";
 import { themeByLooks } from "./looks.ts";
 
 /**
@@ -24,7 +25,7 @@ const ISOLATION = `:host{all:initial!important;display:contents!important;direct
  * children, not `:host`, and in px, since `rem` follows the page. CSP does not govern constructed stylesheets.
  */
 export function createShadowUi(css: string): { host: HTMLElement; root: ShadowRoot } {
-  const host = document.createElement("toolfront-ui");
+  const host = document.createElement(WIDGET_TAG);
   const root = host.attachShadow({ mode: "open" });
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(ISOLATION + css);

@@ -1,5 +1,7 @@
 // The things on a page that a visitor could press.
+
 import type { Access } from "../../core/access.ts";
+import { WIDGET_TAG } from "../../core/widget.ts";
 import { lineage } from "../../text/forms/markup.ts";
 import { attributeOf, isTag, labelsOf, matches, parentOf } from "../forms/elements.ts";
 import { liveMarkup } from "../forms/read.ts";
@@ -43,7 +45,7 @@ export function isPlainLink(control: Element, access: Access): boolean {
 
 /** What the visitor sees of a control. A row's own controls count although they show only under the pointer. */
 export function faceOfControl(control: Element): Element | undefined {
-  if (matches(control, ":disabled,[aria-disabled=true],.disabled") || around(control, "[inert],toolfront-ui"))
+  if (matches(control, ":disabled,[aria-disabled=true],.disabled") || around(control, `[inert],${WIDGET_TAG}`))
     return undefined;
   const hider = around(control, "[aria-hidden=true]");
   if (hider === control || (hider && !matches(hider, DIALOG))) return undefined;
@@ -79,9 +81,7 @@ const isModal = (dialog: Element) => {
 };
 
 const visibleIn = (roots: Root[], selector: string) =>
-  roots
-    .flatMap((root) => [...root.querySelectorAll(selector)])
-    .filter((at) => isSeen(at) && !around(at, "toolfront-ui"));
+  roots.flatMap((root) => [...root.querySelectorAll(selector)]).filter((at) => isSeen(at) && !around(at, WIDGET_TAG));
 
 /** The dialog in front. */
 export const openDialog = (roots = rootsUnder(document)): Element | undefined =>

@@ -1,5 +1,7 @@
 // What a page tells its visitor about the last thing they did.
+
 import { shorten } from "../../core/shorten.ts";
+import { WIDGET_TAG } from "../../core/widget.ts";
 import { complaintsAbout, type FieldNote, pageComplaint } from "../forms/complaints.ts";
 import { findForms } from "../forms/find.ts";
 import { readLiveForm } from "../forms/read.ts";
@@ -23,7 +25,7 @@ export function shownMessages(): Map<Element, string> {
       (at) => isDrawn(at) && !at.matches(`form,html,body,${ANNOUNCER}`) && !at.querySelector("input,textarea,select"),
     )
     .filter((at) => at.textContent.length < MAX_REGION_CHARS && /\p{L}/u.test(at.innerText ?? ""))
-    .filter((at) => (at.getRootNode() as ShadowRoot).host?.localName !== "toolfront-ui");
+    .filter((at) => (at.getRootNode() as ShadowRoot).host?.localName !== WIDGET_TAG);
   const innermost = found.filter((at) => !found.some((other) => other !== at && at.contains(other)));
   return new Map(innermost.map((at) => [at, shorten(at.innerText, MAX_MESSAGE_CHARS)]));
 }

@@ -1,4 +1,5 @@
 import type { Document as TreeDocument, Element as TreeElement } from "domhandler";
+import { WIDGET_TAG } from "../../core/widget.ts";
 import { isQuantity } from "../content/controls.ts";
 import { HIDING_CLASS } from "../content/hidden.ts";
 import { Panels } from "../content/panels.ts";
@@ -13,8 +14,6 @@ const DESCRIBING = 'script[type^="application/ld+json" i], meta';
 const UNDRAWN = `head, title, base, link, option, optgroup, source, audio, rp, ${DESCRIBING}, ${FORMULA_SOURCE}`;
 /** What MathJax 2 draws beside the script that holds the formula. */
 const DRAWN_FORMULA = ".MathJax:not(mjx-container), .MathJax_Display, .MathJax_CHTML, .MathJax_SVG";
-/** Toolfront's notices and prompts, which are not the site's words. */
-const OWN_WIDGET = "toolfront-ui";
 const EDITABLE = 'textarea, [contenteditable]:not([contenteditable="false" i]), [role="textbox"], [role="searchbox"]';
 const HIDING_CLASSES = RegExp(HIDING_CLASS, "gi");
 /** Text for screen readers is parked at least this many pixels off the page. */
@@ -35,7 +34,7 @@ export function readLiveDom(root: Document | Element): TreeDocument {
     checkTreeSize(depth, ++tags);
     const name = builtIn(element, "localName");
     const keeps = keepsAll || matches(element, UNDRAWN);
-    if (name === "style" || name === "noscript" || name === OWN_WIDGET || matches(element, DRAWN_FORMULA)) return;
+    if (name === "style" || name === "noscript" || name === WIDGET_TAG || matches(element, DRAWN_FORMULA)) return;
     if (name === "script" && !matches(element, UNDRAWN)) return;
     const style = keeps ? undefined : getComputedStyle(element);
     const sight = style ? sightOf(element, style) : "seen";
