@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import zlib from "node:zlib";
 import iconv from "iconv-lite";
 import { beforeAll, describe, expect, test } from "vitest";
+import { openTab } from "../support/browser.js";
 import { serve } from "../support/cli.js";
 import { htmlPage } from "../support/files.js";
 import { raw, rawStream, startOrigin, TAG } from "../support/http.js";
@@ -161,6 +162,24 @@ describe("passes unchanged", () => {
     await raw(route(PAGE, { "content-security-policy": "sandbox" }));
     await proxy.waitFor(/sandbox/);
     expect(proxy.output().match(/does not admit the bridge/g)).toHaveLength(1);
+  });
+
+  test("and tells the owner of pages, not of what their scripts fetch", async () => {
+    const site = await serve(origin.url);
+    const [part, file, page] = [
+      route("<li>One</li>"),
+      route(PAGE, { "content-disposition": "attachment" }),
+      route("<li>Two</li>"),
+    ].map((url) => new URL(url).pathname);
+    const tab = await openTab(`${site.url}/`);
+    const fetched = await tab.page.evaluate(
+      (paths) => Promise.all(paths.map(async (path) => (await fetch(path, { method: "POST" })).text())),
+      [part, file],
+    );
+    expect(fetched).toEqual(["<li>One</li>", PAGE]);
+    await tab.page.goto(site.url + page);
+    await site.waitFor(/it is a fragment/);
+    expect(site.output().match(/No tag added to \S+/g)).toEqual([`No tag added to ${page}`]);
   });
 
   test("an excluded page", async () => {

@@ -19,6 +19,9 @@ const DESPITE_NO_TRANSFORM =
   'To leave them untouched, set "proxy": {"noTransform": "obey"} in the config.';
 
 const isOwnCrawler = (headers: PlainHeaders) => headers["user-agent"] === CRAWLER_AGENT;
+/** A service worker passes a navigation on with its mode, but without its destination. */
+const isScriptRequest = (headers: PlainHeaders) =>
+  headers["sec-fetch-dest"] === "empty" && headers["sec-fetch-mode"] !== "navigate";
 
 export type TaggedVisit = Pick<Visit, "plan" | "url" | "origin" | "host">;
 
@@ -28,7 +31,8 @@ export class Tagging {
   readonly method: string;
   readonly #revalidation: Revalidation;
   readonly #isAnonymous: boolean;
-  #isSkipped = false;
+  /** What a script fetches is no page, so the owner need not hear that it has no tag. */
+  #owesReason: boolean;
 
   /** `requestHeaders` are on their way to the site. Their conditions are put in its terms, in place. */
   constructor(visit: TaggedVisit, method: string, requestHeaders: PlainHeaders = {}) {
@@ -37,6 +41,7 @@ export class Tagging {
     const { plan, url } = visit;
     this.#isAnonymous =
       method === "GET" && !requestHeaders.cookie && !requestHeaders.authorization && !isOwnCrawler(requestHeaders);
+    this.#owesReason = !isScriptRequest(requestHeaders);
     this.#revalidation = translateConditions(method, requestHeaders, () =>
       isTaggedPath(plan, url) ? plan.tagId : undefined,
     );
@@ -85,8 +90,8 @@ export class Tagging {
 
   /** Tells the owner why this page gets no tag. */
   skip(reason: string): void {
-    if (this.#isSkipped) return;
-    this.#isSkipped = true;
+    if (!this.#owesReason) return;
+    this.#owesReason = false;
     const { url, host } = this.visit;
     host.untagged?.note(url.pathname, reason);
     if (reason !== EXCLUDED)
