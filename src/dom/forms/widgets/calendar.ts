@@ -20,6 +20,11 @@ const DATE_ATTRIBUTES = ["data-day", "data-date", "data-value", "title", "aria-l
 const DISABLED = ":disabled,[aria-disabled=true],[class*=-disabled],.disabled";
 const NOT_OFFERED = "The calendar does not offer this day.";
 
+interface DayCell {
+  day: Day;
+  cell: Element;
+}
+
 interface Flatpickr {
   selectedDates: Date[];
   isEnabled(date: Date, timeless: boolean): boolean;
@@ -29,22 +34,41 @@ interface Flatpickr {
 const localDate = ({ year, month, day }: Day) => new Date(year, month - 1, day);
 const monthOf = ({ year, month }: Day) => 12 * year + month;
 
-/** The days that the open calendar shows, by their ISO dates. */
-function shownDays(page: Document): Map<string, { day: Day; cell: Element }> {
+/** The days on show, in whichever calendar. */
+function dayCells(page: Document): DayCell[] {
   const readDay = dayReader(
     Intl.DateTimeFormat.supportedLocalesOf(/^[a-z]{2,3}\b/i.exec(page.documentElement.lang) ?? [])[0] ?? "en",
   );
-  const days = new Map<string, { day: Day; cell: Element }>();
-  for (const cell of page.querySelectorAll(CELLS)) {
-    if (!/^\s*\d\d?\s*$/.test(cell.textContent)) continue;
+  return [...page.querySelectorAll(CELLS)].flatMap((cell) => {
+    if (!/^\s*\d\d?\s*$/.test(cell.textContent)) return [];
     const target = cell.querySelector("button,a") ?? cell;
     const texts = [cell, target].flatMap((at) => DATE_ATTRIBUTES.flatMap((name) => at.getAttribute(name) ?? []));
     const day = texts.map(readDay).find(Boolean);
     // A calendar that is closing takes no more presses.
-    if (day && isSeen(cell) && getComputedStyle(cell.parentElement ?? cell).pointerEvents !== "none")
-      days.set(isoOf(day), { day, cell: target });
-  }
+    const isLive = day && isSeen(cell) && getComputedStyle(cell.parentElement ?? cell).pointerEvents !== "none";
+    return isLive ? { day, cell: target } : [];
+  });
+}
+
+/** The days that the open calendar shows, by their ISO dates. `foreign` cells are another calendar's. */
+function shownDays(page: Document, foreign?: Set<Element>): Map<string, DayCell> {
+  const own = dayCells(page).filter(({ cell }) => !foreign?.has(cell));
+  const days = new Map(own.map((shown) => [isoOf(shown.day), shown]));
   return days.size >= MONTH_DAYS ? days : new Map();
+}
+
+/** Opens a field's calendar, and returns a reader of its days. Undefined where none opens. */
+async function openCalendar(control: Element): Promise<(() => Map<string, DayCell>) | undefined> {
+  const page = documentOf(control);
+  // What shows already is the last field's calendar as it closes, or the page's own.
+  const isActive = control.matches(":focus,[aria-expanded=true]");
+  const foreign = new Set(isActive ? [] : dayCells(page).map(({ cell }) => cell));
+  press(control);
+  await nextTask();
+  const read = () => shownDays(page, foreign);
+  // If no other opens, it is this field's too, as with the two ends of a range.
+  if (!(await until(() => read().size > 0, OPEN_MS))) foreign.clear();
+  return read().size > 0 ? read : undefined;
 }
 
 function turnButton(cell: Element, months: number): Element | undefined {
@@ -64,12 +88,10 @@ function turnButton(cell: Element, months: number): Element | undefined {
 
 /** Undefined where no calendar opens. */
 async function pickInCalendar(field: Field<Element>, wanted: Day): Promise<string | boolean | undefined> {
-  const page = documentOf(field.control);
-  press(field.control);
-  await nextTask();
-  if (!(await until(() => shownDays(page).size > 0, OPEN_MS))) return undefined;
+  const readDays = await openCalendar(field.control);
+  if (!readDays) return undefined;
   for (let turn = 0; turn < MAX_TURNS; turn++) {
-    const days = shownDays(page);
+    const days = readDays();
     const found = days.get(isoOf(wanted))?.cell;
     if (found?.closest(DISABLED)) return NOT_OFFERED;
     if (found) {
@@ -82,7 +104,9 @@ async function pickInCalendar(field: Field<Element>, wanted: Day): Promise<strin
     if (button.closest(DISABLED)) return NOT_OFFERED;
     press(button);
     await nextTask();
-    if (!(await until(() => `${[...shownDays(page).keys()]}` !== `${[...days.keys()]}`, OPEN_MS))) return false;
+    // A calendar that is being animated may show no day for a moment.
+    const hasTurned = () => ![`${[...days.keys()]}`, ""].includes(`${[...readDays().keys()]}`);
+    if (!(await until(hasTurned, OPEN_MS))) return false;
   }
   return false;
 }

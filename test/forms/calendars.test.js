@@ -1,0 +1,60 @@
+// Calendars that open and close in their own time, as animated ones do.
+import { beforeAll, expect, test } from "vitest";
+import { startFormSite } from "./site.js";
+
+let site;
+beforeAll(async () => {
+  site = await startFormSite();
+});
+
+/** Runs in the page. Each calendar starts at January 2031. */
+function addCalendars({ opensAfter = 0, closesAfter = 0, blinks = false, isShared = false, hasArchive = false }) {
+  function calendar(onPick) {
+    const box = document.body.appendChild(document.createElement("div"));
+    box.innerHTML = '<button class="next">Later</button><p></p>';
+    let month = 1;
+    const draw = () => {
+      box.lastChild.innerHTML = Array.from(
+        { length: 28 },
+        (_, i) => `<span data-date="2031-0${month}-${`${i + 1}`.padStart(2, "0")}">${i + 1}</span>`,
+      ).join(" ");
+    };
+    draw();
+    box.lastChild.onclick = ({ target }) => onPick(target.dataset.date, box);
+    box.firstChild.onclick = () => {
+      month++;
+      draw();
+      box.hidden = blinks;
+      setTimeout(() => box.removeAttribute("hidden"), 200);
+    };
+  }
+  window.picks = [];
+  let active;
+  const pickFor = (input) => (date, box) => {
+    const field = input ?? active;
+    field.value = date;
+    window.picks.push(`${field.name} ${date}`);
+    if (!isShared) setTimeout(() => box.remove(), closesAfter);
+  };
+  if (hasArchive) calendar((date) => window.picks.push(`archive ${date}`));
+  for (const input of document.querySelectorAll("input"))
+    input.onclick = () => {
+      if (!isShared || !active) setTimeout(() => calendar(pickFor(isShared ? undefined : input)), opensAfter);
+      active = input;
+    };
+}
+
+test.each([
+  ["that is unseen for a moment after a turn", { blinks: true }],
+  ["that opens while the last field's is still closing", { opensAfter: 100, closesAfter: 1500 }],
+  ["beside one that the page always shows", { opensAfter: 100, hasArchive: true }],
+  ["that stays open for both ends of a range", { isShared: true }],
+])("each day is picked in its field's calendar: one %s", async (_, behaviour) => {
+  const tab = await site.open(`<form id="stay" method="post">
+    <label>Arrival <input name="arrival" class="datepicker" readonly></label>
+    <label>Departure <input name="departure" class="datepicker" readonly></label>
+    <button>Book</button></form><script>(${addCalendars})(${JSON.stringify(behaviour)})</script>`);
+  const result = await tab.call("prepare_stay", { arrival: "2031-03-09", departure: "2031-04-02" });
+  expect(await tab.page.evaluate(() => window.picks)).toEqual(["arrival 2031-03-09", "departure 2031-04-02"]);
+  expect(result).toMatchObject({ filled: ["arrival", "departure"], invalid: [] });
+});
