@@ -1,5 +1,6 @@
 // Calendars that open and close in their own time, as animated ones do.
 import { beforeAll, expect, test } from "vitest";
+import { canSpell } from "../../src/text/forms/dates.ts";
 import { startFormSite } from "./site.js";
 
 let site;
@@ -57,4 +58,29 @@ test.each([
   const result = await tab.call("prepare_stay", { arrival: "2031-03-09", departure: "2031-04-02" });
   expect(await tab.page.evaluate(() => window.picks)).toEqual(["arrival 2031-03-09", "departure 2031-04-02"]);
   expect(result).toMatchObject({ filled: ["arrival", "departure"], invalid: [] });
+});
+
+test("a picker that puts another day or time in place of the typed one is not reported as filled", async () => {
+  const tab = await site.open(`<form id="visit" method="post">
+    <label>Day <input name="day" class="datepicker" value="01.12.2030" onkeydown="this.value = '29.12.2030'"></label>
+    <label>Hour <input name="hour" class="datepicker" onkeydown="this.value = '9:00 AM'"></label>
+    <button>Book</button></form>`);
+  expect(await tab.call("prepare_visit", { day: "2031-03-09", hour: "14:05" })).toMatchObject({
+    filled: [],
+    invalid: [
+      { field: "day", message: expect.stringContaining('"29.12.2030"') },
+      { field: "hour", message: expect.stringContaining('"9:00 AM"') },
+    ],
+  });
+  expect(await tab.page.evaluate(() => [...new FormData(document.forms.visit).values()])).toEqual(["01.12.2030", ""]);
+});
+
+test.each([
+  ["2031-03-09", ["09.03.2031", "3/9/31", "March 9, 2031", "Sun 9 Mar", "2031年3月9日", "09032031"], true],
+  ["2031-03-09", ["10.03.2031", "09.04.2031", "09.03.2030", "March 19, 2031"], false],
+  ["2031-03-03", ["03.12.2031"], false],
+  ["14:05", ["14:05", "2:05 PM", "14h05", "1405", "14:05:00"], true],
+  ["14:05", ["14:00", "9:05 AM"], false],
+])("whether %s can be spelled as %j: %s", (wanted, texts, expected) => {
+  expect(texts.filter((text) => canSpell(text, wanted) !== expected)).toEqual([]);
 });

@@ -182,3 +182,14 @@ test("Tom Select, flatpickr and IMask", async () => {
   ]);
   expect(await tab.page.locator(".ts-control .item").allInnerTexts()).toEqual(["Green", "M", "L"]);
 });
+
+test.each(["/jquery-ui", "/bootstrap-datepicker"])("jQuery's date pickers, at %s", async (path) => {
+  const tab = await open("jquery-pickers.js", path);
+  const held = () => tab.page.evaluate(() => [...new FormData(document.forms.stay).values()]);
+  await expectFilled(tab, "prepare_stay", { arrival: "2031-03-10", departure: "2031-05-02" });
+  expect(await held()).toEqual(["10.03.2031", "02.05.2031"]);
+  expect((await tab.call("prepare_stay", { departure: "2031-05-03" })).invalid).toEqual([
+    { field: "departure", message: "The calendar does not offer this day." },
+  ]);
+  expect(await held()).toEqual(["10.03.2031", "02.05.2031"]);
+});

@@ -35,6 +35,20 @@ export function inNotation({ year, month, day }: Day, notation: string): string 
   });
 }
 
+/** False where the numbers in `text` are those of another day or time than `wanted`, YYYY-MM-DD or HH:MM. */
+export function canSpell(text: string, wanted: string): boolean {
+  const date = parseIsoDay(wanted);
+  if (!date) {
+    const [shown, meant] = [text, wanted].map((time) => /(\d\d?)\D?(\d\d)/.exec(time));
+    return !shown || !meant || (Number(shown[1]) % 12 === Number(meant[1]) % 12 && shown[2] === meant[2]);
+  }
+  const numbers = text.match(/(?<!\d)\d{1,4}(?!\d)/g)?.map(Number);
+  if (!numbers) return true;
+  const dayAt = numbers.indexOf(date.day);
+  const hasMonth = /\p{L}/u.test(text) || numbers.some((number, at) => at !== dayAt && number === date.month);
+  return dayAt >= 0 && hasMonth && numbers.every((number) => number < 1000 || number === date.year);
+}
+
 function monthNames(language: string): string[][] {
   const formats = [language, "en"].flatMap((locale) =>
     // With a day beside it, a month takes the form that it has in a date.

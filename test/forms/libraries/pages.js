@@ -7,6 +7,7 @@ export async function libraryPage(file, routes) {
     entryPoints: [projectPath(`test/forms/libraries/${file}`)],
     bundle: true,
     write: false,
+    logLevel: "error",
     outdir: "/",
     jsx: "automatic",
     define: { "process.env.NODE_ENV": '"production"' },

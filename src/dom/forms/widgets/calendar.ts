@@ -1,29 +1,22 @@
 // Date pickers: through the library where it is known, else by typing, else by the calendar that opens.
-import { type Day, dayReader, inNotation, isNotation, isoOf, parseIsoDay } from "../../../text/forms/dates.ts";
+import { canSpell, type Day, inNotation, isNotation, isoOf, parseIsoDay } from "../../../text/forms/dates.ts";
 import type { Field } from "../../../text/forms/fields.ts";
 import { lineage, wordsOf } from "../../../text/forms/markup.ts";
 import { focus, press, pressKey, typeInto } from "../../press.ts";
 import { until } from "../../until.ts";
+import { quote } from "../choices.ts";
 import { documentOf, selectAll } from "../elements.ts";
 import { liveMarkup } from "../read.ts";
 import { nextTask } from "../timing.ts";
 import { isSeen } from "../visibility.ts";
+import { type DayCell, dayCells, shownDays } from "./days.ts";
 import { isTextBox, shownInPicker } from "./shown.ts";
 
 /** A large picker takes over a second to draw on a busy device. */
 const OPEN_MS = 2500;
 const MAX_TURNS = 600;
-/** Fewer days than this are no calendar. */
-const MONTH_DAYS = 28;
-const CELLS = "td,[role=gridcell],[class*=day i],[data-day],[data-date]";
-const DATE_ATTRIBUTES = ["data-day", "data-date", "data-value", "title", "aria-label", "datetime"];
 const DISABLED = ":disabled,[aria-disabled=true],[class*=-disabled],.disabled";
 const NOT_OFFERED = "The calendar does not offer this day.";
-
-interface DayCell {
-  day: Day;
-  cell: Element;
-}
 
 interface Flatpickr {
   selectedDates: Date[];
@@ -33,29 +26,6 @@ interface Flatpickr {
 
 const localDate = ({ year, month, day }: Day) => new Date(year, month - 1, day);
 const monthOf = ({ year, month }: Day) => 12 * year + month;
-
-/** The days on show, in whichever calendar. */
-function dayCells(page: Document): DayCell[] {
-  const readDay = dayReader(
-    Intl.DateTimeFormat.supportedLocalesOf(/^[a-z]{2,3}\b/i.exec(page.documentElement.lang) ?? [])[0] ?? "en",
-  );
-  return [...page.querySelectorAll(CELLS)].flatMap((cell) => {
-    if (!/^\s*\d\d?\s*$/.test(cell.textContent)) return [];
-    const target = cell.querySelector("button,a") ?? cell;
-    const texts = [cell, target].flatMap((at) => DATE_ATTRIBUTES.flatMap((name) => at.getAttribute(name) ?? []));
-    const day = texts.map(readDay).find(Boolean);
-    // A calendar that is closing takes no more presses.
-    const isLive = day && isSeen(cell) && getComputedStyle(cell.parentElement ?? cell).pointerEvents !== "none";
-    return isLive ? { day, cell: target } : [];
-  });
-}
-
-/** The days that the open calendar shows, by their ISO dates. `foreign` cells are another calendar's. */
-function shownDays(page: Document, foreign?: Set<Element>): Map<string, DayCell> {
-  const own = dayCells(page).filter(({ cell }) => !foreign?.has(cell));
-  const days = new Map(own.map((shown) => [isoOf(shown.day), shown]));
-  return days.size >= MONTH_DAYS ? days : new Map();
-}
 
 /** Opens a field's calendar, and returns a reader of its days. Undefined where none opens. */
 async function openCalendar(control: Element): Promise<(() => Map<string, DayCell>) | undefined> {
@@ -123,6 +93,17 @@ async function typeAndEnter(box: HTMLInputElement, text: string): Promise<boolea
   return box.value !== "";
 }
 
+/** Enter may choose what a picker has highlighted, whatever was typed. */
+async function typeChecked(box: HTMLInputElement, wanted: string, text = wanted): Promise<string | boolean> {
+  const before = box.value;
+  const isTaken = await typeAndEnter(box, text);
+  const shown = box.value;
+  if (!isTaken || canSpell(shown, wanted)) return isTaken;
+  typeInto(box, before);
+  box.dispatchEvent(new Event("change", { bubbles: true }));
+  return `The page made ${quote(shown)} of this value. Leave the field to the visitor.`;
+}
+
 /** `wanted` is YYYY-MM-DD, or HH:MM for a time. */
 export async function pick(field: Field<Element>, wanted: string): Promise<string | boolean> {
   const { control, backing } = field;
@@ -137,8 +118,8 @@ export async function pick(field: Field<Element>, wanted: string): Promise<strin
     return flatpickr.selectedDates.length > 0;
   }
   const box = isTextBox(control) ? control : undefined;
-  if (day && box && isNotation(box.placeholder)) return typeAndEnter(box, inNotation(day, box.placeholder));
+  if (day && box && isNotation(box.placeholder)) return typeChecked(box, wanted, inNotation(day, box.placeholder));
   const picked = day && (await pickInCalendar(field, day));
   if (picked !== undefined && picked !== true && shownDays(documentOf(control)).size > 0) pressKey(control, "Escape");
-  return picked ?? (!!box && typeAndEnter(box, wanted));
+  return picked ?? (!!box && typeChecked(box, wanted));
 }
