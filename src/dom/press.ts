@@ -59,3 +59,8 @@ export function typeInto(control: Element, text: string): void {
   Reflect.set(Object.getPrototypeOf(control), "value", text, control);
   control.dispatchEvent(new InputEvent("input", { bubbles: true, composed: true, inputType: "insertReplacementText" }));
 }
+
+/** Tells the page that a field's value is final. */
+export function commitValue(control: Element): void {
+  control.dispatchEvent(new Event("change", { bubbles: true }));
+}

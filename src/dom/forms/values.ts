@@ -1,7 +1,7 @@
 // One field's value: from what an agent gave, into the page, and back out.
 
 import type { Choice, Field } from "../../text/forms/fields.ts";
-import { press, typeInto } from "../press.ts";
+import { commitValue, press, typeInto } from "../press.ts";
 import { fold, notAChoice, quote } from "./choices.ts";
 import { isTag } from "./elements.ts";
 import { shownInEditor } from "./widgets/editor.ts";
@@ -122,7 +122,7 @@ function announce(control: Element): void {
 }
 
 function leave(control: Element): void {
-  control.dispatchEvent(new Event("change", { bubbles: true }));
+  commitValue(control);
   // Many forms validate a field, or store its value, only when it is left.
   control.dispatchEvent(new FocusEvent("blur", { composed: true }));
   control.dispatchEvent(new FocusEvent("focusout", { bubbles: true, composed: true }));

@@ -2,7 +2,7 @@
 import { canSpell, type Day, inNotation, isNotation, isoOf, parseIsoDay } from "../../../text/forms/dates.ts";
 import type { Field } from "../../../text/forms/fields.ts";
 import { lineage, wordsOf } from "../../../text/forms/markup.ts";
-import { focus, press, pressKey, typeInto } from "../../press.ts";
+import { commitValue, focus, press, pressKey, typeInto } from "../../press.ts";
 import { until } from "../../until.ts";
 import { quote } from "../choices.ts";
 import { documentOf, selectAll } from "../elements.ts";
@@ -75,7 +75,10 @@ async function pickInCalendar(field: Field<Element>, wanted: Day): Promise<strin
     press(button);
     await nextTask();
     // A calendar that is being animated may show no day for a moment.
-    const hasTurned = () => ![`${[...days.keys()]}`, ""].includes(`${[...readDays().keys()]}`);
+    const hasTurned = () => {
+      const now = readDays();
+      return now.size > 0 && `${[...now.keys()]}` !== `${[...days.keys()]}`;
+    };
     if (!(await until(hasTurned, OPEN_MS))) return false;
   }
   return false;
@@ -85,7 +88,7 @@ async function typeAndEnter(box: HTMLInputElement, text: string): Promise<boolea
   focus(box);
   typeInto(box, text);
   await nextTask();
-  box.dispatchEvent(new Event("change", { bubbles: true }));
+  commitValue(box);
   if (box.ariaExpanded === "true" || !isNotation(box.placeholder)) pressKey(box, "Enter");
   await nextTask();
   box.blur();
@@ -100,7 +103,7 @@ async function typeChecked(box: HTMLInputElement, wanted: string, text = wanted)
   const shown = box.value;
   if (!isTaken || canSpell(shown, wanted)) return isTaken;
   typeInto(box, before);
-  box.dispatchEvent(new Event("change", { bubbles: true }));
+  commitValue(box);
   return `The page made ${quote(shown)} of this value. Leave the field to the visitor.`;
 }
 

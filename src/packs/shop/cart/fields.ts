@@ -1,11 +1,11 @@
 import { attributeOf, isTag } from "../../../dom/forms/elements.ts";
-import { focus, typeInto } from "../../../dom/press.ts";
+import { commitValue, focus, typeInto } from "../../../dom/press.ts";
 
 /** Types or chooses, and leaves the field. */
 export function setField(field: Element, value: string): void {
   focus(field);
   typeInto(field, value);
-  field.dispatchEvent(new Event("change", { bubbles: true }));
+  commitValue(field);
   (field as HTMLElement).blur();
 }
 
