@@ -183,6 +183,14 @@ test("Tom Select, flatpickr and IMask", async () => {
   expect(await tab.page.locator(".ts-control .item").allInnerTexts()).toEqual(["Green", "M", "L"]);
 });
 
+test.each(["/choices", "/selectize", "/tom-select"])("menus drawn for a <select>, at %s", async (path) => {
+  const tab = await open("select-menus.js", path);
+  await expectFilled(tab, "prepare_order", { colour: "Green", town: "Town 207", shirts: ["M", "L"], coats: ["S"] });
+  const held = await tab.page.evaluate(() => [...new FormData(document.forms.order)].map((pair) => pair.join(" ")));
+  expect(held).toEqual(["colour Green", "town Town 207", "shirts M", "shirts L", "coats S"]);
+  expect(await tab.page.locator(".is-open, .dropdown-active").count()).toBe(0);
+});
+
 test.each(["/jquery-ui", "/bootstrap-datepicker"])("jQuery's date pickers, at %s", async (path) => {
   const tab = await open("jquery-pickers.js", path);
   const held = () => tab.page.evaluate(() => [...new FormData(document.forms.stay).values()]);

@@ -83,8 +83,9 @@ export async function fill(
     await redrawn();
     const worked = fieldOf(key);
     if (outcome === true) {
-      // A menu or a calendar spells the value in its own way.
-      if (worked && !worked.choices && worked.widget !== "editor") wanted.set(key, readValue(worked));
+      // A menu or a calendar spells the value in its own way, unless it lists its choices both before and after.
+      if (worked && !(field.choices && worked.choices) && worked.widget !== "editor")
+        wanted.set(key, readValue(worked));
       return;
     }
     wanted.delete(key);

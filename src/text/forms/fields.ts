@@ -82,7 +82,9 @@ function choicesOf<E>(markup: Markup<E>, { element, backing, widget }: Control<E
     ? markup.attribute(select, "multiple") !== undefined
     : lineage(markup, element).slice(0, MENU_LEVELS).some(saysMultiple);
   // Behind a menu that loads its options, the `<select>` holds only what is chosen.
-  return { choices: widget && (choices?.length ?? 0) < 2 ? undefined : choices, multiple };
+  const isChosen = (choice: Choice<E>) => markup.attribute(choice.element, "selected") !== undefined;
+  const isPartial = widget && choices && (choices.length < 2 || choices.every(isChosen));
+  return { choices: isPartial ? undefined : choices, multiple };
 }
 
 export function isRequired<E>(markup: Markup<E>, { element, backing }: Control<E>): boolean {

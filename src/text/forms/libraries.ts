@@ -28,9 +28,12 @@ export const PICKER_CLASS = anyOf({
   "bootstrap-datepicker, and most hand-made ones": "(js-)?date-?(time-?)?picker",
 });
 
+/** Choices.js marks up what a closed menu has chosen as a second list of options. */
+export const CHOSEN_LIST = ".choices__inner > [role=listbox]";
+
 /** The options of an open menu. These libraries give theirs no role, or give it to an unseen copy. */
 export const OPTION_SELECTOR = Object.values({
-  ARIA: "[role=option]",
+  ARIA: `[role=option]:not(${CHOSEN_LIST} *)`,
   "Ant Design": ".ant-select-item-option",
   Chosen: ".chosen-results .active-result",
   "Fomantic UI": ".ui.dropdown .menu > .item",

@@ -3,10 +3,10 @@ import type { Field } from "../../../text/forms/fields.ts";
 import { OPTION_SELECTOR } from "../../../text/forms/libraries.ts";
 import { focus, press, pressKey, typeInto } from "../../press.ts";
 import { until } from "../../until.ts";
-import { fold, notAChoice } from "../choices.ts";
+import { fold, notAChoice, quote } from "../choices.ts";
 import { documentOf, isTag, parentOf, rootOf, selectAll } from "../elements.ts";
 import { nextTask } from "../timing.ts";
-import { isSeen } from "../visibility.ts";
+import { isDrawn, isSeen } from "../visibility.ts";
 import { isTextBox, shownInMenu } from "./shown.ts";
 
 const OPEN_MS = 1000;
@@ -19,16 +19,25 @@ const MAX_REMOVALS = 50;
 
 const labelOf = (option: HTMLElement) => (option.innerText.trim().split("\n")[0] ?? "").trim();
 const lookAlike = (a: string, b: string) => fold(a) === fold(b);
+const isAmong = (labels: string[], text: string) => labels.some((label) => lookAlike(label, text));
+const opens = (handle: Element, list: Element) =>
+  ["aria-controls", "aria-owns"].some((name) => handle.getAttribute(name)?.split(/\s+/).includes(list.id));
 
 class Menu {
   readonly #field: Field<Element>;
   /** Options that the page shows anyway are another list's. */
   readonly #foreign: Set<Element>;
+  /** The page's other menus. One may open at any time, as when a search that it put off comes due. */
+  readonly #neighbours: Element[];
   readonly seen = new Set<string>();
 
   constructor(field: Field<Element>) {
     this.#field = field;
-    this.#foreign = new Set(this.#isExpanded() ? [] : this.#visible());
+    const isOpen = this.#isExpanded();
+    this.#foreign = new Set(isOpen ? [] : this.#onPage(OPTION_SELECTOR).filter((option) => isSeen(option)));
+    this.#neighbours = isOpen
+      ? []
+      : this.#onPage("[role=combobox]").filter((other) => isDrawn(other) && !field.control.contains(other));
   }
 
   get shown(): string[] {
@@ -37,9 +46,11 @@ class Menu {
 
   get #handle(): Element {
     const { control } = this.#field;
-    return control.matches("[role=combobox]")
-      ? control
-      : (selectAll(control, "[role=combobox]").find((part) => isSeen(part)) ?? control);
+    if (control.matches("[role=combobox]")) return control;
+    const parts = selectAll(control, "[role=combobox]");
+    // A bare wrapper hears no press. The text box in it does, though it be out of sight while a choice shows.
+    const boxes = control.hasAttribute("aria-expanded") ? [] : selectAll(control, "input").filter(isTextBox);
+    return parts.find((part) => isSeen(part)) ?? [...parts, ...boxes].find(isDrawn) ?? control;
   }
 
   /** Some menus have their text box in the list that opens. */
@@ -49,6 +60,7 @@ class Menu {
     const isOwn =
       !!focused &&
       !focused.getAttribute("name") &&
+      !this.#neighbours.includes(focused) &&
       focused.matches("[aria-controls],[aria-autocomplete],[type=search]");
     return [control, ...selectAll(control, "input"), ...(isOwn ? [focused] : [])].find(isTextBox);
   }
@@ -57,18 +69,25 @@ class Menu {
     return this.#handle.getAttribute("aria-expanded") === "true";
   }
 
-  #visible(): HTMLElement[] {
+  #onPage(selector: string): HTMLElement[] {
     const { control } = this.#field;
     const roots = new Set([rootOf(control), documentOf(control)]);
-    return [...roots]
-      .flatMap((root) => [...root.querySelectorAll<HTMLElement>(OPTION_SELECTOR)])
-      .filter((option) => isSeen(option));
+    return [...roots].flatMap((root) => [...root.querySelectorAll<HTMLElement>(selector)]);
+  }
+
+  #isForeign(option: Element): boolean {
+    const list = option.closest("[role=listbox][id]");
+    const isNeighbours = !!list && !opens(this.#handle, list) && this.#neighbours.some((other) => opens(other, list));
+    return isNeighbours || this.#foreign.has(option);
   }
 
   options(): HTMLElement[] {
-    const options = this.#visible().filter(
+    const options = this.#onPage(OPTION_SELECTOR).filter(
       (option) =>
-        !this.#foreign.has(option) && !option.matches("[aria-disabled=true],[class*=disabled]") && labelOf(option),
+        isSeen(option) &&
+        !this.#isForeign(option) &&
+        !option.matches("[aria-disabled=true],[class*=disabled]") &&
+        labelOf(option),
     );
     for (const option of options) this.seen.add(labelOf(option));
     return options;
@@ -122,7 +141,7 @@ class Menu {
 
   /** Takes away what a menu of several choices holds and should not. */
   async keepOnly(wanted: string[]): Promise<void> {
-    const unwanted = () => this.shown.find((text) => !wanted.some((label) => lookAlike(label, text)));
+    const unwanted = () => this.shown.find((text) => !isAmong(wanted, text));
     for (let step = 0, text = unwanted(); text && step < MAX_REMOVALS; step++, text = unwanted()) {
       const count = this.shown.length;
       await this.open();
@@ -167,8 +186,9 @@ export async function chooseInMenu(field: Field<Element>, wanted: string[]): Pro
   const takesSeveral = menu.takesSeveral;
   if (takesSeveral) await menu.keepOnly(wanted);
   let outcome: string | boolean = takesSeveral || wanted.length === 1 || "Give one choice.";
+  const picked = [...wanted];
   for (const label of outcome === true ? wanted : []) {
-    if (takesSeveral && menu.shown.some((text) => lookAlike(text, label))) continue;
+    if (takesSeveral && isAmong(menu.shown, label)) continue;
     await menu.open();
     const option = await menu.find(label);
     if (!option) {
@@ -178,6 +198,7 @@ export async function chooseInMenu(field: Field<Element>, wanted: string[]): Pro
       return takesText ? shows(label) : menu.seen.size > 0 && notAChoice([...menu.seen], label);
     }
     const chosen = labelOf(option);
+    picked.push(chosen);
     press(option);
     await nextTask();
     const isTaken = () => until(() => shows(chosen) || shows(label), OPEN_MS);
@@ -186,5 +207,8 @@ export async function chooseInMenu(field: Field<Element>, wanted: string[]): Pro
     outcome &&= await isTaken();
   }
   await menu.close();
-  return outcome;
+  if (outcome === true && wanted.length > 0 && menu.shown.length === 0) return false;
+  // Other text in the box, such as a count or a button, is no choice.
+  const kept = takesSeveral && menu.shown.find((text) => isAmong([...menu.seen], text) && !isAmong(picked, text));
+  return outcome === true && kept ? `The menu still holds ${quote(kept)}, which could not be taken away.` : outcome;
 }

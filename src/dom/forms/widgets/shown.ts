@@ -2,6 +2,7 @@
 
 import { isoOf, twoDigits } from "../../../text/forms/dates.ts";
 import type { Field } from "../../../text/forms/fields.ts";
+import { CHOSEN_LIST, OPTION_SELECTOR } from "../../../text/forms/libraries.ts";
 import { segmentsOf } from "../../../text/forms/widgets.ts";
 import { childrenOf, isTag, matches, parentOf, selectAll } from "../elements.ts";
 import { liveMarkup } from "../read.ts";
@@ -9,8 +10,11 @@ import { isSeen } from "../visibility.ts";
 
 /** How many wrappers may stand between a menu's text box and the box that the visitor sees. */
 const BOX_LEVELS = 4;
-const NO_VALUE =
-  "[class*=placeholder i],[data-placeholder],[aria-live],[aria-hidden=true],[role=listbox],[role=option],label,select,svg,.default.text";
+const NO_VALUE = [
+  "[class*=placeholder i],[data-placeholder],[aria-live],[aria-hidden=true],label,select,svg,.default.text",
+  `[role=listbox]:not(${CHOSEN_LIST}),${CHOSEN_LIST} button`,
+  OPTION_SELECTOR,
+].join();
 
 export const isTextBox = (element: Element | null): element is HTMLInputElement =>
   isTag(element, "input") && !element.readOnly && /^(text|search)$/.test(element.type);
