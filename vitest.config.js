@@ -21,9 +21,10 @@ function project(name, files) {
       ...files,
       setupFiles: "test/support/file-setup.js",
       // Most tests start a server and a browser. The limits only catch a hang; speed is measured in bench/.
-      testTimeout: 120_000,
-      hookTimeout: 240_000,
-      expect: { requireAssertions: true, poll: { timeout: 30_000 } },
+      // A crawl has the lowest priority, so beside busy tests it takes many times as long as it does alone.
+      testTimeout: 360_000,
+      hookTimeout: 360_000,
+      expect: { requireAssertions: true, poll: { timeout: 120_000 } },
     },
   };
 }

@@ -59,7 +59,7 @@ it.skipIf(!FIREFOX)("searches, reads and fills a form in Firefox, through the po
   startProcess(FIREFOX, ["--headless", "--no-remote", "--profile", profile, url], {
     env: { ...process.env, HOME: profile, MOZ_CRASHREPORTER_DISABLE: "1" },
   });
-  await expect.poll(() => report, { timeout: 100_000 }).toBeDefined();
+  await expect.poll(() => report).toBeDefined();
   expect(report).toMatchObject({
     browser: expect.stringContaining("Firefox"),
     found: { results: [{ url: `${url}/breads` }] },

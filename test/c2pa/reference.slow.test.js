@@ -6,7 +6,7 @@ import { file, images, startSite } from "./site.js";
 
 const INSPECT = "inspect_image_c2pa";
 
-test.skipIf(!hasShared)("every reference image gives the official reader's answers", { timeout: 120_000 }, async () => {
+test.skipIf(!hasShared)("every reference image gives the official reader's answers", async () => {
   const site = await startSite();
   const expected = Object.entries(JSON.parse(readFileSync(sharedPath("c2pa/expected.json"), "utf8")));
   for (const [name] of expected) site.routes[`/ref/${name}`] = file(readFileSync(sharedPath(`c2pa/${name}`)));

@@ -120,5 +120,5 @@ describe("llms-full.txt", () => {
     expect(bytes.length).toBeLessThanOrEqual(MAX_FULL_TEXT_BYTES);
     expect(`${bytes.subarray(0, 300)}`).toContain("1 of the site's 3 pages are left out");
     expect(`${bytes}`.match(/^Source: .*/gm)).toEqual(["Source: /b", "Source: /c"]);
-  }, 30_000);
+  });
 });

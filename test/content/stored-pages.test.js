@@ -47,7 +47,7 @@ describe("stored pages", async () => {
     for (const path of ["/p/0", "/p/4567", "/p/9999"]) {
       expect((await findStoredPage(site.snapshot, new URL(path, ORIGIN))).path).toBe(path);
     }
-  }, 60_000);
+  });
 });
 
 describe("twins", () => {

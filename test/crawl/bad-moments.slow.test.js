@@ -27,24 +27,20 @@ test.each([
         : answering(302, "", { location: `/login?to=${path}` }),
   ],
   ["503 for the last 25", (path) => numberOf(path) >= 73 && answering(503)],
-])(
-  "the good pages outlive %s, and the owner is told",
-  async (_, fault) => {
-    const origin = await changingSite(98);
-    const site = await operated(origin.url);
-    origin.fault = fault;
-    expect(await site.recrawl()).toMatchObject({ indexed: true, pages: 99, crawl: "failing" });
-    expect(await site.find("topic90")).toEqual(["/page/90"]);
-    expect(site.output()).toMatch(/last good (index|text) stays/);
+])("the good pages outlive %s, and the owner is told", async (_, fault) => {
+  const origin = await changingSite(98);
+  const site = await operated(origin.url);
+  origin.fault = fault;
+  expect(await site.recrawl()).toMatchObject({ indexed: true, pages: 99, crawl: "failing" });
+  expect(await site.find("topic90")).toEqual(["/page/90"]);
+  expect(site.output()).toMatch(/last good (index|text) stays/);
 
-    origin.fault = undefined;
-    origin.texts.set("/page/90", "Now about samovars.");
-    // The crawl that is under way may still be waiting to ask the failed pages again.
-    await expect.poll(() => site.find("samovars"), { timeout: 120_000 }).toEqual(["/page/90"]);
-    await expect.poll(site.health).toMatchObject({ pages: 99, crawl: "ok" });
-  },
-  240_000,
-);
+  origin.fault = undefined;
+  origin.texts.set("/page/90", "Now about samovars.");
+  // The crawl that is under way may still be waiting to ask the failed pages again.
+  await expect.poll(() => site.find("samovars")).toEqual(["/page/90"]);
+  await expect.poll(site.health).toMatchObject({ pages: 99, crawl: "ok" });
+});
 
 test("a page that closes goes at once while the others answer, and one that is gone goes in any case", async () => {
   const origin = await changingSite(20);

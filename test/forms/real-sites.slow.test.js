@@ -20,7 +20,7 @@ describe.skipIf(!hasShared)("WordPress", () => {
   let site;
   beforeAll(async () => {
     site = await servePhpSite("wordpress", { config });
-  }, 180_000);
+  });
 
   test("a comment is prepared, and arrives only with the visitor's click", async () => {
     const tab = await openTab(`${site.url}/?p=1`);
@@ -62,7 +62,7 @@ describe.skipIf(!hasShared)("DokuWiki", () => {
   let site;
   beforeAll(async () => {
     site = await servePhpSite("dokuwiki", { config });
-  }, 180_000);
+  });
   const signIn = ({ context }) =>
     context.request.post(`${site.url}/doku.php`, { form: { do: "login", u: LOGIN.user, p: LOGIN.password } });
 

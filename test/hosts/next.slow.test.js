@@ -11,7 +11,6 @@ import { appRouterProject, buildNext, pagesRouterProject, startNext } from "./ne
 import { expectSame, makeCalls } from "./same-calls.js";
 import { callOverHttp, SITE } from "./site.js";
 
-const PATIENT = { timeout: 300_000 };
 let reference;
 beforeAll(async () => {
   reference = await makeCalls((await serve(SITE)).url);
@@ -82,7 +81,7 @@ describe("the App Router", () => {
     expect(await tab.names()).toEqual([]);
   });
 
-  it("gives the same under `next dev`, and follows an edit", PATIENT, async () => {
+  it("gives the same under `next dev`, and follows an edit", async () => {
     const dev = await startNext(root, "dev");
     // Next.js adds a button of its own to each page.
     await expectSame({ ...dev, ownTools: ["list_page_actions", "run_page_action"] }, reference);
@@ -92,7 +91,7 @@ describe("the App Router", () => {
   });
 });
 
-it("works with the Pages Router, under a base path and with a nonce", PATIENT, async () => {
+it("works with the Pages Router, under a base path and with a nonce", async () => {
   const root = pagesRouterProject({ basePath: "/shop" });
   await buildNext(root);
   const server = await startNext(root, "start");
@@ -100,7 +99,7 @@ it("works with the Pages Router, under a base path and with a nonce", PATIENT, a
   expect((await raw(`${server.url}/shop/plans/`)).text).toMatch(/bridge\.js"[^>]* nonce="abc"/);
 });
 
-it("hands a host's build adapter the snapshot with the route", PATIENT, async () => {
+it("hands a host's build adapter the snapshot with the route", async () => {
   const adapterPath = join(tempFolder(), "adapter.cjs");
   writeFileSync(
     adapterPath,
@@ -119,7 +118,7 @@ it("hands a host's build adapter the snapshot with the route", PATIENT, async ()
   expect(packed).toContain(join(root, ".toolfront/next-snapshot", id, "search/root.bin"));
 });
 
-it("gives an export the static tools", PATIENT, async () => {
+it("gives an export the static tools", async () => {
   const root = appRouterProject({ output: "export" });
   await buildNext(root, ["build", "out"]);
   const { origin, close } = await serveFolder(join(root, "out"), () => ({ base: "/" }));

@@ -25,7 +25,7 @@ export async function makeCalls(url, base = "") {
 /** Holds a host to the `reference` results. With `hasLayoutTag`, the site's own layout puts the tag on every page. */
 export async function expectSame({ url, base = "", isStatic, hasLayoutTag, ownTools = [] }, reference) {
   const home = url + base;
-  if (!isStatic) await expect.poll(() => healthOf(home), { timeout: 100_000 }).toMatchObject({ indexed: true });
+  if (!isStatic) await expect.poll(() => healthOf(home)).toMatchObject({ indexed: true });
   const { tools, ...results } = await makeCalls(url, base);
   expect({ ...results, tools: tools.filter((name) => !ownTools.includes(name)) }).toEqual(reference);
 

@@ -112,7 +112,7 @@ describe.skipIf(!hasShared)("the Python docs", () => {
   let site;
   beforeAll(async () => {
     site = await serve(siteFolder("python"));
-  }, 300_000);
+  });
 
   const ways = {
     endpoint: (generation) => endpointClient(generation, site),

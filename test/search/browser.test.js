@@ -45,7 +45,7 @@ describe("an index built in Node and queried in Chromium", () => {
     for (const query of ["perche", "PERCHÉ", "perché".normalize("NFD")]) expect(await pathsOf(query)).toEqual(["/"]);
   });
 
-  test.skipIf(!hasShared)("ranks a real manual in four languages alike", { timeout: 180_000 }, async () => {
+  test.skipIf(!hasShared)("ranks a real manual in four languages alike", async () => {
     const folder = siteFolder("reference");
     const chapters = readdirSync(folder).filter((name) => /^ch0[35]\./.test(name));
     const site = await bothWays(Object.fromEntries(chapters.map((name) => [name, readFileSync(join(folder, name))])));
