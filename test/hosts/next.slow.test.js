@@ -24,7 +24,7 @@ describe("the App Router", () => {
     root = appRouterProject({ output: "standalone" });
     printed = await buildNext(root);
     server = await startNext(root, "start");
-  }, PATIENT.timeout);
+  });
 
   it("keeps static pages static, and gives the tools of every host under `next start`", async () => {
     expect(printed).toMatch(/○ \/plans/);
