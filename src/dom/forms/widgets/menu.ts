@@ -207,8 +207,10 @@ export async function chooseInMenu(field: Field<Element>, wanted: string[]): Pro
     outcome &&= await isTaken();
   }
   await menu.close();
-  if (outcome === true && wanted.length > 0 && menu.shown.length === 0) return false;
+  if (outcome !== true) return outcome;
+  const { shown } = menu;
+  if (wanted.length > 0 && shown.length === 0) return false;
   // Other text in the box, such as a count or a button, is no choice.
-  const kept = takesSeveral && menu.shown.find((text) => isAmong([...menu.seen], text) && !isAmong(picked, text));
-  return outcome === true && kept ? `The menu still holds ${quote(kept)}, which could not be taken away.` : outcome;
+  const kept = takesSeveral && shown.find((text) => isAmong([...menu.seen], text) && !isAmong(picked, text));
+  return kept ? `The menu still holds ${quote(kept)}, which could not be taken away.` : true;
 }
