@@ -1,3 +1,4 @@
+import { getPriority } from "node:os";
 import { expect, test } from "vitest";
 import { serve } from "../support/cli.js";
 import { htmlPage } from "../support/files.js";
@@ -31,4 +32,19 @@ linuxTest.each(["SIGTERM", "SIGKILL"])("the crawl ends with its server, on %s", 
   await site.stop(signal);
   await expect.poll(() => isRunning(crawler)).toBe(false);
   expect(site.output()).not.toMatch(/Cannot index/);
+});
+
+linuxTest("a background crawl gets a good share of a core that others want", async () => {
+  const routes = { "/": htmlPage("Home") };
+  const origin = await startOrigin(routes);
+  const first = await serve(origin.url);
+  await first.stop();
+  let isWaiting = false;
+  routes["/"] = () => (isWaiting = true);
+  const site = await serve(origin.url, { cwd: first.cwd, indexed: false });
+  await expect.poll(() => isWaiting).toBe(true);
+  // Linux shares a core by weight, and each step of niceness divides the weight by 1.25.
+  const weight = 1.25 ** (getPriority(site.pid) - getPriority(childrenOf(site.pid)[0]));
+  expect(weight / (weight + 1)).toBeGreaterThan(0.2);
+  expect(getPriority(childrenOf(site.pid)[0])).toBeGreaterThan(0);
 });

@@ -1,10 +1,10 @@
 // Indexing has a process of its own: a thread would share the server's collector and compiler threads, and its fate.
 import { on } from "node:events";
-import { ftruncateSync, mkdirSync, openSync, readdirSync, writeSync } from "node:fs";
-import { constants, setPriority } from "node:os";
+import { ftruncateSync, mkdirSync, openSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { describeFault, SiteError } from "../errors.ts";
 import { reloadPlugins } from "../plugins/load.ts";
+import { lowerProcessPriority } from "../priority.ts";
 import { readReport, saveReport } from "./data-folder.ts";
 import { CONVERTING_FILE, type Command, type IndexMessage, type WorkerStart } from "./index-messages.ts";
 import { IndexRun, SHELF_FILE } from "./index-site.ts";
@@ -21,11 +21,7 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP", "SIGXFSZ"]) process.on(sign
 process.on("disconnect", () => process.exit());
 
 async function open({ job, inBackground }: WorkerStart) {
-  if (inBackground) {
-    // Linux gives each thread its own priority, and V8's helpers are running already.
-    const threads = process.platform === "linux" ? readdirSync("/proc/self/task").map(Number) : [0];
-    for (const thread of threads) setPriority(thread, constants.priority.PRIORITY_LOW);
-  }
+  if (inBackground) lowerProcessPriority();
   const startedAt = Date.now();
   mkdirSync(job.pages, { recursive: true, mode: 0o700 });
   const hasWaited = await lockUntilExit(join(job.pages, "lock.sqlite"));

@@ -1,5 +1,4 @@
 // The process that holds the model, and embeds each snapshot in the background.
-import { constants, getPriority, setPriority } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../core/errors.ts";
@@ -9,6 +8,7 @@ import type { MeaningSetting } from "../../site/meaning/setting.ts";
 import { isSameModel, PROBE, unitVector } from "../../site/meaning/vectors.ts";
 import { reopenSnapshot } from "../indexing/store.ts";
 import { reloadPlugins } from "../plugins/load.ts";
+import { lowerProcessPriority } from "../priority.ts";
 import { embedSite, TooManyTexts } from "./embed-site.ts";
 import type { MeaningJob, MeaningMessage, MeaningStatus } from "./messages.ts";
 import { openModel } from "./model/local-model.ts";
@@ -23,7 +23,7 @@ const PROGRESS_EVERY_MS = 250;
 /** Each file is read once. */
 const SNAPSHOT_CACHE_BYTES = 2 ** 23;
 
-setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
+lowerProcessPriority();
 process.on("disconnect", () => process.exit());
 
 let opened: Awaited<ReturnType<typeof open>> | undefined;
