@@ -2,7 +2,7 @@ import { READ_HEADER } from "../core/manifest.ts";
 import type { Address } from "../core/paths.ts";
 import { documentAt } from "./discovery/addresses.ts";
 import { hasRobotsPolicy, ROBOTS_PATH, robotsRoute } from "./discovery/robots.ts";
-import { cardRoute, documentRoute } from "./discovery/routes.ts";
+import { cardRoute, documentPreflightRoute, documentRoute, preflightRoute } from "./discovery/routes.ts";
 import type { Visit } from "./host.ts";
 import { isTaggedPath } from "./inject/rules.ts";
 import { negotiatedRoute, prefersMarkdown } from "./markdown/negotiate.ts";
@@ -34,8 +34,11 @@ export function findRoute(
   const isRead = method === "GET" || method === "HEAD";
   if (url.pathname.startsWith(plan.prefix)) {
     if (url.pathname === mcpPath(plan)) return mcpRoute;
-    return isRead && url.pathname === mcpPath(plan) + CARD_SUFFIX ? cardRoute : ownRoute;
+    if (url.pathname !== mcpPath(plan) + CARD_SUFFIX) return ownRoute;
+    if (method === "OPTIONS") return preflightRoute;
+    return isRead ? cardRoute : ownRoute;
   }
+  if (method === "OPTIONS" && documentAt(plan, url.pathname)) return documentPreflightRoute;
   if (!plan.config.enabled || !isRead) return undefined;
   if (header(READ_HEADER) && (plan.access.isExcluded(url) || plan.access.isAction(url))) return refuseRead;
   const document = documentAt(plan, url.pathname);

@@ -34,6 +34,21 @@ it("leads from the home page's Link header to files that are there, and open to 
   );
 });
 
+it.each(["/.webmcp/mcp/server-card", "/.well-known/mcp/server-card.json", "/.well-known/ai-catalog.json"])(
+  "answers a preflight for %s",
+  async (path) => {
+    const headers = { origin: "https://client.example", "access-control-request-method": "GET" };
+    expect(await raw(site.url + path, { method: "OPTIONS", headers })).toMatchObject({
+      status: 204,
+      headers: {
+        "access-control-allow-origin": "*",
+        "access-control-allow-methods": "GET",
+        "access-control-allow-headers": "Content-Type, If-None-Match",
+      },
+    });
+  },
+);
+
 it("serves the card in both shapes, and a skill of the tools as they are offered", async () => {
   const endpoint = `${site.url}/.webmcp/mcp`;
   expect(await json(`${endpoint}/server-card`)).toMatchObject({

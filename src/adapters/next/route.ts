@@ -1,4 +1,4 @@
-// The App Router's route: `export { GET, POST } from "toolfront/next/route";`
+// The App Router's route: `export { GET, POST, OPTIONS } from "toolfront/next/route";`
 
 import { assetFolderOf } from "../../config/derived.ts";
 import { INDEXING_ENV } from "../../edge/requests.ts";
@@ -66,4 +66,4 @@ async function answer(request: Request): Promise<Response> {
   return opened.handle(visit, next, headers.get("x-forwarded-for")?.split(",").at(-1)?.trim());
 }
 
-export { answer as GET, answer as POST };
+export { answer as GET, answer as POST, answer as OPTIONS };

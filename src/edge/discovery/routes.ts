@@ -1,16 +1,32 @@
 import { shortHash } from "../../core/hash.ts";
 import type { Visit } from "../host.ts";
-import { fileResponse } from "../responses.ts";
+import { discard, fileResponse, generated } from "../responses.ts";
 import { unlessOriginHas } from "../routes/fallback.ts";
 import { DOCUMENTS, type DocumentKind } from "./addresses.ts";
 import { DESCRIBE, type Described, serverCard } from "./documents.ts";
 
-/** Clients in any page may read these. */
+/** As the server card's extension requires, so that clients in any page may read these. */
+const OPEN_TO_ALL = {
+  "access-control-allow-origin": "*",
+  "access-control-allow-methods": "GET",
+  "access-control-allow-headers": "Content-Type, If-None-Match",
+  "access-control-expose-headers": "ETag",
+};
+
 async function openToAll({ request }: Visit, { type, text }: Described): Promise<Response> {
   const response = await fileResponse(request, { type, version: shortHash(text), body: () => text });
-  response.headers.set("access-control-allow-origin", "*");
-  response.headers.set("access-control-expose-headers", "ETag");
+  for (const [name, value] of Object.entries(OPEN_TO_ALL)) response.headers.set(name, value);
   return response;
+}
+
+export const preflightRoute = (): Response => generated(null, "text/plain", OPEN_TO_ALL, 204);
+
+/** The document may be the site's own, and then so is its policy. Ours opens no answer that the site has not opened. */
+export async function documentPreflightRoute({ request, next }: Visit): Promise<Response> {
+  const own = await next(request);
+  if (own.ok && own.headers.has("access-control-allow-origin")) return own;
+  await discard(own);
+  return preflightRoute();
 }
 
 export const cardRoute = (visit: Visit): Promise<Response> => openToAll(visit, serverCard(visit));
