@@ -1,5 +1,6 @@
 import { relative, sep } from "node:path";
 import { type FSWatcher, watch } from "chokidar";
+import { isWithin } from "../build/copy.ts";
 import { isHiddenName } from "../http/folder-server.ts";
 
 /** A site generator writes many files; we wait until it pauses. */
@@ -13,7 +14,7 @@ export function watchFolder(folder: string, data: string, onChange: () => void, 
       .split(sep)
       .some((name) => isHiddenName(name) || name === "node_modules") ||
     (isFile && !names.test(path)) ||
-    !relative(data, path).startsWith("..");
+    isWithin(data, path);
   let quiet: NodeJS.Timeout | undefined;
   return (
     watch(folder, { ignoreInitial: true, ignored: (path, stats) => isIgnored(path, !!stats?.isFile()) })
