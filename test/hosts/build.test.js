@@ -176,7 +176,7 @@ describe("building in place", () => {
     ]);
   });
 
-  it.each([[{ version: 2 }], [{ version: 1, files: [["../victim", digestOf("x")]], retired: [], formerFolders: [] }]])(
+  it.each([[{ version: 2 }], [{ version: 1, files: [["../victim", digestOf("x")]], retired: [] }]])(
     "refuses the record %j",
     async (record) => {
       await expect(build(tempFolder({ ...SITE, [RECORD]: JSON.stringify(record) }))).rejects.toThrow(

@@ -17,8 +17,6 @@ const recordSchema = z.object({
   files: writtenFiles,
   /** The scripts of the Toolfront version before, which an open tab may still load. */
   retired: writtenFiles,
-  /** Earlier values of `assetFolder`, which cached pages still name. */
-  formerFolders: z.array(insidePath),
   /** Digests of the paths that `--out` copied. Absent after a build in place. */
   copied: z.array(z.string()).optional(),
 });

@@ -64,18 +64,14 @@ export function writeSite(site: SiteToWrite): Written {
     );
   }
 
-  // Tags that were pasted by hand name the server's folder.
-  const named = [
-    ...(record ? [...record.formerFolders, record.folder] : []),
-    ...(site.isDefaultFolder ? [SERVER_ASSET_FOLDER] : []),
-  ];
-  const formerFolders = [...new Set(named)].filter((former) => former !== folder);
-  const bridges = formerFolders.flatMap((former) => forwards(plan, former));
+  // Cached pages name the last build's folder, and tags that were pasted by hand name the server's.
+  const named = new Set([record?.folder ?? folder, site.isDefaultFolder ? SERVER_ASSET_FOLDER : folder]);
+  const bridges = [...named].flatMap((other) => (other === folder ? [] : forwards(plan, other)));
   const files: Files = new Map([...site.assets, ...[...site.offered, ...bridges].filter(([file]) => isFree(file))]);
   const written = [...files].map(([file, bytes]): WrittenFile => [file, digestOf(bytes)]);
   const retired = retiredScripts(out, record, files);
   const copied = isCopy ? sourceFiles.map(digestOf) : undefined;
-  const next: BuildRecord = { folder, files: written, retired, formerFolders, copied };
+  const next: BuildRecord = { folder, files: written, retired, copied };
 
   const kept = new Set([...files.keys(), ...retired.map(([file]) => file), recordPath(folder)]);
   const isStale = (file: string) => !kept.has(file) && !inSource.has(file);
