@@ -44,7 +44,7 @@ async function sample(isBusy = async () => true) {
   return { p99: slowest[0].ms, "slowest 1%, running": mean("ran"), "slowest 1%, waiting for a core": mean("waited") };
 }
 
-const isIndexing = async () => (await site.health()).indexing;
+const isIndexing = async () => (await site.health()).crawl === "running";
 const phases = {
   idle: () => sample(),
   async "re-index"() {

@@ -32,7 +32,7 @@ async function serve(site) {
   const args = ["serve", folderOf(site, keep), "--config", config, "--data", join(keep, "data")];
   const server = await startServer(process.execPath, (port) => [CLI, ...args, "--port", `${port}`]);
   const get = async (path) => (await fetch(`${server.url}/.webmcp/${path}`)).json();
-  await until(() => get("health").then(({ indexed, indexing }) => indexed && !indexing));
+  await until(() => get("health").then(({ indexed, crawl }) => indexed && crawl !== "running"));
   async function call(tool, input) {
     const result = await get(`call/${tool}?input=${encodeURIComponent(JSON.stringify(input))}`);
     if (result.error) throw new Error(`${tool}: ${result.error.message}`);

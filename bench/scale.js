@@ -51,7 +51,11 @@ async function start(pages) {
       });
     },
     async idle() {
-      for (let health = {}; !health.indexed || health.indexing || childrenOf(server.pid).length > 0; await sleep(250)) {
+      for (
+        let health = {};
+        !health.indexed || health.crawl === "running" || childrenOf(server.pid).length > 0;
+        await sleep(250)
+      ) {
         health = await site.health();
         if (health.crawl === "failing") throw new Error("The crawl failed.");
       }

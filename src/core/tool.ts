@@ -35,8 +35,6 @@ export interface ToolSpec {
   checksOwnInput?: boolean;
   /** The argument that says what is looked up. A result with `count: 0` is then unanswered; no other is ever stored. */
   lookup?: string;
-  /** The argument with which its handler uses `readWholePage`. */
-  asksSiteWith?: string;
   /** This tool's own result size, in characters of JSON. */
   maxChars?: number;
 }

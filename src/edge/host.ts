@@ -1,5 +1,5 @@
 import type { Snapshot } from "../core/snapshot.ts";
-import type { PlannedTool } from "../core/tool.ts";
+import type { CallContext, PlannedTool } from "../core/tool.ts";
 import type { CountedCall } from "../core/usage.ts";
 import type { Endpoint } from "../site/meaning/endpoint.ts";
 import type { PlainHeaders } from "./headers.ts";
@@ -17,6 +17,12 @@ export interface SiteState {
   snapshot?: Snapshot;
 }
 
+/** One call of a tool that needs no page. */
+export interface ToolCall extends SiteState, Pick<CallContext, "origin" | "signal" | "readWholePage"> {
+  tool: PlannedTool;
+  input: unknown;
+}
+
 /** What the edge needs from the platform it runs on. */
 export interface EdgeHost {
   state(): SiteState | Promise<SiteState>;
@@ -26,8 +32,8 @@ export interface EdgeHost {
   indexedWhen?(): string | undefined;
   /** For an agent, while there is no snapshot. */
   whyNotReady?(): string;
-  /** Answers a call off the thread that serves pages. Undefined leaves it to the caller. */
-  callApart?(site: SiteState & { origin: string }, tool: PlannedTool, input: unknown): Promise<unknown> | undefined;
+  /** Answers a call off the thread that serves pages. It never throws. */
+  callApart?(call: ToolCall): Promise<unknown>;
   /** Told what the site answered a visitor who sent no credentials. It must neither wait nor throw. */
   sawAnswer?(url: URL, status: number, headers: PlainHeaders): void;
   /** Where queries are embedded, once that works. */

@@ -66,9 +66,7 @@ export function plan(config: Config, snapshot: SnapshotMeta | undefined, hosting
         return [id, { settings, page, handlers: hosting.server ? undefined : handlers }];
       }),
     ),
-    tools: tools.map(({ outputSchema: _, asksSiteWith: __, data, ...tool }) =>
-      data === undefined ? tool : { ...tool, data: true },
-    ),
+    tools: tools.map(({ outputSchema: _, data, ...tool }) => (data === undefined ? tool : { ...tool, data: true })),
     overrides: discoveredOverrides(planned, config.tools),
     access: accessRules(config, base),
     base,

@@ -5,7 +5,7 @@ import { isObject } from "../core/json.ts";
 import { plural } from "../core/plural.ts";
 import { NOT_INDEXED, type SnapshotMeta } from "../core/snapshot.ts";
 import type { CallContext, PlannedTool } from "../core/tool.ts";
-import type { Visit } from "./host.ts";
+import type { EdgeHost, ToolCall, Visit } from "./host.ts";
 import { readWholePage } from "./markdown/whole-page.ts";
 import { mcpEndpoint } from "./mcp/address.ts";
 import { comparerFor } from "./meaning.ts";
@@ -16,38 +16,32 @@ export function serverTools(plan: Plan): PlannedTool[] {
   return plan.tools.filter((tool) => tool.runs === "anywhere" && tool.effect === "read");
 }
 
-type SiteCall = Pick<Visit, "plan" | "snapshot" | "origin">;
-export type ServerCall = SiteCall & {
-  host: Partial<
-    Pick<Visit["host"], "firstSnapshot" | "callApart" | "whyNotReady" | "indexedWhen" | "model" | "warnOnce">
-  >;
-};
+type ToolHost = Partial<
+  Pick<EdgeHost, "firstSnapshot" | "callApart" | "whyNotReady" | "indexedWhen" | "model" | "warnOnce">
+>;
+type ServerCall = Pick<Visit, "plan" | "snapshot" | "origin"> & { host: ToolHost };
 
-const reachesSite = (call: SiteCall): call is Visit => "next" in call;
+const reachesSite = (call: ServerCall): call is Visit => "next" in call;
 
 /** Room for what an answer from a partial index gains. */
 const PARTIAL_NOTE_CHARS = 200;
 
 /** Nothing of the request but `input` reaches the handler. */
 export function callServerTool(
-  call: ServerCall,
+  site: ServerCall,
   tool: PlannedTool,
   input: unknown,
   signal: AbortSignal,
 ): Promise<unknown> {
-  // Only this thread can ask the site.
-  const asksSite = isObject(input) && !!tool.asksSiteWith && !!input[tool.asksSiteWith];
-  return (!asksSite && call.host.callApart?.(call, tool, input)) || runServerTool(call, tool, input, signal);
+  const { plan, snapshot, origin, host } = site;
+  const call: ToolCall = { plan, snapshot, origin, tool, input, signal };
+  if (reachesSite(site)) call.readWholePage = (path) => readWholePage(site, path, signal);
+  return host.callApart ? host.callApart(call) : runServerTool(host, call);
 }
 
 /** The same, on this thread. */
-export async function runServerTool(
-  call: SiteCall & Partial<ServerCall>,
-  tool: PlannedTool,
-  input: unknown,
-  signal: AbortSignal,
-): Promise<unknown> {
-  const { plan, origin, host } = call;
+export async function runServerTool(host: ToolHost, call: ToolCall): Promise<unknown> {
+  const { plan, origin, tool, input, signal } = call;
   const mayBePartial = !call.snapshot || call.snapshot.meta.partial;
   const maxChars = tool.maxChars ?? plan.manifest.maxChars - (mayBePartial ? PARTIAL_NOTE_CHARS : 0);
   let used: SnapshotMeta | undefined;
@@ -60,12 +54,12 @@ export async function runServerTool(
     maxChars,
     signal,
     mcpEndpoint: mcpEndpoint(call),
-    compare: host && comparerFor(call, tool.pack, host),
-    indexedAt: host?.indexedWhen?.(),
-    readWholePage: reachesSite(call) ? (path) => readWholePage(call, path, signal) : undefined,
+    compare: comparerFor(call, tool.pack, host),
+    indexedAt: host.indexedWhen?.(),
+    readWholePage: call.readWholePage,
     async snapshot() {
-      const snapshot = call.snapshot ?? (await host?.firstSnapshot?.());
-      if (!snapshot) throw new ToolError("not_ready", host?.whyNotReady?.() ?? NOT_INDEXED);
+      const snapshot = call.snapshot ?? (await host.firstSnapshot?.());
+      if (!snapshot) throw new ToolError("not_ready", host.whyNotReady?.() ?? NOT_INDEXED);
       used = snapshot.meta;
       return snapshot;
     },

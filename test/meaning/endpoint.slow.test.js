@@ -6,7 +6,7 @@ import { callOverHttp, contentsOf, healthOf, SITE } from "../hosts/site.js";
 import { startWorker, workerProject } from "../hosts/workerd.js";
 import { staticShop } from "../shop/shop.js";
 import { serve, toolfront } from "../support/cli.js";
-import { htmlPage, tempFolder } from "../support/files.js";
+import { tempFolder } from "../support/files.js";
 import { startEmbeddings } from "./stand-in.js";
 
 const KEY = "sk-CANARY-key";
@@ -15,18 +15,11 @@ const configOf = ({ meaning }, packs) => ({ packs: { search: { meaning }, ...pac
 const isReady = (server) => expect.poll(() => healthOf(server.url)).toMatchObject({ meaning: true, indexed: true });
 const found = async ({ url }, query, filters) =>
   (await callOverHttp(url, "search_site", { query, ...filters })).results.map((hit) => hit.url.slice(url.length));
-/** Enough for calls to run on their own thread. */
-const FILLER = Object.fromEntries(
-  Array.from({ length: 40 }, (_, n) => [
-    `news/${n}.html`,
-    htmlPage(`News ${n}`, `<p>Bulletin number ${n} of the workshop.</p>`),
-  ]),
-);
 
 it("finds pages, answers and products by meaning, declines the rest, and obeys filters and exclusions", async () => {
   const model = await startEmbeddings(KEY);
   model.faults.push(429, 503);
-  const server = await serve({ ...staticShop(), ...SITE, ...FILLER }, { config: configOf(model), env });
+  const server = await serve({ ...staticShop(), ...SITE }, { config: configOf(model), env });
   await isReady(server);
   expect(Math.max(...model.batches)).toBeLessThanOrEqual(40);
   expect(model.texts.join()).not.toContain("CANARY");
@@ -81,7 +74,7 @@ it("embeds only what changed, also after a restart, and all again for another mo
 it("answers by words while the model fails, says why without the key, and recovers", async () => {
   const model = await startEmbeddings(KEY);
   model.faults.push(400);
-  const server = await serve({ ...SITE, ...FILLER }, { config: configOf(model), env });
+  const server = await serve(SITE, { config: configOf(model), env });
   await server.waitFor(/by words alone: .* answered 400: no, Bearer …/);
   await isReady(server);
   model.isDown = true;

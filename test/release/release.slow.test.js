@@ -10,6 +10,8 @@ import { freePort, raw } from "../support/http.js";
 import { surfaceOf } from "./surface.js";
 
 const RELEASES = readdirSync(projectPath("test/release")).filter((name) => /^[\da-f]{7}$/.test(name));
+/** Names that no documentation ever gave. */
+const UNDOCUMENTED = ["health.indexing"];
 
 async function expectAnswers(site) {
   expect(await site.health()).toMatchObject({ indexed: true, pages: 3 });
@@ -33,7 +35,7 @@ describe.each(RELEASES)("release %s", (release) => {
     const now = await surfaceOf(projectPath(), join(cwd, "site"), tempFolder());
     for (const [kind, names] of Object.entries(JSON.parse(readFileSync(join(cwd, "surface.json"), "utf8"))))
       expect(
-        names.filter((name) => !now[kind].includes(name)),
+        names.filter((name) => !now[kind].includes(name) && !UNDOCUMENTED.includes(name)),
         kind,
       ).toEqual([]);
   });

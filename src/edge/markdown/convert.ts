@@ -1,4 +1,4 @@
-import type { ContentSelectors } from "../../core/page-document.ts";
+import type { ContentSelectors, PageDocument } from "../../core/page-document.ts";
 import { parseHtml } from "../../text/html.ts";
 import { estimateTokens, renderMarkdownDocument } from "../../text/markdown-document.ts";
 import { convertPage } from "../../text/page.ts";
@@ -12,6 +12,8 @@ export interface MarkdownJob {
   url: string;
   template?: Template;
   selectors: ContentSelectors;
+  /** The page as a browser rendered it for the index. The HTML then gives only the hints. */
+  rendered?: PageDocument;
   /** For a tool: all the page's text, with no front matter and with links as the snapshot has them. */
   wholePage?: boolean;
 }
@@ -20,20 +22,13 @@ export interface MarkdownResult {
   /** UTF-8. */
   body: Uint8Array<ArrayBuffer>;
   tokens: number;
-  hints?: IndexingHints;
+  hints: IndexingHints;
 }
 
-export function toMarkdownResult(markdown: string): MarkdownResult {
-  const body = new TextEncoder().encode(markdown) as Uint8Array<ArrayBuffer>;
-  return { body, tokens: estimateTokens(body) };
-}
-
-export function convertToMarkdown({ html, contentType, url, ...options }: MarkdownJob): MarkdownResult {
+export function convertToMarkdown({ html, contentType, url, rendered, ...options }: MarkdownJob): MarkdownResult {
   const root = parseHtml(html, contentType);
-  const page = convertPage(root, new URL(url), {
-    ...options,
-    absoluteLinks: !options.wholePage,
-  });
+  const page = rendered ?? convertPage(root, new URL(url), { ...options, absoluteLinks: !options.wholePage });
   const markdown = options.wholePage ? page.markdown : renderMarkdownDocument(page);
-  return { ...toMarkdownResult(markdown), hints: indexingHintsOf(root, new URL(url)) };
+  const body = new TextEncoder().encode(markdown) as Uint8Array<ArrayBuffer>;
+  return { body, tokens: estimateTokens(body), hints: indexingHintsOf(root, new URL(url)) };
 }

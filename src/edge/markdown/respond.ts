@@ -2,14 +2,14 @@ import { isToolError } from "../../core/errors.ts";
 import { parseJson, TEMPLATE_FILE } from "../../core/snapshot.ts";
 import { readLimited } from "../../core/streams.ts";
 import { findStoredPage } from "../../site/stored-pages.ts";
-import { MAX_HTML_BYTES, parseHtml } from "../../text/html.ts";
-import { estimateTokens, renderMarkdownDocument } from "../../text/markdown-document.ts";
+import { MAX_HTML_BYTES } from "../../text/html.ts";
+import { estimateTokens } from "../../text/markdown-document.ts";
 import type { Template } from "../../text/template.ts";
 import { BYTE_HEADERS, GENERATED_HEADER, isDownload, isHtmlType, withVary } from "../headers.ts";
 import type { Visit } from "../host.ts";
 import { discard, errorResponse, sharedBody } from "../responses.ts";
-import { convertToMarkdown, type MarkdownResult, toMarkdownResult } from "./convert.ts";
-import { addIndexingHints, indexingHintsOf } from "./indexing-hints.ts";
+import { convertToMarkdown, type MarkdownResult } from "./convert.ts";
+import { addIndexingHints } from "./indexing-hints.ts";
 
 const STATUSES: Record<string, number> = { too_large: 406, not_found: 404 };
 
@@ -55,8 +55,7 @@ export async function markdownResponse(visit: Visit, url: URL, page: Response, c
     headers.set("content-length", `${result.body.length}`);
     headers.set("x-markdown-tokens", `${result.tokens}`);
     headers.set("x-original-tokens", `${originalTokens}`);
-    const hints = result.hints ?? indexingHintsOf(parseHtml(html), url);
-    addIndexingHints(headers, hints, cacheable ? visit.origin + url.pathname + url.search : undefined);
+    addIndexingHints(headers, result.hints, cacheable ? visit.origin + url.pathname + url.search : undefined);
     return new Response(sharedBody(result.body), { headers });
   } catch (error) {
     if (!isToolError(error)) throw error;
@@ -71,10 +70,10 @@ async function convert(
   contentType: string,
 ): Promise<MarkdownResult> {
   const rendered = snapshot?.meta.rendered ? await findStoredPage(snapshot, url) : undefined;
-  if (rendered) return toMarkdownResult(renderMarkdownDocument(rendered));
   const template = await snapshot?.load(TEMPLATE_FILE, parseJson<Template>);
   const { main, remove } = plan.config.markdown;
-  const job = { html, contentType, url: origin + url.pathname + url.search, template, selectors: { main, remove } };
+  const address = origin + url.pathname + url.search;
+  const job = { html, contentType, url: address, template, rendered, selectors: { main, remove } };
   return host.convert ? host.convert(job) : convertToMarkdown(job);
 }
 

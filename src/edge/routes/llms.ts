@@ -13,17 +13,12 @@ export function llmsRoute(visit: Visit): Promise<Response> {
     const { request, url, origin, plan, host } = visit;
     const snapshot = visit.snapshot ?? (await host.firstSnapshot?.());
     if (!snapshot) return generated(`${host.whyNotReady?.() ?? NOT_INDEXED}\n`, TYPE, { "retry-after": "5" }, 503);
-    if (url.pathname.endsWith("/llms-full.txt")) {
-      return (
-        visit.throttle() ??
-        fileResponse(request, { type: TYPE, version: snapshot.meta.id, body: () => fullText(snapshot, visit) })
-      );
-    }
+    const refusal = visit.throttle();
+    if (refusal) return refusal;
+    if (url.pathname.endsWith("/llms-full.txt"))
+      return fileResponse(request, { type: TYPE, version: snapshot.meta.id, body: () => fullText(snapshot, visit) });
     const text = await llmsText(snapshot, { origin, base: plan.base, mcpEndpoint: mcpEndpoint(visit) });
-    return (
-      visit.throttle() ??
-      fileResponse(request, { type: TYPE, version: snapshot.meta.id + shortHash(text), body: () => text })
-    );
+    return fileResponse(request, { type: TYPE, version: snapshot.meta.id + shortHash(text), body: () => text });
   });
 }
 

@@ -2,13 +2,13 @@ import { EventEmitter, once } from "node:events";
 import { meaningOf } from "../../config/derived.ts";
 import type { Config } from "../../config/schema.ts";
 import { messageOf } from "../../core/errors.ts";
+import { toFailure } from "../../core/invoke.ts";
 import { NOT_INDEXED, type Snapshot } from "../../core/snapshot.ts";
-import type { PlannedTool } from "../../core/tool.ts";
 import type { PlainHeaders } from "../../edge/headers.ts";
-import { type EdgeHost, oncePerTopic, type SiteState } from "../../edge/host.ts";
+import { type EdgeHost, oncePerTopic, type SiteState, type ToolCall } from "../../edge/host.ts";
 import { UntaggedPages } from "../../edge/inject/untagged-pages.ts";
 import type { MarkdownJob, MarkdownResult } from "../../edge/markdown/convert.ts";
-import { type Hosting, plan } from "../../edge/plan.ts";
+import { type Hosting, type Plan, plan } from "../../edge/plan.ts";
 import type { Endpoint } from "../../site/meaning/endpoint.ts";
 import { readBinary } from "../binaries.ts";
 import { decodeStream } from "../http/codings.ts";
@@ -16,16 +16,13 @@ import type { Indexer } from "../indexing/indexer.ts";
 import { placeOf } from "../indexing/store.ts";
 import type { Log } from "../log.ts";
 import { MeaningProcess } from "../meaning/process.ts";
-import { MarkdownPool } from "./markdown-pool.ts";
-import { ToolPool } from "./tool-pool.ts";
-import type { ToolSite } from "./tool-worker.ts";
+import { WorkQueue } from "./work-queue.ts";
+import type { ToolJob, ToolSite } from "./worker.ts";
 
 /** A small site is indexed within this time, so its first call gets an answer instead of "not ready". */
 const FIRST_SNAPSHOT_WAIT_MS = 8000;
 /** After a new `exclude`, calls wait for the snapshot that obeys it. */
 const REBUILD_WAIT_MS = 45_000;
-/** On a site this small a call takes less time than handing it to a thread. */
-const MAX_INLINE_PAGES = 20;
 
 /** A site as a Node process serves it: its current config and snapshot, and the edge's view of the platform. */
 export class LiveSite extends EventEmitter<{ change: []; close: []; crawlFailed: [] }> implements EdgeHost {
@@ -43,9 +40,8 @@ export class LiveSite extends EventEmitter<{ change: []; close: []; crawlFailed:
   readonly count: Hosting["count"];
   readonly #log: Log;
   readonly #hosting: Hosting;
-  readonly #markdown = new MarkdownPool();
-  readonly #tools = new ToolPool();
-  #toolSite: string | undefined;
+  readonly #work = new WorkQueue();
+  readonly #toolSites = new WeakMap<Plan, { snapshot?: Snapshot; json: string }>();
   #state: SiteState;
   #isClosed = false;
 
@@ -83,15 +79,10 @@ export class LiveSite extends EventEmitter<{ change: []; close: []; crawlFailed:
 
   #set(config: Config, snapshot: Snapshot | undefined): void {
     this.#state = { plan: plan(config, snapshot?.meta, this.#hosting), snapshot };
-    const place = snapshot && placeOf(snapshot);
-    const site: ToolSite | undefined = place && { config, base: this.#state.plan.base, ...place };
-    this.#toolSite = site && site.meta.pageCount > MAX_INLINE_PAGES ? JSON.stringify(site) : undefined;
     if (!this.#isClosed) {
-      if (this.#toolSite) this.#tools.start();
-      const [setting, cacheFile] = [meaningOf(config), this.vectorsCache];
-      this.meaning.follow(
-        setting && { setting, cacheFile, site: cacheFile && site ? { ...site, amendment: undefined } : undefined },
-      );
+      const [setting, cacheFile, place] = [meaningOf(config), this.vectorsCache, snapshot && placeOf(snapshot)];
+      const site = place && { config, base: this.#state.plan.base, folder: place.folder, meta: place.meta };
+      this.meaning.follow(setting && { setting, cacheFile, site: cacheFile ? site : undefined });
     }
     this.emit("change");
   }
@@ -115,11 +106,34 @@ export class LiveSite extends EventEmitter<{ change: []; close: []; crawlFailed:
       : NOT_INDEXED;
   }
 
-  callApart({ plan: asked, snapshot, origin }: SiteState & { origin: string }, tool: PlannedTool, input: unknown) {
-    const site = asked === this.#state.plan && snapshot === this.#state.snapshot ? this.#toolSite : undefined;
-    if (!site) return undefined;
-    const job = { site, tool: tool.name, input, origin, indexedAt: this.indexedWhen(), model: this.model() };
-    return this.#tools.call(job, this.warnOnce);
+  async callApart({ plan, snapshot, origin, tool, input, signal, readWholePage }: ToolCall): Promise<unknown> {
+    const ask = (wholePage?: ToolJob["wholePage"]) => {
+      const now = { indexedAt: this.indexedWhen(), model: this.model(), whyNotReady: this.whyNotReady() };
+      const asked = { tool: tool.name, input, origin, canAskSite: !!readWholePage, wholePage };
+      return this.#work.call({ site: this.#toolSite({ plan, snapshot }), ...now, ...asked }, signal);
+    };
+    try {
+      let answer = await ask();
+      if (answer.wants.snapshot) {
+        snapshot = await this.firstSnapshot();
+        answer = await ask();
+      }
+      const path = answer.wants.page;
+      if (path && readWholePage) answer = await ask({ path, text: await readWholePage(path) });
+      for (const [topic, message] of answer.warnings) this.warnOnce(topic, message);
+      return JSON.parse(answer.json);
+    } catch (error) {
+      return toFailure(error, []);
+    }
+  }
+
+  #toolSite({ plan, snapshot }: SiteState): string {
+    const known = this.#toolSites.get(plan);
+    if (known && known.snapshot === snapshot) return known.json;
+    const site: ToolSite = { config: plan.config, base: plan.base, place: snapshot && placeOf(snapshot) };
+    const json = JSON.stringify(site);
+    this.#toolSites.set(plan, { snapshot, json });
+    return json;
   }
 
   model(): Endpoint | undefined {
@@ -131,20 +145,20 @@ export class LiveSite extends EventEmitter<{ change: []; close: []; crawlFailed:
   }
 
   convert(job: MarkdownJob): Promise<MarkdownResult> {
-    return this.#markdown.convert(job);
+    return this.#work.convert(job);
   }
 
   health(): Record<string, unknown> {
-    if (!this.indexer) return { indexing: false, indexedAt: this.indexedAt };
+    if (!this.indexer) return { indexedAt: this.indexedAt };
     const { progress, failure } = this.indexer.status;
     const crawl = failure ? "failing" : progress ? "running" : "ok";
-    return { indexing: !!progress, indexedAt: this.indexedWhen(), crawl, progress };
+    return { indexedAt: this.indexedWhen(), crawl, progress };
   }
 
   async close(): Promise<void> {
     this.#isClosed = true;
     this.emit("close");
     this.meaning.follow();
-    await Promise.all([this.indexer?.close(), this.#markdown.close(), this.#tools.close()]);
+    await Promise.all([this.indexer?.close(), this.#work.close()]);
   }
 }

@@ -1,11 +1,12 @@
+import type { Config } from "../../config/schema.ts";
+import type { SnapshotMeta } from "../../core/snapshot.ts";
 import type { Endpoint } from "../../site/meaning/endpoint.ts";
 import type { MeaningSetting } from "../../site/meaning/setting.ts";
-import type { ToolSite } from "../live/tool-worker.ts";
 
 export interface MeaningJob {
   setting: MeaningSetting;
   /** The snapshot to give vectors. Absent while there is none, and where it may only be read. */
-  site?: ToolSite;
+  site?: { config: Config; base: string; folder: string; meta: SnapshotMeta };
   /** Keeps vectors between runs. */
   cacheFile?: string;
 }

@@ -29,7 +29,6 @@ export const readMarkdownPage: ToolSpec = {
       nextCursor: NEXT_CURSOR,
     },
   ),
-  asksSiteWith: "wholePage",
   effect: "read",
   runs: "anywhere",
 };
