@@ -1,6 +1,6 @@
 // Whether `toolfront check` and Lighthouse's WebMCP audits say the same of the faulty pages and the example sites.
 // Then all its agentic audits on the site of `npm start`. Needs Node 22.19 or later. Exits with 1 on a difference or a failure.
-import { execFile } from "node:child_process";
+import { execFile, execSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
@@ -28,7 +28,8 @@ async function startSites() {
     (await startToolfront(folder, JSON.parse(readFileSync(inProject(`examples/${name}/toolfront.config.json`))))).url;
   const [service, blog] = [join(scratch, "service"), join(scratch, "blog")];
   await node([inProject("examples/service/build.js"), service]);
-  await node([inProject("node_modules/astro/astro.js"), "build", "--outDir", blog], {
+  execSync("npm install --ignore-scripts --no-package-lock", { cwd: inProject("examples/blog") });
+  await node([inProject("examples/blog/node_modules/astro/astro.js"), "build", "--outDir", blog], {
     cwd: inProject("examples/blog"),
     env: { ...process.env, ASTRO_TELEMETRY_DISABLED: "1" },
   });

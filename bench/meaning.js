@@ -1,9 +1,10 @@
 // `toolfront serve` with and without `packs.search.meaning`: what it finds, what it declines, and what that costs.
 // --tuning asks the tuning questions instead, --sites=a,b only some sites, --model=NAME and --url=URL use another
 // model, --e5 adds E5's prefixes, and --keep=FOLDER keeps the vectors for the next run.
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
 import { childrenOf, cpuMs } from "../test/support/process-stats.js";
 import { sharedPath } from "../test/support/shared.js";
 import { folderOf, linesOf } from "./meaning/sites.js";
@@ -19,6 +20,9 @@ const questions = read(isTuning ? "meaning/tuning.json" : "meaning/scoring.json"
 const { test: first, fresh: second } = read("faq-questions.json");
 // The constants were chosen on the other half.
 const unrelated = linesOf("en/queries").flatMap(({ query }, i) => (i % 2 === Number(isTuning) ? query : []));
+
+// The server looks for the model's runtime from the folder that it runs in.
+symlinkSync(fileURLToPath(new URL("node_modules", import.meta.url)), join(scratch, "node_modules"), "junction");
 
 /** By row of the table: for each question, its rank by words and with meaning. */
 const rows = {};

@@ -1,6 +1,6 @@
 // Runs the named benchmarks, or all of them: npm run bench -- search markdown
 import { execSync, spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 const BENCHMARKS = [
@@ -34,7 +34,8 @@ if (unknown) {
 }
 
 // Not `npm ci`, which wants mdream's bindings for every platform in the lockfile.
-if (!existsSync(`${folder}node_modules`))
+const modified = (path) => statSync(folder + path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+if (modified("node_modules/.package-lock.json") < modified("package-lock.json"))
   execSync("npm install --no-save --ignore-scripts --no-audit --no-fund", { cwd: folder, stdio: "inherit" });
 for (const name of names) {
   console.log(`\n# ${name}\n`);

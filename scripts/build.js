@@ -1,13 +1,30 @@
 import { execSync } from "node:child_process";
-import { chmodSync, rmSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { buildBrowser } from "./build-browser.js";
 import { buildCheck } from "./build-check.js";
 import { buildDashboard } from "./build-dashboard.js";
 
-rmSync("dist", { recursive: true, force: true });
-await buildBrowser();
-await buildDashboard();
-await buildCheck();
-// Types are `npm run typecheck`'s job.
-execSync("npx tsc -p tsconfig.node.json --noCheck", { stdio: "inherit" });
-chmodSync("dist/cli/main.js", 0o755);
+const STAMP = "dist/.built-from";
+
+function hashOfInputs() {
+  const within = (folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
+  const settings = readdirSync(".").filter((name) => /^(package|tsconfig).*\.json$/.test(name));
+  const hash = createHash("sha256");
+  for (const path of [...within("src"), ...within("scripts"), ...settings].sort())
+    if (statSync(path).isFile()) hash.update(`${path}\0`).update(readFileSync(path));
+  return hash.digest("hex");
+}
+
+const inputs = hashOfInputs();
+if (!existsSync(STAMP) || readFileSync(STAMP, "utf8") !== inputs) {
+  rmSync("dist", { recursive: true, force: true });
+  await buildBrowser();
+  await buildDashboard();
+  await buildCheck();
+  // Types are `npm run typecheck`'s job.
+  execSync("npx tsc -p tsconfig.node.json --noCheck", { stdio: "inherit" });
+  chmodSync("dist/cli/main.js", 0o755);
+  writeFileSync(STAMP, inputs);
+}

@@ -1,8 +1,9 @@
-// Makes a fresh clone ready: packages, a build and, with --browser, Chromium.
+// Makes a fresh clone ready: packages and a build. --tests adds Chromium and the tests' packages,
+// and --majors the frameworks' other versions.
 import { execSync } from "node:child_process";
 import { statSync } from "node:fs";
 
-const run = (command) => execSync(command, { stdio: "inherit" });
+const run = (command, cwd) => execSync(command, { cwd, stdio: "inherit" });
 const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 async function ensureChromium() {
@@ -17,9 +18,15 @@ async function ensureChromium() {
   }
 }
 
-// No dependency needs its install script.
-if (modified("node_modules/.package-lock.json") < modified("package-lock.json")) {
-  run("npm ci --include=dev --ignore-scripts --no-audit --no-fund");
+function install(folder) {
+  if (modified(`${folder}/node_modules/.package-lock.json`) >= modified(`${folder}/package-lock.json`)) return;
+  // No dependency needs its install script.
+  run("npm ci --include=dev --ignore-scripts --no-audit --no-fund", folder);
 }
+
+const wants = (flag) => process.argv.includes(flag);
+install(".");
+if (wants("--tests")) install("test");
+if (wants("--majors")) install("test/hosts/majors");
 run("npm run --silent build");
-if (process.argv.includes("--browser")) await ensureChromium();
+if (wants("--tests")) await ensureChromium();

@@ -3,7 +3,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { chromiumOptions } from "../../src/node/browser/chromium.ts";
 import { serve, toolfront } from "../support/cli.js";
-import { htmlPage, projectPath, tempFolder } from "../support/files.js";
+import { htmlPage, packagePath, tempFolder } from "../support/files.js";
 import { freePort, startOrigin } from "../support/http.js";
 
 let site;
@@ -73,7 +73,7 @@ test("Chrome DevTools MCP lists and calls the tools", async () => {
   onTestFinished(() => client.close());
   await client.connect(
     new StdioClientTransport({
-      command: projectPath("node_modules/.bin/chrome-devtools-mcp"),
+      command: packagePath(".bin/chrome-devtools-mcp"),
       args: [
         ...[
           "--headless",

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { cpSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { promisify } from "node:util";
-import { projectPath, tempFolder } from "../support/files.js";
+import { modulesWith, packagePath, projectPath, tempFolder } from "../support/files.js";
 
 const node = (args, options) => promisify(execFile)(process.execPath, args, options);
 
@@ -21,12 +21,12 @@ export async function buildBlog(files = {}) {
   const root = join(parent, "blog");
   const filter = (path) => !["dist", ".astro", "node_modules"].includes(basename(path));
   cpSync(projectPath("examples/blog"), root, { recursive: true, filter });
-  symlinkSync(projectPath("node_modules"), join(parent, "node_modules"), "junction");
+  symlinkSync(modulesWith("astro"), join(parent, "node_modules"), "junction");
   writeFileSync(join(root, "linked.config.js"), LINKED_CONFIG);
   for (const [path, content] of Object.entries(files)) writeFileSync(join(root, path), content);
   // Without Vitest's own variables, which would make it a development build.
   const env = { PATH: process.env.PATH, HOME: parent, ASTRO_TELEMETRY_DISABLED: "1" };
-  await node([projectPath("node_modules/astro/astro.js"), "build", "--config", "linked.config.js"], { cwd: root, env });
+  await node([packagePath("astro/astro.js"), "build", "--config", "linked.config.js"], { cwd: root, env });
   return join(root, "dist");
 }
 

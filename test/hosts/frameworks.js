@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { startProcess } from "../support/cli.js";
-import { projectPath, tempFolder } from "../support/files.js";
+import { modulesWith, packagePath, projectPath, tempFolder } from "../support/files.js";
 import { freePort } from "../support/http.js";
 
 const ENV = { ...process.env, ASTRO_TELEMETRY_DISABLED: "1", NO_COLOR: "1", NODE_ENV: undefined, VITEST: undefined };
@@ -15,7 +15,7 @@ export const inFolder = (folder, files) =>
 export function project(files) {
   const parent = tempFolder(inFolder("app", { "package.json": '{"type":"module"}', ...files }));
   const root = join(parent, "app");
-  symlinkSync(projectPath("node_modules"), join(parent, "node_modules"));
+  symlinkSync(modulesWith("astro"), join(parent, "node_modules"));
   mkdirSync(join(root, "node_modules"));
   symlinkSync(projectPath(), join(root, "node_modules/toolfront"));
   return root;
@@ -34,21 +34,14 @@ export async function startApp(name, root) {
 
 export async function startDevServer(framework, root) {
   const port = await freePort();
-  const running = start(root, [
-    projectPath(`node_modules/${BINS[framework]}`),
-    "dev",
-    "--host",
-    "127.0.0.1",
-    "--port",
-    port,
-  ]);
+  const running = start(root, [packagePath(`${BINS[framework]}`), "dev", "--host", "127.0.0.1", "--port", port]);
   await running.waitFor(/ready in/);
   return { ...running, root, url: `http://127.0.0.1:${port}` };
 }
 
 /** Returns the output folder. */
 export async function buildWith(framework, root) {
-  const running = start(root, [projectPath(`node_modules/${BINS[framework]}`), "build"]);
+  const running = start(root, [packagePath(`${BINS[framework]}`), "build"]);
   expect(await running.exited, running.output()).toBe(0);
   return join(root, "dist");
 }

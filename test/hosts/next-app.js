@@ -2,12 +2,12 @@
 import { expect } from "vitest";
 import { sample } from "../c2pa/files.js";
 import { CLI, startProcess } from "../support/cli.js";
-import { projectPath } from "../support/files.js";
+import { packagePath } from "../support/files.js";
 import { freePort } from "../support/http.js";
 import { project } from "./frameworks.js";
 import { SITE } from "./site.js";
 
-const NEXT = projectPath("node_modules/next/dist/bin/next");
+const NEXT = packagePath("next/dist/bin/next");
 const ENV = { ...process.env, NEXT_TELEMETRY_DISABLED: "1", NO_COLOR: "1", NODE_ENV: undefined, VITEST: undefined };
 
 const PAGES = Object.entries(SITE).map(([file, html]) => ({

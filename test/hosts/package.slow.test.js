@@ -8,7 +8,7 @@ import { beforeAll, describe, expect, it } from "vitest";
 import { endpointClient } from "../mcp/clients.js";
 import { openTab } from "../support/browser.js";
 import { startProcess } from "../support/cli.js";
-import { projectPath, tempFolder } from "../support/files.js";
+import { packagePath, projectPath, tempFolder } from "../support/files.js";
 import { stopLater } from "../support/teardown.js";
 import { inFolder } from "./frameworks.js";
 import { SITE } from "./site.js";
@@ -21,7 +21,7 @@ const env = Object.fromEntries(
 );
 const run = async (cwd, command, ...args) =>
   (await promisify(execFile)(command, args, { cwd, env, maxBuffer: 2 ** 26 })).stdout;
-const tool = (name) => projectPath(`node_modules/.bin/${name}`);
+const tool = (name) => packagePath(`.bin/${name}`);
 
 let repository;
 let packed;

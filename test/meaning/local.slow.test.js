@@ -7,7 +7,7 @@ import { SMALL_FAQS } from "../facts/small-faqs.js";
 import { SITE } from "../hosts/site.js";
 import { staticShop } from "../shop/shop.js";
 import { serve, startProcess } from "../support/cli.js";
-import { projectPath, tempFolder } from "../support/files.js";
+import { modulesWith, projectPath, tempFolder } from "../support/files.js";
 import { startOrigin } from "../support/http.js";
 
 const hub = process.env.HF_ENDPOINT ?? "https://huggingface.co";
@@ -18,16 +18,21 @@ const hasModel = await fetch(`${hub}/${DEFAULT_MODEL}/resolve/main/config.json`,
   () => false,
 );
 
+/** An owner's project that has the model's runtime installed. */
+function withRuntime(config) {
+  const folder = tempFolder({ "toolfront.config.json": JSON.stringify(config) });
+  symlinkSync(modulesWith("onnxruntime-node"), join(folder, "node_modules"), "junction");
+  return folder;
+}
+
 describe.skipIf(!hasModel)("the default model", () => {
   it("finds pages, answers and products in a visitor's words and language, and declines the rest", {
     timeout: 600_000,
   }, async () => {
     const { entries, unrelated } = SMALL_FAQS.English;
     const questions = entries.map(([question, answer]) => ({ question, answer }));
-    const server = await serve(
-      { ...staticShop(), ...SITE },
-      { config: { packs: { search: { meaning: true }, facts: { questions } } } },
-    );
+    const config = { packs: { search: { meaning: true }, facts: { questions } } };
+    const server = await serve({ ...staticShop(), ...SITE }, { cwd: withRuntime(config) });
     await server.waitFor(/meaning is ready|by words alone/);
     expect(await server.health(), server.output()).toMatchObject({ meaning: true });
 
@@ -67,7 +72,7 @@ it.each([
   ["./", /cannot be loaded: it has no config.json/],
 ])("names the cause for the model %s", async (model, cause) => {
   const env = { HF_ENDPOINT: (await startOrigin({})).url, XDG_CACHE_HOME: tempFolder() };
-  const server = await serve(SITE, { config: { packs: { search: { meaning: { model } } } }, env });
+  const server = await serve(SITE, { cwd: withRuntime({ packs: { search: { meaning: { model } } } }), env });
   await server.waitFor(cause);
   expect((await server.call("search_site", { query: "limescale" })).count).toBeGreaterThan(0);
 });
