@@ -20,6 +20,8 @@ export interface SnapshotMeta {
   pageCount: number;
   /** The first crawl is still under way. */
   partial?: true;
+  /** Its folder lists a checksum for each file. */
+  hasChecksums?: true;
   /** The pages were read in a browser, so their HTML alone does not hold their text. */
   rendered: boolean;
   /** The config's `exclude` when the site was indexed. */

@@ -1,5 +1,6 @@
 import { siteOrigin } from "../config/derived.ts";
 import { messageOf } from "../core/errors.ts";
+import { noteDamage } from "./checksums.ts";
 import type { EdgeHost, Next, Visit } from "./host.ts";
 import { forwardAndInject } from "./inject/response.ts";
 import { createRateLimiter } from "./rate-limit.ts";
@@ -48,6 +49,7 @@ export function createEdgeHandler(host: EdgeHost): EdgeHandler {
       await discard(response);
       return new Response(null, response);
     } catch (error) {
+      noteDamage(host, error);
       if (!request.signal.aborted)
         host.warnOnce(`route ${route.name}`, `Could not answer ${visit.url.pathname}: ${messageOf(error)}`);
       // An address of the site's own is still the site's to answer.

@@ -52,6 +52,10 @@ export interface EdgeHost {
   untagged?: UntaggedPages;
   /** Takes note of a call. It must neither wait nor throw. */
   count?(call: CountedCall): void;
+  /** Told of a snapshot's file that could not be used. */
+  sawDamage?(file: string): void;
+  /** Those that are not yet mended. */
+  damagedFiles?(): string[];
   /** More fields for the health route. */
   health?(): Record<string, unknown>;
 }

@@ -1,19 +1,20 @@
 import { meaningOf } from "../config/derived.ts";
 import { messageOf } from "../core/errors.ts";
 import type { Compare } from "../core/meaning.ts";
-import { parseJson } from "../core/snapshot.ts";
+import type { Snapshot } from "../core/snapshot.ts";
 import { type Endpoint, embed } from "../site/meaning/endpoint.ts";
 import { idOfSetting } from "../site/meaning/setting.ts";
 import {
   cosines,
+  filesOfCollection,
   isSameModel,
   PROBE,
   setFile,
-  VECTORS_PER_FILE,
   VECTORS_VERSION,
   type VectorSet,
-  vectorsFile,
+  type VectorsFile,
 } from "../site/meaning/vectors.ts";
+import { checksumOf, DamagedFile, noteDamage, parseStored } from "./checksums.ts";
 import type { EdgeHost, SiteState } from "./host.ts";
 
 /** An agent is waiting, and words can answer. */
@@ -25,20 +26,34 @@ let failed: { url: string; until: number } | undefined;
 /** The vectors that the config's model has made of this snapshot. */
 export async function vectorSetOf({ plan, snapshot }: SiteState): Promise<VectorSet | undefined> {
   const setting = meaningOf(plan.config);
-  const bytes = setting && (await snapshot?.read(setFile(idOfSetting(setting))));
-  const set = bytes && parseJson<VectorSet>(bytes);
+  return setting && snapshot && readVectorSet(snapshot, setFile(idOfSetting(setting)));
+}
+
+export async function readVectorSet(snapshot: Snapshot, name: string): Promise<VectorSet | undefined> {
+  const bytes = await snapshot.read(name);
+  const set = bytes && parseStored<VectorSet | null>(`${snapshot.meta.id}/${name}`, bytes);
   return set?.version === VECTORS_VERSION ? set : undefined;
+}
+
+export async function readVectors(snapshot: Snapshot, { name, checksum }: VectorsFile): Promise<Uint8Array> {
+  const damage = () => new DamagedFile(`${snapshot.meta.id}/${name}`);
+  const vectors = await snapshot.load(name, async (bytes) => {
+    if (checksum && (await checksumOf(bytes)) !== checksum) throw damage();
+    return bytes;
+  });
+  if (!vectors) throw damage();
+  return vectors;
 }
 
 export function comparerFor(
   site: SiteState,
   pack: string,
-  host: Partial<Pick<EdgeHost, "model" | "warnOnce">>,
+  host: Partial<Pick<EdgeHost, "model" | "warnOnce" | "sawDamage">>,
 ): Compare {
   async function compare({ url, ...endpoint }: Endpoint, queries: string[], stamp?: string) {
     const set = await vectorSetOf(site);
     const collection = set?.collections[pack];
-    if (!set || !collection || (stamp && stamp !== collection.stamp)) return undefined;
+    if (!site.snapshot || !set || !collection || (stamp && stamp !== collection.stamp)) return undefined;
     const prefix = meaningOf(site.plan.config)?.queryPrefix ?? "";
     const [probe, ...vectors] = await embed(
       { url, ...endpoint },
@@ -47,13 +62,11 @@ export function comparerFor(
     );
     if (!probe || !isSameModel(set.probe, probe)) throw new Error("another model answers than made the vectors");
 
-    const { name, count, chance, spread } = collection;
+    const { count, chance, spread } = collection;
     const found = vectors.map(() => new Float32Array(count));
-    for (let first = 0; first < count; first += VECTORS_PER_FILE) {
-      const file = vectorsFile(name, first / VECTORS_PER_FILE);
-      const bytes = await site.snapshot?.load(file, (packed) => packed);
-      if (!bytes) throw new Error(`the snapshot lacks ${file}`);
-      for (const [i, vector] of vectors.entries()) found[i]?.set(cosines(vector, bytes), first);
+    for (const file of filesOfCollection(collection)) {
+      const bytes = await readVectors(site.snapshot, file);
+      for (const [i, vector] of vectors.entries()) found[i]?.set(cosines(vector, bytes), file.first);
     }
     return found.map((all) => all.map((cosine) => (cosine - chance) / spread));
   }
@@ -62,6 +75,7 @@ export function comparerFor(
     const endpoint = host.model?.();
     if (!endpoint || (failed?.url === endpoint.url && failed.until > Date.now())) return undefined;
     return compare(endpoint, queries, stamp).catch((error) => {
+      noteDamage(host, error);
       failed = { url: endpoint.url, until: Date.now() + REST_AFTER_FAILURE_MS };
       host.warnOnce?.("meaning", `A search went by words alone: ${messageOf(error)}.`);
       return undefined;

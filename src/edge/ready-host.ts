@@ -1,8 +1,8 @@
 import { meaningOf } from "../config/derived.ts";
 import type { Config } from "../config/schema.ts";
 import { messageOf } from "../core/errors.ts";
-import { openSnapshot } from "../core/snapshot.ts";
 import { endpointOf } from "../site/meaning/endpoint.ts";
+import { noteDamage, openCheckedSnapshot } from "./checksums.ts";
 import { type EdgeHost, oncePerTopic, type SiteState } from "./host.ts";
 import { plan } from "./plan.ts";
 import { BINARIES_FOLDER, snapshotMismatch } from "./ready-snapshot.ts";
@@ -25,8 +25,14 @@ export function createReadyHost(config: Config, { read, env, command, base, ...p
   // A value, not a promise: on Workers a request may not wait for another request's I/O.
   let state: SiteState | undefined;
 
+  const damaged = new Set<string>();
+  function sawDamage(file: string): void {
+    damaged.add(file);
+    warnOnce(file, `The snapshot's ${file} is damaged. Run \`${command}\`, and deploy again.`);
+  }
+
   async function load(): Promise<SiteState> {
-    const snapshot = await openSnapshot(read);
+    const snapshot = await openCheckedSnapshot(read);
     const obstacle = snapshot ? snapshotMismatch(snapshot.meta, unindexed.plan) : `there is none. Run \`${command}\``;
     if (!obstacle) return { plan: plan(config, snapshot?.meta, hosting), snapshot };
     warnOnce("snapshot", `No snapshot is served: ${obstacle}.`);
@@ -36,10 +42,13 @@ export function createReadyHost(config: Config, { read, env, command, base, ...p
   return {
     ...platform,
     warnOnce,
+    sawDamage,
+    damagedFiles: () => [...damaged],
     async state() {
       try {
         if (config.enabled) state ??= await load();
       } catch (error) {
+        noteDamage({ sawDamage }, error);
         warnOnce("snapshot", `No snapshot is served: ${messageOf(error)}.`);
       }
       return state ?? unindexed;

@@ -5,6 +5,7 @@ import { isObject } from "../core/json.ts";
 import { plural } from "../core/plural.ts";
 import { NOT_INDEXED, type SnapshotMeta } from "../core/snapshot.ts";
 import type { CallContext, PlannedTool } from "../core/tool.ts";
+import { noteDamage } from "./checksums.ts";
 import type { EdgeHost, ToolCall, Visit } from "./host.ts";
 import { readWholePage } from "./markdown/whole-page.ts";
 import { mcpEndpoint } from "./mcp/address.ts";
@@ -17,7 +18,7 @@ export function serverTools(plan: Plan): PlannedTool[] {
 }
 
 type ToolHost = Partial<
-  Pick<EdgeHost, "firstSnapshot" | "callApart" | "whyNotReady" | "indexedWhen" | "model" | "warnOnce">
+  Pick<EdgeHost, "firstSnapshot" | "callApart" | "whyNotReady" | "indexedWhen" | "model" | "warnOnce" | "sawDamage">
 >;
 type ServerCall = Pick<Visit, "plan" | "snapshot" | "origin"> & { host: ToolHost };
 
@@ -71,9 +72,14 @@ export async function runServerTool(host: ToolHost, call: ToolCall): Promise<unk
     input,
     signal,
     maxChars,
-    run(args) {
+    async run(args) {
       if (!handler) throw new Error(`the ${tool.pack} pack has no handler for ${tool.id}`);
-      return handler(args, context);
+      try {
+        return await handler(args, context);
+      } catch (error) {
+        noteDamage(host, error);
+        throw error;
+      }
     },
   });
   return used?.partial ? markPartial(result, used) : result;

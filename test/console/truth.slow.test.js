@@ -1,5 +1,5 @@
 // What the dashboard says, against what agents get.
-import { mkdirSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { encode } from "gpt-tokenizer";
 import { describe, expect, it } from "vitest";
@@ -7,7 +7,7 @@ import { buildBlog, buildService, configOf } from "../examples/build.js";
 import { scripted } from "../mcp/servers.js";
 import { openTab } from "../support/browser.js";
 import { toolfront } from "../support/cli.js";
-import { htmlPage, projectPath, tempFolder } from "../support/files.js";
+import { htmlPage, projectPath } from "../support/files.js";
 import { raw, startOrigin } from "../support/http.js";
 import { BAKERY, serveConsole } from "./console.js";
 
@@ -234,14 +234,6 @@ it("gives the next agent the owner's answer, and keeps no search that failed on 
   expect((await site.change({ set: "answer", question: "x", answer: "", path: "" })).error.message).toMatch(
     /^Write an answer/,
   );
-});
-
-it("says what to do about a damaged usage file", async () => {
-  const cwd = tempFolder();
-  mkdirSync(join(cwd, ".toolfront/.private"), { recursive: true });
-  writeFileSync(join(cwd, ".toolfront/.private/usage.sqlite"), "Not a database. ".repeat(100));
-  const site = await serveConsole(BAKERY, { cwd });
-  expect((await site.api("usage")).error.message).toMatch(/not a database; move the file away/);
 });
 
 it.each([

@@ -3,6 +3,7 @@
 import { shortHash } from "../../core/hash.ts";
 import { META_FILE, parseJson, TEMPLATE_FILE } from "../../core/snapshot.ts";
 import type { Asset } from "../assets.ts";
+import { noteDamage } from "../checksums.ts";
 import type { Visit } from "../host.ts";
 import { vectorSetOf } from "../meaning.ts";
 import { errorResponse, fileResponse, generated, jsonResponse, notFound } from "../responses.ts";
@@ -24,10 +25,13 @@ export function ownRoute(visit: Visit): Response | Promise<Response> {
 }
 
 async function health({ plan, snapshot, host }: Visit): Promise<Response> {
-  const vectors = host.model?.() && (await vectorSetOf({ plan, snapshot }).catch(() => undefined));
+  const vectors = host.model?.() && (await vectorSetOf({ plan, snapshot }).catch((error) => noteDamage(host, error)));
   const pages = snapshot?.meta.pageCount ?? 0;
+  const damaged = host.damagedFiles?.() ?? [];
+  // Still a 200: pages are served, and a load balancer must go on sending them here.
   return jsonResponse({
-    ok: true,
+    ok: damaged.length === 0,
+    damaged: damaged.length > 0 ? damaged : undefined,
     enabled: plan.config.enabled,
     indexed: !!snapshot && !snapshot.meta.partial,
     partial: !!snapshot?.meta.partial,

@@ -22,11 +22,12 @@ export function adminToken(folder: PrivateFolder, log: Log): { token: string; va
   const file = folder.pathOf("admin-token");
   const token = randomBytes(24).toString("base64url");
   try {
-    if (existsSync(file)) return { token: checked(readFileSync(file, "utf8"), file) };
+    const stored = existsSync(file) ? readFileSync(file, "utf8").trim() : undefined;
+    if (stored && TOKEN.test(stored)) return { token: stored };
+    if (stored !== undefined) log.warn(`${file} is damaged, so a new admin token takes its place.`);
     folder.prepare();
     writeFileAtomic.sync(file, `${token}\n`, { mode: 0o600 });
   } catch (error) {
-    if (error instanceof ConfigError) throw error;
     log.warn(`The admin token lasts only until a restart (${messageOf(error)}). Set ${TOKEN_VARIABLE} to keep one.`);
   }
   return { token };

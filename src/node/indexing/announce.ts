@@ -28,6 +28,9 @@ export function announceReport(report: CrawlReport, log: Log, verbose: boolean):
   }
 }
 
+export const describeLostStore = (file: string): string =>
+  `${file} is damaged. It is replaced, and the site is read again.`;
+
 export function describeFailure(cause: string, { address, config, proxy }: IndexJob): string {
   const isViaPublic = !!proxy && address.connect !== proxy.upstream && !!config.site;
   const fix = isViaPublic

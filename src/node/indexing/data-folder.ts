@@ -8,7 +8,7 @@ import { type CrawlReport, REPORT_VERSION } from "./crawl/report.ts";
 
 export const DEFAULT_DATA_FOLDER = ".toolfront";
 const UNUSED_AFTER_MS = 86_400_000;
-const REPORT_FILE = "report.json";
+export const REPORT_FILE = "report.json";
 
 const digest = (value: unknown) => createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 12);
 
@@ -67,7 +67,9 @@ export function reportStamp(folder: string): string {
 export function readReport(folder: string): CrawlReport | undefined {
   try {
     const report: CrawlReport = JSON.parse(readFileSync(join(folder, REPORT_FILE), "utf8"));
-    return report.version === REPORT_VERSION ? report : undefined;
+    const isWhole =
+      [report.indexed, report.skipped, report.warnings].every(Array.isArray) && Date.parse(report.finishedAt);
+    return report.version === REPORT_VERSION && isWhole ? report : undefined;
   } catch {
     return undefined;
   }

@@ -1,16 +1,21 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { ConfigError } from "../../config/parse.ts";
 import { messageOf } from "../../core/errors.ts";
 import { plural } from "../../core/plural.ts";
 import { META_FILE, type Snapshot, TEMPLATE_FILE } from "../../core/snapshot.ts";
+import { DamagedFile } from "../../edge/checksums.ts";
 import { snapshotMismatch } from "../../edge/ready-snapshot.ts";
 import type { LiveSite } from "../live/live-site.ts";
 import type { Log } from "../log.ts";
+import { damagedFiles } from "./damage.ts";
 import { openStoredSnapshot } from "./store.ts";
 
 /** Asked, not watched: network file systems and swapped symbolic links send no events. */
 const CHECK_EVERY_MS = 2000;
+/** A new snapshot is read whole, again and again while it is damaged. */
+const REST_PER_CHECK = 5;
 
 export const holdsSnapshot = (folder: string): boolean => existsSync(join(folder, META_FILE));
 
@@ -26,11 +31,17 @@ export async function followSnapshot(site: LiveSite, folder: string, log: Log): 
     site.indexedAt = statSync(join(folder, META_FILE)).mtime.toISOString();
     return snapshot;
   }
-  const complaint = (error: unknown) => `Cannot serve the snapshot in ${folder}: ${messageOf(error)}.`;
+  const complaint = (error: unknown) => {
+    const cause =
+      error instanceof DamagedFile ? `${error.file} is damaged or missing. Copy it again` : messageOf(error);
+    return `Cannot serve the snapshot in ${folder}: ${cause}.`;
+  };
 
   async function check(): Promise<void> {
     const latest = await open();
     if (latest.meta.id === site.state().snapshot?.meta.id) return;
+    const [damaged] = await damagedFiles(folder, latest.meta);
+    if (damaged) throw new DamagedFile(damaged);
     site.setSnapshot(latest);
     if (site.state().snapshot === latest)
       log.info(`Now serving snapshot ${latest.meta.id}, with ${plural(latest.meta.pageCount, "page")}.`);
@@ -45,9 +56,16 @@ export async function followSnapshot(site: LiveSite, folder: string, log: Log): 
     const { snapshot, plan } = site.state();
     if (snapshot && snapshotMismatch(snapshot.meta, plan)) site.setSnapshot(undefined);
   });
-  const timer = setInterval(
-    () => check().catch((error) => site.warnOnce(complaint(error), complaint(error))),
-    CHECK_EVERY_MS,
-  ).unref();
-  site.once("close", () => clearInterval(timer));
+  site.watchForDamage(() => folder);
+  const closed = new AbortController();
+  site.once("close", () => closed.abort());
+  async function follow(): Promise<void> {
+    for (let tookMs = 0; ; ) {
+      await sleep(Math.max(CHECK_EVERY_MS, tookMs * REST_PER_CHECK), undefined, { ref: false, signal: closed.signal });
+      const startedAt = Date.now();
+      await check().catch((error) => site.warnOnce(complaint(error), complaint(error)));
+      tookMs = Date.now() - startedAt;
+    }
+  }
+  follow().catch(() => {});
 }

@@ -31,5 +31,7 @@ export type IndexMessage =
   | { progress: CrawlProgress }
   | { published: Published }
   | { amended: StoredAmendment }
+  /** A database's path. */
+  | { damaged: string }
   | { id: number; result: unknown }
   | { id: number; failure: string; isSiteFault: boolean };

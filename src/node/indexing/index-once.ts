@@ -9,8 +9,7 @@ import { JobError, SiteError } from "../errors.ts";
 import { serveFolder } from "../http/folder-server.ts";
 import type { Log } from "../log.ts";
 import { crawlRoot, type Target } from "../target.ts";
-import { announceReport, describeFailure, progressPrinter } from "./announce.ts";
-import type { CrawlProgress } from "./crawl/report.ts";
+import { announceReport, describeFailure, describeLostStore, progressPrinter } from "./announce.ts";
 import { crawlAddress } from "./crawl-address.ts";
 import { pagesFolder, prepareDataFolder } from "./data-folder.ts";
 import { holdsSnapshot } from "./follow-snapshot.ts";
@@ -53,10 +52,9 @@ export function indexFolder(folder: string, base: string, connect: string, index
 async function run(site: Omit<IndexJob, "config" | "out">, indexing: Indexing) {
   const { config, out, log, verbose = false, isForced, apart } = indexing;
   const job = { ...site, config, out, isForced };
-  const progress = progressPrinter(log);
   const { meta, report } = await (apart
-    ? indexApart(job, apart.data, progress)
-    : import("./index-site.ts").then(({ indexSite }) => indexSite(job, progress))
+    ? indexApart(job, apart.data, log)
+    : import("./index-site.ts").then(({ indexSite }) => indexSite(job, progressPrinter(log)))
   ).catch((error) => {
     if (!(error instanceof SiteError) || job.folder) throw error;
     const kept = holdsSnapshot(out)
@@ -69,11 +67,14 @@ async function run(site: Omit<IndexJob, "config" | "out">, indexing: Indexing) {
   return meta;
 }
 
-async function indexApart(job: IndexJob, data: string | undefined, progress: (progress: CrawlProgress) => void) {
+async function indexApart(job: IndexJob, data: string | undefined, log: Log) {
   if (data) prepareDataFolder(data);
   const folder = data ?? mkdtempSync(join(tmpdir(), "toolfront-index-"));
   const pages = pagesFolder(folder, `index ${job.folder ?? job.address.connect + job.root}`, job.config);
-  const indexing = new IndexProcess(() => ({ job: { ...job, pages }, inBackground: false }), { progress });
+  const indexing = new IndexProcess(() => ({ job: { ...job, pages }, inBackground: false }), {
+    progress: progressPrinter(log),
+    damaged: (file) => log.warn(describeLostStore(file)),
+  });
   try {
     return (await indexing.run({ do: "crawl" })) as CrawlResult;
   } finally {

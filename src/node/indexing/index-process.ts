@@ -16,6 +16,8 @@ interface Listeners {
   progress?(progress: CrawlProgress): void;
   published?(published: Published): void;
   amended?(amendment: StoredAmendment): void;
+  /** A database was damaged. It has been removed, and the commands have begun again. */
+  damaged?(file: string): void;
 }
 
 interface Pending {
@@ -30,6 +32,8 @@ export class IndexProcess {
   readonly #listeners: Listeners;
   readonly #pending = new Map<number, Pending>();
   readonly #avoided: string[] = [];
+  /** The databases that the present commands have found damaged. */
+  readonly #damaged = new Set<string>();
   #worker: ChildProcess | undefined;
   #ended: Promise<unknown> = Promise.resolve();
   #nextId = 0;
@@ -42,6 +46,7 @@ export class IndexProcess {
 
   run<Given extends Command>(command: Given): Promise<Results[Given["do"]]> {
     return new Promise((resolve, reject) => {
+      if (this.#pending.size === 0) this.#damaged.clear();
       const id = this.#nextId++;
       this.#pending.set(id, { command, resolve: resolve as Pending["resolve"], reject });
       if (this.#worker) this.#worker.send({ id, command }, () => {});
@@ -109,6 +114,7 @@ export class IndexProcess {
     if ("progress" in message) this.#listeners.progress?.(message.progress);
     else if ("published" in message) this.#listeners.published?.(message.published);
     else if ("amended" in message) this.#listeners.amended?.(message.amended);
+    else if ("damaged" in message) this.#beginAgain(message.damaged);
     else {
       const pending = this.#pending.get(message.id);
       this.#pending.delete(message.id);
@@ -116,6 +122,13 @@ export class IndexProcess {
       if ("result" in message) pending?.resolve(message.result);
       else pending?.reject(new (message.isSiteFault ? SiteError : JobError)(message.failure));
     }
+  }
+
+  #beginAgain(file: string): void {
+    if (this.#damaged.has(file)) this.#failAll(`${file} was damaged again, so the disk may be failing`);
+    this.#damaged.add(file);
+    this.restart();
+    this.#listeners.damaged?.(file);
   }
 
   #mourn(pages: string, ending: string, errors: string): void {

@@ -20,7 +20,7 @@ import { RightOfWay } from "./right-of-way.ts";
 import { openShelf } from "./shelf.ts";
 import { openStoredSnapshot, type StoredAmendment } from "./store.ts";
 
-export const SHELF_FILE = "pages.sqlite";
+const SHELF_FILE = "pages.sqlite";
 const FIRST_PARTIAL_MS = 3000;
 /** Partial snapshots take at most a tenth of a crawl's time. */
 const PARTIAL_PAUSE = { leastMs: 10_000, timesLastBuild: 10 };
@@ -110,7 +110,7 @@ export class IndexRun {
   /** Undefined where there is no crawl to build on. */
   async reread(request: RereadRequest): Promise<Refreshed[] | undefined> {
     const store = this.#store;
-    const snapshot = store.state.crawledAt ? undefined : await openStoredSnapshot(this.#job.out);
+    const snapshot = store.state.crawledAt ? undefined : await openStoredSnapshot(this.#job.out).catch(() => undefined);
     if (!store.state.crawledAt && (!this.#isCrawling || (snapshot && !snapshot.meta.partial))) return undefined;
     const results = await this.#rightOfWay.take(this.#readAhead(request));
     // One build serves all the pushes that came while it waited its turn.

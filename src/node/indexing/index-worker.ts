@@ -5,12 +5,12 @@ import { join } from "node:path";
 import { describeFault, SiteError } from "../errors.ts";
 import { reloadPlugins } from "../plugins/load.ts";
 import { lowerProcessPriority } from "../priority.ts";
+import { DamagedDatabase, removeDatabase } from "../sqlite.ts";
 import { readReport, saveReport } from "./data-folder.ts";
 import { CONVERTING_FILE, type Command, type IndexMessage, type WorkerStart } from "./index-messages.ts";
-import { IndexRun, SHELF_FILE } from "./index-site.ts";
+import { IndexRun } from "./index-site.ts";
 import { lockUntilExit } from "./lock.ts";
 import type { Published } from "./publisher.ts";
-import { isDamage, removeShelf } from "./shelf.ts";
 import { openStoredSnapshot, pruneSnapshots } from "./store.ts";
 
 const PROGRESS_EVERY_MS = 200;
@@ -78,12 +78,12 @@ for await (const [message] of on(process, "message") as AsyncIterable<
   if ("job" in message) start = message;
   else if (start) {
     const { id, command } = message;
-    const { pages } = start.job;
     obey(command, start).then(
       (result) => send({ id, result }),
       (error) => {
-        if (isDamage(error)) removeShelf(join(pages, SHELF_FILE));
-        send({ id, failure: describeFault(error), isSiteFault: error instanceof SiteError });
+        const failure = { id, failure: describeFault(error), isSiteFault: error instanceof SiteError };
+        if (error instanceof DamagedDatabase) removeDatabase(error.file);
+        send(error instanceof DamagedDatabase ? { damaged: error.file } : failure);
       },
     );
   }

@@ -1,6 +1,8 @@
 import { EventEmitter } from "node:events";
 import { dirname } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { FSWatcher } from "chokidar";
+import pLimit from "p-limit";
 import { messageOf } from "../../core/errors.ts";
 import { plural } from "../../core/plural.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
@@ -41,6 +43,8 @@ interface IndexerEvents {
   /** Undefined: the settings changed, and the old snapshot may no longer be served. */
   snapshot: [snapshot: Snapshot | undefined];
   progress: [progress: CrawlProgress];
+  /** A damaged database has been removed. */
+  lostStore: [file: string];
   done: [report: CrawlReport];
   failed: [failure: { cause: string; job: StoredJob; isSiteFault: boolean; isNew: boolean }];
 }
@@ -54,11 +58,12 @@ export class Indexer extends EventEmitter<IndexerEvents> {
   });
   readonly #makeJob: () => StoredJob;
   readonly #process: IndexProcess;
+  /** What is served changes in the order of the events that change it. */
+  readonly #inTurn = pLimit(1);
   #job: StoredJob;
   #snapshot: Snapshot | undefined;
   #amendment: StoredAmendment | undefined;
   #rereads = 0;
-  #loading: Promise<void> = Promise.resolve();
   #reportStamp: string | undefined;
   #isCrawling = false;
   #crawlAgain = false;
@@ -78,6 +83,10 @@ export class Indexer extends EventEmitter<IndexerEvents> {
       {
         published: (published) => void this.#load(published),
         amended: (amendment) => this.#amend(amendment),
+        damaged: (file) => {
+          this.emit("lostStore", file);
+          if (!this.#isCrawling) this.refresh();
+        },
         progress: (progress) => {
           this.status.progress = progress;
           this.emit("progress", progress);
@@ -113,6 +122,16 @@ export class Indexer extends EventEmitter<IndexerEvents> {
     else this.#crawlAgain = true;
   }
 
+  /** The folder that snapshots are published in. */
+  get folder(): string {
+    return this.#job.out;
+  }
+
+  /** Makes the snapshot again from the stored pages, or else from the site. */
+  async repair(): Promise<void> {
+    if (!(await this.#rebuild()) && !this.#isCrawling) this.refresh();
+  }
+
   /** Reads these pages again now, and resolves once the result is served. */
   async push(paths: string[]): Promise<Refreshed[]> {
     const results = await this.#reread({ paths, isPushed: true });
@@ -135,20 +154,21 @@ export class Indexer extends EventEmitter<IndexerEvents> {
     } finally {
       // The snapshot now holds all that was read.
       if (--this.#rereads === 0 && this.#amendment) this.#amend(undefined);
-      await this.#loading;
+      await this.#inTurn(() => {});
     }
   }
 
   #amend(amendment: StoredAmendment | undefined): void {
     this.#amendment = amendment;
-    this.#loading = this.#loading.then(() => this.#serve(this.#snapshot && amend(this.#snapshot, this.#amendment)));
+    void this.#inTurn(() => this.#serve(this.#snapshot && amend(this.#snapshot, this.#amendment)));
   }
 
-  async #rebuild(): Promise<void> {
+  async #rebuild(): Promise<boolean> {
     // What makes it fail will make the crawl fail, and is reported then.
-    await this.#process.run({ do: "rebuild" }).catch(() => {});
-    await this.#loading;
+    const isBuilt = await this.#process.run({ do: "rebuild" }).catch(() => false);
+    await this.#inTurn(() => {});
     this.status.isRebuilding = false;
+    return isBuilt;
   }
 
   async #crawl({ mayYield = false, rebuildsFirst = false }): Promise<void> {
@@ -224,12 +244,12 @@ export class Indexer extends EventEmitter<IndexerEvents> {
 
   /** Serves what the folder holds now. */
   #load(published?: Published): Promise<void> {
-    this.#loading = this.#loading.then(async () => {
+    return this.#inTurn(async () => {
       const { out } = this.#job;
       // The next crawl replaces what cannot be read.
       const snapshot = await openStoredSnapshot(out).catch(() => undefined);
       if (out !== this.#job.out || !snapshot) return;
-      const isNew = snapshot.meta.id !== this.#snapshot?.meta.id;
+      const isNew = !isDeepStrictEqual(snapshot.meta, this.#snapshot?.meta);
       const stamp = reportStamp(out);
       if (published || stamp !== this.#reportStamp) {
         const report = published?.report ?? readReport(out);
@@ -241,7 +261,6 @@ export class Indexer extends EventEmitter<IndexerEvents> {
       }
       if (isNew) this.#serve(amend(snapshot, this.#amendment));
     });
-    return this.#loading;
   }
 
   #serve(snapshot: Snapshot | undefined): void {

@@ -2,7 +2,7 @@ import { messageOf } from "../../core/errors.ts";
 import { JobError } from "../errors.ts";
 import type { LiveSite } from "../live/live-site.ts";
 import type { Log } from "../log.ts";
-import { announceReport, describeFailure, progressPrinter } from "./announce.ts";
+import { announceReport, describeFailure, describeLostStore, progressPrinter } from "./announce.ts";
 import { pagesFolder, prepareDataFolder, snapshotFolder, vectorsCacheFile } from "./data-folder.ts";
 import { Indexer } from "./indexer.ts";
 import type { IndexJob } from "./job.ts";
@@ -40,6 +40,7 @@ export async function keepIndexed(site: LiveSite, options: IndexingOptions): Pro
   site.vectorsCache = vectorsCacheFile(dataFolder, siteKey);
   indexer.on("snapshot", (snapshot) => site.setSnapshot(snapshot));
   indexer.on("progress", progressPrinter(log));
+  indexer.on("lostStore", (file) => log.warn(describeLostStore(file)));
   indexer.on("failed", ({ cause, job, isSiteFault, isNew }) => {
     site.emit("crawlFailed");
     if (!isNew) return;
@@ -57,4 +58,5 @@ export async function keepIndexed(site: LiveSite, options: IndexingOptions): Pro
     if (conflict) log.warn(conflict);
   });
   await indexer.start();
+  site.watchForDamage(() => indexer.folder);
 }

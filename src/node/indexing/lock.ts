@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf } from "../errors.ts";
-import { loadSqlite } from "./shelf.ts";
+import { DamagedDatabase, isDamage, loadSqlite } from "../sqlite.ts";
 
 const TRY_EVERY_MS = 250;
 /** Kept, so that the collector never closes one. */
@@ -20,6 +20,7 @@ export async function lockUntilExit(file: string): Promise<boolean> {
       db.exec("BEGIN IMMEDIATE");
       return hasWaited;
     } catch (error) {
+      if (isDamage(error)) throw new DamagedDatabase(file);
       if (codeOf(error) !== "SQLITE_BUSY") throw error;
       await sleep(TRY_EVERY_MS);
     }

@@ -82,7 +82,7 @@ export class PageStore {
 
   description(key: string): Description {
     const description = this.shelf.get<Description>("description", key);
-    if (!description) throw Object.assign(new Error("the store of pages lacks a page"), { code: "SQLITE_CORRUPT" });
+    if (!description) throw this.shelf.damaged();
     return description;
   }
 

@@ -1,12 +1,11 @@
 // Values by kind and key: what one crawl leaves for the next. All of it can be had again from the site.
-import { rmSync } from "node:fs";
-import { createRequire } from "node:module";
 import { deserialize, serialize } from "node:v8";
+import { crc32 } from "node:zlib";
 import type Database from "libsql";
-import { codeOf } from "../errors.ts";
+import { DamagedDatabase, isDamage, loadSqlite } from "../sqlite.ts";
 
-const SHELF_VERSION = 1;
-const UNREADABLE = ["SQLITE_NOTADB", "SQLITE_CORRUPT"];
+/** Version 1 had no checksums. */
+const SHELF_VERSION = 2;
 
 export interface Shelf {
   get<Value>(kind: string, key: string): Value | undefined;
@@ -17,34 +16,14 @@ export interface Shelf {
   /** Makes all changes since the last commit last, or none of them. */
   commit(): void;
   close(): void;
+  /** For a caller that finds a value missing which must be there. */
+  damaged(): Error;
 }
 
-/** Not imported: where there is no binary for the platform, a site is indexed without it. */
-export function loadSqlite(): typeof Database | undefined {
-  try {
-    return createRequire(import.meta.url)("libsql");
-  } catch {
-    return undefined;
-  }
-}
-
-/** Without a file, it lasts as long as the process. */
+/** Without a file, it lasts as long as the process. Any use may throw a `DamagedDatabase`. */
 export function openShelf(file?: string): Shelf {
   const Sqlite = file && loadSqlite();
-  if (!Sqlite) return new MemoryShelf();
-  try {
-    return new FileShelf(new Sqlite(file));
-  } catch (error) {
-    if (!isDamage(error)) throw error;
-    removeShelf(file);
-    return new FileShelf(new Sqlite(file));
-  }
-}
-
-export const isDamage = (error: unknown): boolean => UNREADABLE.includes(codeOf(error) ?? "");
-
-export function removeShelf(file: string): void {
-  for (const ending of ["", "-wal", "-shm"]) rmSync(file + ending, { force: true });
+  return Sqlite ? new FileShelf(new Sqlite(file), file) : new MemoryShelf();
 }
 
 class MemoryShelf implements Shelf {
@@ -63,35 +42,56 @@ class MemoryShelf implements Shelf {
   entries = <Value>(kind: string) => [...this.#of(kind)] as [string, Value][];
   commit() {}
   close() {}
+  damaged = () => new Error("a value is missing from memory");
 }
 
-type Row = { key: string; value: Uint8Array | ArrayBuffer };
-const unpack = ({ value }: Row) => deserialize(value instanceof Uint8Array ? value : new Uint8Array(value));
+type Bytes = Buffer | ArrayBuffer;
+type Row = { key: Bytes; value: Bytes; sum: number | null };
+
+/** All as bytes or numbers, since the driver gives up on text that is not UTF-8. */
+const ROW = "CAST(key AS BLOB) AS key, CAST(value AS BLOB) AS value, sum + 0.0 AS sum";
+
+const bufferOf = (bytes: Bytes) => (Buffer.isBuffer(bytes) ? bytes : Buffer.from(bytes));
+/** SQLite notices a broken structure, but not a changed value. */
+const sumOf = (key: string | Buffer, value: Buffer) => crc32(value, crc32(key));
 
 class FileShelf implements Shelf {
   readonly #db: Database.Database;
+  readonly #file: string;
   readonly #statements = new Map<string, Database.Statement>();
   #isWriting = false;
+  #damage: Error | undefined;
 
-  constructor(db: Database.Database) {
+  constructor(db: Database.Database, file: string) {
     this.#db = db;
+    this.#file = file;
+    this.#guard(() => this.#prepareFile());
+  }
+
+  #prepareFile(): void {
     // A commit survives kill -9 without waiting for the disk.
-    db.exec(`PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
+    this.#db.exec(`PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
       PRAGMA journal_size_limit = ${2 ** 24}; PRAGMA cache_size = -16000;`);
-    const [stored] = db.prepare("PRAGMA user_version").all() as { user_version: number }[];
-    if (stored?.user_version === SHELF_VERSION) return;
-    db.exec(`BEGIN; DROP TABLE IF EXISTS shelf;
-      CREATE TABLE shelf (kind TEXT NOT NULL, key TEXT NOT NULL, value BLOB NOT NULL, PRIMARY KEY (kind, key));
-      PRAGMA user_version = ${SHELF_VERSION}; COMMIT;`);
+    const { user_version: version } = this.#prepare("PRAGMA user_version").get([]) as { user_version: number };
+    if (version === SHELF_VERSION) return;
+    const change =
+      version === 1
+        ? "ALTER TABLE shelf ADD COLUMN sum INTEGER"
+        : `DROP TABLE IF EXISTS shelf;
+          CREATE TABLE shelf (kind TEXT NOT NULL, key TEXT NOT NULL, value BLOB NOT NULL, sum INTEGER, PRIMARY KEY (kind, key))`;
+    this.#db.exec(`BEGIN; ${change}; PRAGMA user_version = ${SHELF_VERSION}; COMMIT;`);
   }
 
   get<Value>(kind: string, key: string): Value | undefined {
-    const row = this.#prepare("SELECT value FROM shelf WHERE kind = ? AND key = ?").get([kind, key]) as Row | undefined;
-    return row && unpack(row);
+    const sql = `SELECT ${ROW} FROM shelf WHERE kind = ? AND key = ?`;
+    const row = this.#guard(() => this.#prepare(sql).get([kind, key])) as Row | undefined;
+    // By the key that was asked for: a damaged index may lead to another row.
+    return row && this.#unpack({ ...row, key: Buffer.from(key) });
   }
 
   set(kind: string, key: string, value: unknown): void {
-    this.#change("INSERT OR REPLACE INTO shelf VALUES (?, ?, ?)", [kind, key, serialize(value)]);
+    const bytes = serialize(value);
+    this.#change("INSERT OR REPLACE INTO shelf VALUES (?, ?, ?, ?)", [kind, key, bytes, sumOf(key, bytes)]);
   }
 
   delete(kind: string, key: string): void {
@@ -100,29 +100,54 @@ class FileShelf implements Shelf {
 
   keys(kind: string): string[] {
     // One row: a row for each key costs ten times as much.
-    const sql = "SELECT json_group_array(key) AS keys FROM shelf WHERE kind = ?";
-    return JSON.parse((this.#prepare(sql).get([kind]) as { keys: string }).keys);
+    const sql = "SELECT CAST(json_group_array(key) AS BLOB) AS key FROM shelf WHERE kind = ?";
+    return JSON.parse(`${bufferOf((this.#guard(() => this.#prepare(sql).get([kind])) as Row).key)}`);
   }
 
   entries<Value>(kind: string): [string, Value][] {
-    const rows = this.#prepare("SELECT key, value FROM shelf WHERE kind = ?").all([kind]) as Row[];
-    return rows.map((row) => [row.key, unpack(row)]);
+    const rows = this.#guard(() => this.#prepare(`SELECT ${ROW} FROM shelf WHERE kind = ?`).all([kind])) as Row[];
+    return rows.map((row) => [`${bufferOf(row.key)}`, this.#unpack(row)]);
   }
 
   commit(): void {
     this.#isWriting = false;
     // SQLite rolls back by itself when the disk is full.
-    if (this.#db.inTransaction) this.#db.exec("COMMIT");
+    this.#guard(() => this.#db.inTransaction && this.#db.exec("COMMIT"));
   }
 
   close(): void {
     this.#db.close();
   }
 
+  damaged(): Error {
+    if (!this.#damage) this.close();
+    this.#damage ??= new DamagedDatabase(this.#file);
+    return this.#damage;
+  }
+
+  /** Damage fails every later use too, so no caller can catch it and publish what is left. */
+  #guard<Result>(use: () => Result): Result {
+    if (this.#damage) throw this.#damage;
+    try {
+      return use();
+    } catch (error) {
+      throw isDamage(error) ? this.damaged() : error;
+    }
+  }
+
+  #unpack<Value>({ key, value, sum }: Row): Value {
+    try {
+      if (sum === null || sum === sumOf(bufferOf(key), bufferOf(value))) return deserialize(bufferOf(value));
+    } catch {}
+    throw this.damaged();
+  }
+
   #change(sql: string, values: unknown[]): void {
-    if (!this.#isWriting) this.#db.exec("BEGIN");
-    this.#isWriting = true;
-    this.#prepare(sql).run(values);
+    this.#guard(() => {
+      if (!this.#isWriting) this.#db.exec("BEGIN");
+      this.#isWriting = true;
+      this.#prepare(sql).run(values);
+    });
   }
 
   #prepare(sql: string): Database.Statement {

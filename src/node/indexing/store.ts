@@ -7,6 +7,7 @@ import {
   mkdirSync,
   mkdtempSync,
   readdirSync,
+  readFileSync,
   renameSync,
   rmSync,
   statSync,
@@ -15,7 +16,8 @@ import {
 import { readFile, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { META_FILE, openSnapshot, type Snapshot, type SnapshotMeta, snapshotOf } from "../../core/snapshot.ts";
+import { META_FILE, type Snapshot, type SnapshotMeta } from "../../core/snapshot.ts";
+import { CHECKSUMS_FILE, checkedSnapshot, identityOf, openCheckedSnapshot } from "../../edge/checksums.ts";
 import { codeOf } from "../errors.ts";
 
 const ID_LENGTH = 16;
@@ -25,7 +27,9 @@ const CACHE_BYTES = 128 * 2 ** 20;
 /** An older draft was left by a process that died; a newer one may be another process's. */
 const ABANDONED_AFTER_MS = 3_600_000;
 
-const readerOf = (folder: string) => async (path: string) => {
+const sha1 = (bytes: Uint8Array) => createHash("sha1").update(bytes).digest("hex");
+
+export const readerOf = (folder: string) => async (path: string) => {
   try {
     return await readFile(join(folder, path));
   } catch (error) {
@@ -51,13 +55,13 @@ const places = new WeakMap<Snapshot, SnapshotPlace>();
 export const placeOf = (snapshot: Snapshot): SnapshotPlace | undefined => places.get(snapshot);
 
 export async function openStoredSnapshot(folder: string): Promise<Snapshot | undefined> {
-  const snapshot = await openSnapshot(readerOf(folder), CACHE_BYTES);
+  const snapshot = await openCheckedSnapshot(readerOf(folder), CACHE_BYTES);
   if (snapshot) places.set(snapshot, { folder, meta: snapshot.meta });
   return snapshot;
 }
 
 export const reopenSnapshot = (folder: string, meta: SnapshotMeta, cacheBytes = CACHE_BYTES): Snapshot =>
-  snapshotOf(meta, readerOf(folder), cacheBytes);
+  checkedSnapshot(meta, readerOf(folder), cacheBytes);
 
 /** The same snapshot, and its cache, with this amendment or with none. */
 export function amend(snapshot: Snapshot, stored: StoredAmendment | undefined): Snapshot {
@@ -69,6 +73,8 @@ export function amend(snapshot: Snapshot, stored: StoredAmendment | undefined): 
 
 /** Collects a snapshot's files out of sight. Only `publish` changes what readers see, in one rename. */
 export class SnapshotWriter {
+  /** Files of an earlier snapshot that were not shared, as they had changed. */
+  readonly damaged: string[] = [];
   readonly #folder: string;
   readonly #draft: string;
   /** The digest of each file, by its name. */
@@ -87,14 +93,18 @@ export class SnapshotWriter {
   write(name: string, content: string | Uint8Array): string {
     const bytes = typeof content === "string" ? Buffer.from(content) : content;
     writeFileSync(this.#place(name), bytes);
-    const digest = createHash("sha1").update(bytes).digest("base64url");
+    const digest = sha1(bytes);
     this.#files.set(name, digest);
     return digest;
   }
 
-  /** Shares a file of an earlier snapshot. False if it is gone, or the file system has no hard links. */
+  /** Shares a file of an earlier snapshot. False if it is gone or damaged, or the file system has no hard links. */
   link(name: string, source: string, digest: string): boolean {
     try {
+      if (sha1(readFileSync(source)) !== digest) {
+        this.damaged.push(source);
+        return false;
+      }
       linkSync(source, this.#place(name));
     } catch {
       return false;
@@ -125,14 +135,20 @@ export class SnapshotWriter {
     return path;
   }
 
-  publish(described: Omit<SnapshotMeta, "id">): SnapshotMeta {
-    const id = createHash("sha256")
-      .update(JSON.stringify([...this.#files, described]))
-      .digest("hex")
-      .slice(0, ID_LENGTH);
+  publish(given: Omit<SnapshotMeta, "id">): SnapshotMeta {
+    const [described, checksums] = [{ ...given, hasChecksums: true as const }, [...this.#files]];
+    const id = createHash("sha256").update(identityOf(checksums, described)).digest("hex").slice(0, ID_LENGTH);
     const meta = { ...described, id };
     const final = join(this.#folder, id);
+    this.write(CHECKSUMS_FILE, JSON.stringify(checksums));
     if (!existsSync(final)) renameSync(this.#draft, final);
+    else {
+      // An equal snapshot is there already, perhaps with vectors, and perhaps damaged.
+      for (const name of this.#files.keys()) {
+        mkdirSync(dirname(join(final, name)), { recursive: true });
+        renameSync(join(this.#draft, name), join(final, name));
+      }
+    }
     writeFileAtomic.sync(join(this.#folder, META_FILE), JSON.stringify(meta));
     return meta;
   }

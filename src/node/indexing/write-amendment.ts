@@ -22,8 +22,8 @@ export async function writeAmendment(
   changed: Set<string>,
 ): Promise<StoredAmendment | undefined> {
   if (!job.pages || site.pages.length < MIN_SITE_PAGES || changed.size > MAX_AMENDED_PAGES) return undefined;
-  const published = await openStoredSnapshot(job.out);
-  const template = await published?.load(TEMPLATE_FILE, parseJson<Template>);
+  const published = await openStoredSnapshot(job.out).catch(() => undefined);
+  const template = await published?.load(TEMPLATE_FILE, parseJson<Template>).catch(() => undefined);
   if (!published || !template) return undefined;
 
   const folder = join(job.pages, "amendments");

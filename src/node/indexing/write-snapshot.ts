@@ -45,6 +45,7 @@ export async function writeSnapshot(build: Build): Promise<SnapshotMeta> {
   try {
     const memory = new BuildMemory(store.shelf, writer, version);
     const meta = writer.publish(await writeFiles(build, writer, memory));
+    for (const file of writer.damaged) build.warn(`${file} was damaged, and has been made again.`);
     memory.finish(resolve(join(job.out, meta.id)));
     return meta;
   } finally {

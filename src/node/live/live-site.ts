@@ -1,4 +1,5 @@
 import { EventEmitter, once } from "node:events";
+import { join } from "node:path";
 import { meaningOf } from "../../config/derived.ts";
 import type { Config } from "../../config/schema.ts";
 import { messageOf } from "../../core/errors.ts";
@@ -10,12 +11,15 @@ import { UntaggedPages } from "../../edge/inject/untagged-pages.ts";
 import type { MarkdownJob, MarkdownResult } from "../../edge/markdown/convert.ts";
 import { type Hosting, type Plan, plan } from "../../edge/plan.ts";
 import type { Endpoint } from "../../site/meaning/endpoint.ts";
+import { VECTORS_FOLDER } from "../../site/meaning/vectors.ts";
 import { readBinary } from "../binaries.ts";
 import { decodeStream } from "../http/codings.ts";
+import { damagedFiles } from "../indexing/damage.ts";
 import type { Indexer } from "../indexing/indexer.ts";
 import { placeOf } from "../indexing/store.ts";
 import type { Log } from "../log.ts";
 import { MeaningProcess } from "../meaning/process.ts";
+import { DamageWatch } from "./damage-watch.ts";
 import { WorkQueue } from "./work-queue.ts";
 import type { ToolJob, ToolSite } from "./worker.ts";
 
@@ -42,6 +46,7 @@ export class LiveSite extends EventEmitter<{ change: []; close: []; crawlFailed:
   readonly #hosting: Hosting;
   readonly #work = new WorkQueue();
   readonly #toolSites = new WeakMap<Plan, { snapshot?: Snapshot; json: string }>();
+  #damage: DamageWatch | undefined;
   #state: SiteState;
   #isClosed = false;
 
@@ -121,6 +126,7 @@ export class LiveSite extends EventEmitter<{ change: []; close: []; crawlFailed:
       const path = answer.wants.page;
       if (path && readWholePage) answer = await ask({ path, text: await readWholePage(path) });
       for (const [topic, message] of answer.warnings) this.warnOnce(topic, message);
+      for (const file of answer.damaged) this.sawDamage(file);
       return JSON.parse(answer.json);
     } catch (error) {
       return toFailure(error, []);
@@ -148,10 +154,36 @@ export class LiveSite extends EventEmitter<{ change: []; close: []; crawlFailed:
     return this.#work.convert(job);
   }
 
+  /** Looks through the snapshot folder now, and again whenever a reader finds a damaged file. */
+  watchForDamage(folderOf: () => string): void {
+    const find = async (): Promise<string[]> => {
+      const meta = this.#state.snapshot?.meta;
+      const found = await damagedFiles(folderOf(), meta);
+      // The files of a snapshot that has been replaced meanwhile may be gone.
+      return found.length > 0 && meta && meta.id !== this.#state.snapshot?.meta.id ? find() : found;
+    };
+    this.#damage = new DamageWatch(find, (files) => {
+      const fix = this.indexer ? "It is being made again" : "Copy the snapshot again, or run `toolfront index`";
+      for (const file of files) this.#log.warn(`${join(folderOf(), file)} is damaged. ${fix}.`);
+      const areVectors = files.map((file) => file.split("/")[1] === VECTORS_FOLDER);
+      if (areVectors.includes(true)) this.meaning.redo();
+      if (areVectors.includes(false)) void this.indexer?.repair();
+    });
+    this.#damage.look();
+  }
+
+  sawDamage(file: string): void {
+    this.#damage?.look(file);
+  }
+
+  damagedFiles(): string[] {
+    return this.#damage?.files ?? [];
+  }
+
   health(): Record<string, unknown> {
     if (!this.indexer) return { indexedAt: this.indexedAt };
     const { progress, failure } = this.indexer.status;
-    const crawl = failure ? "failing" : progress ? "running" : "ok";
+    const crawl = failure ? "failing" : progress || this.damagedFiles().length > 0 ? "running" : "ok";
     return { indexedAt: this.indexedWhen(), crawl, progress };
   }
 
@@ -159,6 +191,7 @@ export class LiveSite extends EventEmitter<{ change: []; close: []; crawlFailed:
     this.#isClosed = true;
     this.emit("close");
     this.meaning.follow();
+    this.#damage?.close();
     await Promise.all([this.indexer?.close(), this.#work.close()]);
   }
 }

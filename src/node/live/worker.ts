@@ -40,6 +40,7 @@ export interface ToolJob {
 export interface ToolAnswer {
   json: string;
   warnings: [topic: string, message: string][];
+  damaged: string[];
   /** What only the main thread can get. The call is made again with it, and so holds no place while it waits. */
   wants: { snapshot?: true; page?: string };
 }
@@ -72,12 +73,13 @@ export async function call(job: ToolJob): Promise<ToolAnswer> {
   const state = stateOf(job.site);
   const tool = serverTools(state.plan).find(({ name }) => name === job.tool);
   if (!tool) throw new Error(`${job.tool} is no longer offered`);
-  const { warnings, wants }: Omit<ToolAnswer, "json"> = { warnings: [], wants: {} };
+  const { warnings, damaged, wants }: Omit<ToolAnswer, "json"> = { warnings: [], damaged: [], wants: {} };
   const host = {
     indexedWhen: () => job.indexedAt,
     model: () => job.model,
     whyNotReady: () => job.whyNotReady,
     warnOnce: (topic: string, message: string) => void warnings.push([topic, message]),
+    sawDamage: (file: string) => void damaged.push(file),
     async firstSnapshot() {
       wants.snapshot = true;
       return undefined;
@@ -93,7 +95,7 @@ export async function call(job: ToolJob): Promise<ToolAnswer> {
     signal: AbortSignal.timeout(CALL_TIMEOUT_MS),
     readWholePage: job.canAskSite ? readWholePage : undefined,
   });
-  return { json: JSON.stringify(result), warnings, wants };
+  return { json: JSON.stringify(result), warnings, damaged, wants };
 }
 
 /** A thrown error loses its class between threads, so a refusal is returned. */

@@ -7,12 +7,14 @@ import { isPackOn } from "../../config/derived.ts";
 import { packsOf } from "../../config/packs.ts";
 import { stampOf } from "../../core/meaning.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
+import { checksumOf } from "../../edge/checksums.ts";
 import type { SiteState } from "../../edge/host.ts";
-import { vectorSetOf } from "../../edge/meaning.ts";
+import { readVectors, vectorSetOf } from "../../edge/meaning.ts";
 import { packView } from "../../edge/pack-view.ts";
 import { idOfSetting, type MeaningSetting } from "../../site/meaning/setting.ts";
 import {
   type Collection,
+  filesOfCollection,
   PROBE,
   packedSize,
   packVector,
@@ -72,12 +74,21 @@ async function writeCollection(name: string, texts: string[], dimensions: number
   const { setting, cache, embed, folder } = job;
   const gauge = new ChanceGauge(await embed(STRANGERS.map((question) => (setting.queryPrefix ?? "") + question)));
   const none = new Uint8Array(packedSize(dimensions));
+  const checksums: string[] = [];
   for (let first = 0; first < texts.length; first += VECTORS_PER_FILE) {
     const bytes = Buffer.concat(texts.slice(first, first + VECTORS_PER_FILE).map((text) => cache.get(text) ?? none));
     gauge.add(bytes);
+    checksums.push(await checksumOf(bytes));
     await writeFileAtomic(join(folder, vectorsFile(name, first / VECTORS_PER_FILE)), bytes);
   }
-  return gauge.read();
+  return { ...gauge.read(), checksums };
+}
+
+async function isWhole(snapshot: Snapshot, collection: Collection | undefined): Promise<boolean> {
+  if (!collection?.checksums) return false;
+  for (const file of filesOfCollection(collection))
+    if (!(await readVectors(snapshot, file).catch(() => {}))) return false;
+  return true;
 }
 
 export async function embedSite(job: Embedding): Promise<void> {
@@ -104,12 +115,15 @@ export async function embedSite(job: Embedding): Promise<void> {
   if (!existsSync(own)) mkdirSync(own);
   const collections: Record<string, Collection> = {};
   for (const { pack, name, stamp, texts, kept } of named)
-    collections[pack] = kept ?? {
-      name,
-      stamp,
-      count: texts.length,
-      ...(await writeCollection(name, texts, probe.length, job)),
-    };
+    collections[pack] =
+      kept && (await isWhole(site.snapshot, kept))
+        ? kept
+        : {
+            name,
+            stamp,
+            count: texts.length,
+            ...(await writeCollection(name, texts, probe.length, job)),
+          };
   const set: VectorSet = { version: VECTORS_VERSION, probe, collections };
   await writeFileAtomic(join(folder, setFile(id)), JSON.stringify(set));
 

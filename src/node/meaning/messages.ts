@@ -21,3 +21,8 @@ export interface MeaningMessage {
   status: MeaningStatus;
   endpoint?: Endpoint;
 }
+
+/** A stored file was damaged, and what it held is being made again. */
+export interface DamageMessage {
+  damaged: string;
+}

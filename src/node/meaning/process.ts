@@ -3,7 +3,7 @@ import { EventEmitter } from "node:events";
 import { isDeepStrictEqual } from "node:util";
 import type { Endpoint } from "../../site/meaning/endpoint.ts";
 import type { Log } from "../log.ts";
-import type { MeaningJob, MeaningMessage, MeaningStatus } from "./messages.ts";
+import type { DamageMessage, MeaningJob, MeaningMessage, MeaningStatus } from "./messages.ts";
 
 const RESTART_AFTER_MS = 30_000;
 const PRINT_EVERY_MS = 5000;
@@ -35,6 +35,11 @@ export class MeaningProcess extends EventEmitter<{ status: [MeaningStatus] }> {
     this.#worker.send(job, () => {});
   }
 
+  /** Writes again whatever vectors are not whole. */
+  redo(): void {
+    if (this.#job) this.#worker?.send(this.#job, () => {});
+  }
+
   #stop(): void {
     clearTimeout(this.#restart);
     this.#worker?.kill("SIGKILL");
@@ -50,7 +55,10 @@ export class MeaningProcess extends EventEmitter<{ status: [MeaningStatus] }> {
     // An app that embeds Toolfront ends when its own work does.
     worker.unref();
     this.status = { state: "starting" };
-    worker.on("message", (message: MeaningMessage) => this.#worker === worker && this.#hear(message));
+    worker.on("message", (message: MeaningMessage | DamageMessage) => {
+      if ("damaged" in message) this.#log.warn(`${message.damaged} is damaged. It is being made again.`);
+      else if (this.#worker === worker) this.#hear(message);
+    });
     worker.channel?.unref();
     const mourn = (ending: unknown) => {
       if (this.#worker !== worker) return;

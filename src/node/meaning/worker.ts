@@ -1,6 +1,7 @@
 // The process that holds the model, and embeds each snapshot in the background.
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import pLimit from "p-limit";
 import { messageOf } from "../../core/errors.ts";
 import { plan } from "../../edge/plan.ts";
 import { embed, endpointOf } from "../../site/meaning/endpoint.ts";
@@ -9,8 +10,9 @@ import { isSameModel, PROBE, unitVector } from "../../site/meaning/vectors.ts";
 import { reopenSnapshot } from "../indexing/store.ts";
 import { reloadPlugins } from "../plugins/load.ts";
 import { lowerProcessPriority } from "../priority.ts";
+import { DamagedDatabase, removeDatabase } from "../sqlite.ts";
 import { embedSite, TooManyTexts } from "./embed-site.ts";
-import type { MeaningJob, MeaningMessage, MeaningStatus } from "./messages.ts";
+import type { DamageMessage, MeaningJob, MeaningMessage, MeaningStatus } from "./messages.ts";
 import { openModel } from "./model/local-model.ts";
 import { MissingRuntime } from "./model/runtime.ts";
 import { serveModel } from "./serve-model.ts";
@@ -35,6 +37,8 @@ function tell(status: MeaningStatus): void {
   sentAt = Date.now();
   process.send?.({ status, endpoint: opened?.endpoint } satisfies MeaningMessage);
 }
+
+const tellDamage = (damaged: string) => void process.send?.({ damaged } satisfies DamageMessage);
 
 async function open(setting: MeaningSetting) {
   const endpoint = endpointOf(setting, process.env);
@@ -84,6 +88,12 @@ async function keepWorking(job: MeaningJob, signal: AbortSignal): Promise<void> 
       await work(job, signal);
     } catch (error) {
       if (signal.aborted) return;
+      if (error instanceof DamagedDatabase) {
+        removeDatabase(error.file);
+        cache = undefined;
+        tellDamage(error.file);
+        if (wait === AFTER_FAILURE_MS.first) continue;
+      }
       tell({ state: "failing", cause: messageOf(error) });
       if (error instanceof MissingRuntime || error instanceof TooManyTexts) return;
       await sleep(wait, undefined, { signal }).catch(() => {});
@@ -92,10 +102,9 @@ async function keepWorking(job: MeaningJob, signal: AbortSignal): Promise<void> 
 }
 
 let latest = new AbortController();
-let working = Promise.resolve();
+const inTurn = pLimit(1);
 process.on("message", (job: MeaningJob) => {
   latest.abort();
   latest = new AbortController();
-  const { signal } = latest;
-  working = working.then(() => keepWorking(job, signal));
+  void inTurn(keepWorking, job, latest.signal);
 });

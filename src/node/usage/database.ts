@@ -33,6 +33,8 @@ const SCHEMA = `
   ) WITHOUT ROWID;
   PRAGMA user_version = ${SCHEMA_VERSION};`;
 
+const TABLES = ["calls", "totals", "pages", "misses"];
+
 type Bindings = Record<string, string | number>;
 
 /** The SQLite file of counted calls. Every method blocks, so it is used on the usage thread only. */
@@ -82,6 +84,19 @@ export class UsageDatabase {
       if (this.#db.inTransaction) this.#db.exec("ROLLBACK");
       throw error;
     }
+  }
+
+  /** Copies each table of a damaged file that can still be read to its end. */
+  salvage(file: string): void {
+    const attempt = (sql: string, bindings?: Bindings) => {
+      try {
+        this.#db.prepare(sql).run(bindings ?? {});
+      } catch {}
+    };
+    attempt("ATTACH :file AS damaged", { file });
+    // With a condition, so that each row is read, and not copied blindly.
+    for (const table of TABLES) attempt(`INSERT INTO main.${table} SELECT * FROM damaged.${table} WHERE true`);
+    attempt("DETACH damaged");
   }
 
   close(): void {

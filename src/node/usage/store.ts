@@ -1,6 +1,7 @@
 import { EventEmitter } from "node:events";
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import pLimit from "p-limit";
 import type { Tinypool } from "tinypool";
 import { messageOf } from "../../core/errors.ts";
 import type { CountedCall } from "../../core/usage.ts";
@@ -8,7 +9,7 @@ import { JobError } from "../errors.ts";
 import type { PrivateFolder } from "../live/private-folder.ts";
 import type { Log } from "../log.ts";
 import type { StoredCall } from "./types.ts";
-import type { Tasks } from "./worker.ts";
+import type { Tasks, UsageAnswer } from "./worker.ts";
 
 /** All that a crash can lose. */
 const WRITE_EVERY_MS = 200;
@@ -33,9 +34,9 @@ export class UsageStore extends EventEmitter<{ call: [CountedCall]; dropped: [] 
   readonly #pruning = setInterval(() => this.prune(), PRUNE_EVERY_MS).unref();
   /** Calls leave it only once they are stored. */
   readonly #queue: StoredCall[] = [];
+  readonly #inTurn = pLimit(1);
   #thread: Promise<Tinypool> | undefined;
   #writeTimer: NodeJS.Timeout | undefined;
-  #writing = Promise.resolve();
   #isClosed = false;
 
   constructor(folder: PrivateFolder, retentionDays: () => number, log: Log) {
@@ -60,7 +61,10 @@ export class UsageStore extends EventEmitter<{ call: [CountedCall]; dropped: [] 
       if (this.#isClosed) throw new Error("Toolfront is stopping");
       if (!existsSync(file)) this.#folder.prepare();
       this.#thread ??= startThread();
-      return await (await this.#thread).run({ file, task, args });
+      const { result, movedTo }: UsageAnswer<Task> = await (await this.#thread).run({ file, task, args });
+      if (movedTo)
+        this.#log.warn(`${file} was damaged, and is kept as ${movedTo}. A new one holds what could be read.`);
+      return result;
     } catch (error) {
       throw new JobError(`Cannot use ${file} (${messageOf(error).split("\n")[0]}).`);
     }
@@ -81,8 +85,7 @@ export class UsageStore extends EventEmitter<{ call: [CountedCall]; dropped: [] 
   flush(): Promise<void> {
     clearTimeout(this.#writeTimer);
     this.#writeTimer = undefined;
-    this.#writing = this.#writing.then(() => this.#write());
-    return this.#writing;
+    return this.#inTurn(() => this.#write());
   }
 
   async close(): Promise<void> {

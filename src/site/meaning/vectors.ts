@@ -25,11 +25,28 @@ export interface VectorSet {
 export interface Collection {
   name: string;
   count: number;
+  /** Of each file. Absent where an earlier release wrote them. */
+  checksums?: string[];
   /** `stampOf` its texts. */
   stamp: string;
   /** How like the nearest text a question on another subject usually is, and how much likeness varies. */
   chance: number;
   spread: number;
+}
+
+export interface VectorsFile {
+  name: string;
+  /** The number of its first vector. */
+  first: number;
+  checksum?: string;
+}
+
+export function filesOfCollection({ name, count, checksums }: Collection): VectorsFile[] {
+  return Array.from({ length: Math.ceil(count / VECTORS_PER_FILE) }, (_, n) => ({
+    name: vectorsFile(name, n),
+    first: n * VECTORS_PER_FILE,
+    checksum: checksums?.[n],
+  }));
 }
 
 export function unitVector(values: number[]): Float32Array {
