@@ -74,7 +74,7 @@ Toolfront needs no config. To change something, put a \`toolfront.config.json\` 
 | \`/*?*print=1\` | with a \`?\`, the query counts too |
 | \`!/members/join\` | not this; the last pattern that matches decides |
 
-Case and percent-escapes are ignored, and patterns include the site's base path. These admin areas are excluded unless a \`!\` pattern lifts them: ${ADMIN_AREAS.map(code).join(", ")}.
+Case and percent-escapes are ignored, and patterns include the site's base path. An \`exclude\` that lies outside the base path also hides the same path under it. A pattern that cannot mean what it says is an error: a stray space, several paths in one string, a \`#\`, a route such as \`/users/:id\`, or a regular expression. So are a key that is given two values, and a selector that browsers refuse. To mean such a character, escape it, as in \`%20\`. These admin areas are excluded unless a \`!\` pattern lifts them: ${ADMIN_AREAS.map(code).join(", ")}.
 
 ## Top level
 

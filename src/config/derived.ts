@@ -1,6 +1,7 @@
 import type { AccessRules } from "../core/access.ts";
 import { isObject } from "../core/json.ts";
 import type { Pack } from "../core/pack.ts";
+import { foldPath } from "../core/paths.ts";
 import { DEFAULT_MODEL, type MeaningSetting } from "../site/meaning/setting.ts";
 import type { Config } from "./schema.ts";
 
@@ -26,9 +27,17 @@ export function siteOrigin(config: Config): string | undefined {
   return config.site && new URL(config.site).origin;
 }
 
+/** An owner who writes "/staff" for a site under /docs/ means /docs/staff: as written, it would hide no page. */
+function alsoUnder(base: string, pattern: string): string[] {
+  const [start = "", root = ""] = [pattern.replace(/[*?$].*/s, ""), base].map(foldPath);
+  const isOutside = pattern.startsWith("/") && !start.startsWith(root) && !root.startsWith(start);
+  return isOutside ? [pattern, base + pattern.slice(1)] : [pattern];
+}
+
 export function accessRules(config: Config, base: string): AccessRules {
   const adminAreas = ADMIN_AREAS.map((pattern) => pattern.replace(/^\//, base));
-  return { exclude: [...adminAreas, ...config.exclude], actions: config.actionUrls, safe: config.safeUrls };
+  const excluded = config.exclude.flatMap((pattern) => alsoUnder(base, pattern));
+  return { exclude: [...adminAreas, ...excluded], actions: config.actionUrls, safe: config.safeUrls };
 }
 
 /** The pack's own switch, whatever the master switch says. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { pathPatterns, secureOrigins, selector, sitePath, toolName } from "../core/config-fields.ts";
+import { parsedSelector, pathPatterns, secureOrigins, sitePath, toolName } from "../core/config-fields.ts";
 import type { Pack } from "../core/pack.ts";
 import { DEFAULT_MAX_CHARS } from "../core/tool.ts";
 import { admin, usage } from "./admin.ts";
@@ -57,13 +57,13 @@ const crawl = z.strictObject({
     .enum(["public", "origin"])
     .default("public")
     .describe(
-      "With `site` set, where `serve` crawls. `origin` cannot see a password in front of the proxy, and publishes what that password hides.",
+      "With `site` set, where `serve` crawls. `origin` cannot see a password in front of the proxy, and publishes what that password hides. Behind a proxy, the index is served only with `site` or `origin`.",
     ),
   start: z
     .array(sitePath)
     .max(10_000)
     .default([])
-    .describe("Further pages to start from, for those that nothing links to."),
+    .describe("Further pages to start from, for those that no link or sitemap names."),
   maxPages: z.int().min(1).max(100_000).default(10_000).describe("The crawl stops at this many indexed pages."),
   concurrency: z.int().min(1).max(32).default(4).describe("Requests in flight at once."),
   refreshMinutes: z
@@ -76,7 +76,9 @@ const crawl = z.strictObject({
   obeyNoindex: z
     .boolean()
     .default(true)
-    .describe("Leave out pages marked `noindex`. Their links are followed either way."),
+    .describe(
+      "Leave out pages marked `noindex`, and text marked `data-nosnippet`. Their links are followed either way.",
+    ),
   render: z
     .boolean()
     .default(false)
@@ -86,8 +88,8 @@ const crawl = z.strictObject({
 });
 
 const markdown = z.strictObject({
-  main: selector.optional().describe("CSS selector of the main content, where Toolfront's own choice is wrong."),
-  remove: z.array(selector).max(200).default([]).describe("CSS selectors of what is never content."),
+  main: parsedSelector.optional().describe("CSS selector of the main content, where Toolfront's own choice is wrong."),
+  remove: z.array(parsedSelector).max(200).default([]).describe("CSS selectors of what is never content."),
   contentSignal: contentSignal.describe("The `content-signal` header of Markdown responses. The origin's own wins."),
 });
 

@@ -43,6 +43,62 @@ describe("a config file", () => {
   });
 });
 
+describe("a rule that hides", () => {
+  const hiding = (selector) => ({ packs: { actions: { list: [{ selector, hidden: true }] } } });
+
+  test.each([
+    ...["/staff ", "/staff\u00a0", "/ staff", "/staff\n", "/staff, /members", "/staff,/members", "/staff /members"],
+    ...["/staff;/members", "/staff,", "/staff#pay", "//example.com/staff", "/staff\\pay", "/(staff|members)"],
+    ...["/{staff,members}", "/users/:id", "/users/[0-9]+", "/staff/(.*)", "/a?b=1, /members", "/a?b=1 "],
+  ])("is refused as the pattern %j", (pattern) => {
+    expect(() => load(JSON.stringify({ exclude: ["/a", pattern] }))).toThrow(`exclude[1]: ${JSON.stringify(pattern)} `);
+  });
+
+  test("is refused with an invisible character, which is spelt out", () => {
+    expect(() => load('{"actionUrls": ["/pay\u200b"]}')).toThrow('actionUrls[0]: "/pay%E2%80%8B" holds');
+  });
+
+  test.each([
+    ...["button:contains(Delete)", "form :SUBMIT", "[name!=keep]", "a[href=/delete]", "[data-id=7]", "#7", "> a"],
+  ])("is refused as the selector %s", (selector) => {
+    expect(() => load(JSON.stringify(hiding(selector)))).toThrow(`list[0].selector: ${JSON.stringify(selector)} `);
+  });
+
+  test.each([
+    ['{"exclude": ["/staff"],\n "exclude": ["/members"]}', "line 2, column 13: exclude is given twice"],
+    ['{"tools": {"search_site": {"hidden": true}, "search_site": {}}}', "tools.search_site is given twice"],
+    ['{"packs": {"forms": {"list": [{"selector": "a", "selector": "b"}]}}}', "packs.forms.list[0].selector is given"],
+  ])("is refused in %s", (content, message) => {
+    expect(() => load(content)).toThrow(message);
+  });
+
+  test("still opens where it means what it says", () => {
+    const exclude = [
+      "/my docs",
+      "/Smith, John",
+      "/a,b",
+      "/wiki/Talk:Tea_(drink)",
+      "/*.php$",
+      "!/admin",
+      "/.*",
+      "/a%20",
+    ];
+    exclude.push("/*?ids[]=1", "/go?to=/a,/b", "/می\u200cخواهم", "/users/*/pay", "*/*.pdf");
+    expect(load(JSON.stringify({ exclude })).exclude).toEqual(exclude);
+    expect(load('{"exclude": ["/a"], "exclude": ["/a"]}').exclude).toEqual(["/a"]);
+    expect(load('{"markdown": {"remove": ["p:contains(Advert)"]}}').markdown.remove).toHaveLength(1);
+    const selectors = [
+      '[title=":contains(a) [1]" i]',
+      "#\\37 a",
+      ".md\\:text",
+      "li:has(> a):nth-child(2n + 1)",
+      "[é=à]",
+    ];
+    for (const selector of selectors)
+      expect(load(JSON.stringify(hiding(selector))).packs).toMatchObject(hiding(selector).packs);
+  });
+});
+
 test.each([
   [{}, "https://site.test", []],
   [{ isSubdomain: true }, "https://www.site.test", []],

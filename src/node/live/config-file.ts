@@ -1,8 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
 import jsonc from "jsonc-parser";
 import writeFileAtomic from "write-file-atomic";
+import { z } from "zod";
 import { ConfigError, parseConfig } from "../../config/parse.ts";
 import type { Config } from "../../config/schema.ts";
 import { messageOf } from "../../core/errors.ts";
@@ -52,14 +54,37 @@ export function parseConfigText(text: string, path: string): Config {
   const value: unknown = jsonc.parse(text, errors, { allowTrailingComma: true });
   const [first] = errors;
   if (first) {
-    const lines = text.slice(0, first.offset).split(/\r\n?|\n/);
     const problem = jsonc
       .printParseErrorCode(first.error)
       .replace(/\B[A-Z]/g, " $&")
       .toLowerCase();
+    throw new ConfigError(`${path}: ${placeOf(first, text)}: not valid JSON (${problem}). Correct the syntax there.`);
+  }
+  const repeated = repeatedKey(jsonc.parseTree(text, [], { allowTrailingComma: true }));
+  if (repeated) {
+    const key = z.core.toDotPath(jsonc.getNodePath(repeated));
     throw new ConfigError(
-      `${path}: line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}: not valid JSON (${problem}). Correct the syntax there.`,
+      `${path}: ${placeOf(repeated, text)}: ${key} is given twice, and only the last would count. Join the two.`,
     );
   }
   return acceptConfig(value, path, dirname(path));
+}
+
+function placeOf({ offset }: { offset: number }, text: string): string {
+  const lines = text.slice(0, offset).split(/\r\n?|\n/);
+  return `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
+}
+
+/** The first value that takes the place of a different one under the same key. */
+function repeatedKey(node: jsonc.Node | undefined): jsonc.Node | undefined {
+  const values = new Map<unknown, jsonc.Node>();
+  for (const child of node?.children ?? []) {
+    const [key, value = child] = child.type === "property" ? (child.children ?? []) : [];
+    const earlier = key && values.get(key.value);
+    if (earlier && !isDeepStrictEqual(jsonc.getNodeValue(earlier), jsonc.getNodeValue(value))) return value;
+    if (key) values.set(key.value, value);
+    const inner = repeatedKey(value);
+    if (inner) return inner;
+  }
+  return undefined;
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { selector, sitePath } from "../../core/config-fields.ts";
+import { parsedSelector, sitePath } from "../../core/config-fields.ts";
 import type { Pack } from "../../core/pack.ts";
 import { pathMatcher } from "../../core/paths.ts";
 import { productTexts } from "./catalog/meaning.ts";
@@ -14,9 +14,9 @@ const options = z.strictObject({
   cartPath: sitePath.optional().describe("The cart's page. By default, the one that most pages link to, else `/cart`."),
   selectors: z
     .strictObject({
-      title: selector.optional().describe("The product's name."),
-      price: selector.optional().describe("Its price. A page that has this element is a product's."),
-      addToCart: selector.optional().describe("The button that adds it to the cart."),
+      title: parsedSelector.optional().describe("The product's name."),
+      price: parsedSelector.optional().describe("Its price. A page that has this element is a product's."),
+      addToCart: parsedSelector.optional().describe("The button that adds it to the cart."),
     })
     .optional()
     .describe("Parts of a product's page, where Toolfront does not find them."),
