@@ -115,8 +115,8 @@ function announce({ url, site, dashboard }: RunningServer, source: string, log: 
   }
   if (stored !== undefined)
     log.info(`The stored index publishes ${plural(stored, "page")} while the site is crawled again.`);
-  if (!config.site)
-    log.info("If a password or a firewall stands in front of this port, set --site: only then can the crawl see it.");
+  if (!config.site && config.crawl.via === "public")
+    log.info("If a proxy, a password or a firewall stands in front of this port, set --site: the crawl must see it.");
   site.indexer.once("done", () => announceTools(site, home, log));
 }
 

@@ -34,7 +34,7 @@ export interface EdgeHost {
   whyNotReady?(): string;
   /** Answers a call off the thread that serves pages. It never throws. */
   callApart?(call: ToolCall): Promise<unknown>;
-  /** Told what the site answered a visitor who sent no credentials. It must neither wait nor throw. */
+  /** Told what the site answered a visitor. It must neither wait nor throw. */
   sawAnswer?(url: URL, status: number, headers: PlainHeaders): void;
   /** Where queries are embedded, once that works. */
   model?(): Endpoint | undefined;
@@ -44,6 +44,8 @@ export interface EdgeHost {
   decode(body: ReadableStream<Uint8Array>, encoding: string): ReadableStream<Uint8Array> | undefined;
   /** `next` answers only for the address that was asked, so a twin is the page as it was indexed. */
   servesStoredTwins?: boolean;
+  /** A proxy in front may guard pages, whatever the config says. */
+  isBehindProxy?: boolean;
   /** Converts off the thread that serves pages. */
   convert?(job: MarkdownJob): Promise<MarkdownResult>;
   /** Tells the owner, once for each `topic`. */

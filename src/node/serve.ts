@@ -88,7 +88,7 @@ export async function serve({
     if (config.admin.port !== undefined) {
       const { startAdmin } = await import("./admin/server.ts");
       const context = { site, config: liveConfig, usage, url, proxy: proxy.server, crawlAddress: address, log };
-      admin = await startAdmin(context, config.admin.port, ownFolder);
+      admin = await startAdmin({ ...context, front: proxy.front }, config.admin.port, ownFolder);
     }
     usage.prune();
     site.on("change", () => usage.prune());

@@ -8,6 +8,7 @@ function describe({ enabled, tools, index, packs }: ConsoleState): string {
   if (!enabled) return "Your site passes through untouched.";
   const offered = counted(tools.filter(({ hidden }) => !hidden).length, "tool");
   const forms = packs.some(({ id, on }) => id === "forms" && on) ? ", plus the forms on each page" : "";
+  if (index.withheld) return "Pages are served, but the index is withheld from visitors. The steps below say why.";
   if (index.snapshot) return `${offered} and ${counted(index.pageCount, "indexed page")}${forms}.`;
   return index.failure
     ? `The site cannot be indexed: ${index.failure}.`

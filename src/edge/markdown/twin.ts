@@ -77,8 +77,8 @@ function storedTwin({ plan, origin }: Visit, page: PageDocument): Response {
   });
 }
 
-function mayHavePasswordInFront({ plan: { config } }: Visit): boolean {
-  return !!config.site && config.crawl.via === "public";
+function mayHavePasswordInFront({ plan: { config }, host }: Visit): boolean {
+  return !!host.isBehindProxy || (!!config.site && config.crawl.via === "public");
 }
 
 function movedTwin({ url, origin }: Visit, page: URL, response: Response): Response | undefined {

@@ -40,6 +40,8 @@ export interface ConsoleState {
     pageCount: number;
     progress?: CrawlProgress;
     failure?: string;
+    /** Why visitors behind a proxy get nothing of it. */
+    withheld?: string;
     finishedAt?: string;
   };
   usage: { enabled: boolean; misses: boolean; retentionDays: number; failure?: string };

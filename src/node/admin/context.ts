@@ -14,6 +14,7 @@ export interface AdminContext {
   /** The origin at which this machine reaches the public port. */
   url: string;
   proxy: Server;
+  front: { notice?: string };
   /** Where the crawler reads the site. */
   crawlAddress(): SiteAddress;
   log: Log;

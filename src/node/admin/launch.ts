@@ -70,7 +70,7 @@ export function launchSteps(context: AdminContext): LaunchStep[] {
     browserStep(context),
     step(
       "An index",
-      failure ? `The crawl fails: ${failure}.` : noPages,
+      failure ? `The crawl fails: ${failure}.` : (context.front.notice ?? noPages),
       `${plural(pages ?? 0, "page")} can be searched.`,
     ),
     ...tagSteps(context),

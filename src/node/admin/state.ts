@@ -49,6 +49,7 @@ export async function consoleState(context: AdminContext): Promise<ConsoleState>
       pageCount: meta?.pageCount ?? 0,
       progress,
       failure,
+      withheld: context.front.notice,
       finishedAt: context.site.indexedWhen(),
     },
     usage: { ...usageOptions(config.usage), failure: context.usage.failure },

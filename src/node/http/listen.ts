@@ -26,6 +26,9 @@ export function isLoopback(hostname: string): boolean {
   return /^((.+\.)?localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/.test(hostname);
 }
 
+/** For an address as a socket or a resolver gives it. */
+export const isLoopbackAddress = (address: string): boolean => /^((::ffff:)?127\.|(::1?|0\.0\.0\.0)$)/.test(address);
+
 const isPrivateAddress = proxyAddr.compile(["loopback", "linklocal", "uniquelocal"]);
 
 /** By the name alone: it is not resolved. */

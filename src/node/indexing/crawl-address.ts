@@ -7,7 +7,7 @@ import type { SiteAddress } from "./crawl/client.ts";
 export function crawlAddress(config: Config, upstream: URL, listening = upstream.origin): SiteAddress {
   const site = siteOrigin(config);
   const aliases = [upstream.origin, listening, site ?? listening];
-  if (site && config.crawl.via === "public") return { connect: site, origin: site, aliases };
+  if (site && config.crawl.via === "public") return { connect: site, origin: site, aliases, isPublic: true };
   const visited = site ?? listening;
   const origin = rewritesHost(config, upstream, site ? new URL(site).hostname : "localhost")
     ? upstream.origin

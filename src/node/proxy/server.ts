@@ -3,12 +3,13 @@ import { createServer, type IncomingMessage, type Server, ServerResponse } from 
 import type { Socket } from "node:net";
 import type { Config } from "../../config/schema.ts";
 import { messageOf } from "../../core/errors.ts";
-import { createEdgeHandler } from "../../edge/handler.ts";
+import { createEdgeHandler, type EdgeHandler } from "../../edge/handler.ts";
 import { headerText } from "../../edge/headers.ts";
 import { findRoute } from "../../edge/router.ts";
 import { sendFetchResponse, toFetchRequest } from "../http/fetch-server.ts";
 import type { LiveSite } from "../live/live-site.ts";
 import { Exchange } from "./exchange.ts";
+import { FrontGuard } from "./front.ts";
 import { GATEWAY_HEADERS, type Origin } from "./origin.ts";
 import { toOriginForm, type Visitor, visitorReader } from "./visitor.ts";
 import { declineUpgrade } from "./websocket.ts";
@@ -23,17 +24,23 @@ const SERVER_LIMITS = {
 
 export interface ProxyServer {
   server: Server;
+  front: FrontGuard;
   /** Stops taking connections, and waits for open requests up to `proxy.drainSeconds`. */
   drain(): Promise<void>;
 }
 
+/** The site as one request may see it. */
+const viewOf = (host: FrontGuard["host"]) => ({ host, edge: createEdgeHandler(host) });
+
 export function createProxy(origin: Origin, host: LiveSite): ProxyServer {
-  const edge = createEdgeHandler(host);
+  const front = new FrontGuard(host);
+  const [whole, withheld] = [viewOf(host), viewOf(front.host)];
   const upgraded = new Set<Socket>();
   let reader: { config: Config; visitorOf: ReturnType<typeof visitorReader> } | undefined;
   let isDraining = false;
 
   async function answerAtEdge(
+    edge: EdgeHandler,
     req: IncomingMessage,
     res: ServerResponse,
     visitor: Visitor,
@@ -52,17 +59,18 @@ export function createProxy(origin: Origin, host: LiveSite): ProxyServer {
     };
     try {
       if (isDraining) res.shouldKeepAlive = false;
-      const { plan } = host.state();
-      if (reader?.config !== plan.config)
-        reader = { config: plan.config, visitorOf: visitorReader(plan.config, origin.url) };
+      const { config } = host;
+      if (reader?.config !== config) reader = { config, visitorOf: visitorReader(config, origin.url) };
       toOriginForm(req);
       const visitor = reader.visitorOf(req);
+      const view = visitor && front.withholdsFrom(req, visitor.url) ? withheld : whole;
+      const { plan } = view.host.state();
       if (!visitor)
         res.writeHead(400, GATEWAY_HEADERS).end("400 Bad Request: the Host header or the path is malformed.\n");
-      else if (req.url === "*") origin.askServerOptions(req, res, visitor, plan.config);
+      else if (req.url === "*") origin.askServerOptions(req, res, visitor, config);
       else if (!upgrade && findRoute(plan, req.method ?? "", visitor.url, (name) => headerText(req.headers[name]))) {
-        answerAtEdge(req, res, visitor, plan.config).catch(fail);
-      } else new Exchange({ origin, host, plan, visitor, req, res, upgrade }).start();
+        answerAtEdge(view.edge, req, res, visitor, config).catch(fail);
+      } else new Exchange({ origin, host: view.host, plan, visitor, req, res, upgrade }).start();
     } catch (error) {
       fail(error);
     }
@@ -87,6 +95,7 @@ export function createProxy(origin: Origin, host: LiveSite): ProxyServer {
 
   return {
     server,
+    front,
     async drain() {
       isDraining = true;
       const closed = once(server.close(), "close");

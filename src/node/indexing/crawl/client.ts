@@ -6,6 +6,7 @@ import { decodeStream } from "../../http/codings.ts";
 import { isLoopback, isPrivateHost } from "../../http/listen.ts";
 import { toFetchResponse } from "../../http/web-streams.ts";
 import { tlsNameOf } from "../../proxy/origin.ts";
+import { type Source, sourcesFor } from "./sources.ts";
 
 export const USER_AGENT = "Toolfront";
 /** The address that the crawl gives as its own (RFC 5737), for sites that show more to their own machine. */
@@ -15,6 +16,8 @@ const TIMEOUT_MS = 30_000;
 const MAX_TEXT_BYTES = 8 * 2 ** 20;
 /** As RFC 9309 asks for robots.txt. */
 export const MAX_REDIRECTS = 5;
+
+const NO_HEAD = [405, 501];
 
 const robotsHeaders = new WeakMap<Response, string[]>();
 /** Each X-Robots-Tag line by itself. Joined, a line for one crawler would swallow the next. */
@@ -28,6 +31,8 @@ export interface SiteAddress {
   origin: string;
   /** Other origins that mean this site when a link names them. */
   aliases: string[];
+  /** `connect` is the public address, whose server may tell strangers from its own machine. */
+  isPublic?: boolean;
 }
 
 export interface RequestOptions {
@@ -40,14 +45,16 @@ export interface RequestOptions {
 export class SiteClient {
   /** Changes if the site insists on another of its names. */
   origin: string;
-  readonly #pool: Pool;
+  /** One for each address that the site is asked from. */
+  #pools: Promise<Pool[]> | undefined;
+  readonly #isPublic: boolean;
   readonly #connect: URL;
   readonly #hosts: Set<string>;
 
-  constructor({ connect, origin, aliases }: SiteAddress) {
+  constructor({ connect, origin, aliases, isPublic = false }: SiteAddress) {
     this.origin = origin;
     this.#connect = new URL(connect);
-    this.#pool = new Pool(connect, { maxHeaderSize: 2 ** 17 });
+    this.#isPublic = isPublic;
     this.#hosts = new Set([connect, origin, ...aliases].map((address) => new URL(address).host));
   }
 
@@ -60,7 +67,30 @@ export class SiteClient {
     return /^https?:$/.test(url.protocol) && this.#hosts.has(url.host);
   }
 
-  async fetch(path: string, { method = "GET", headers, body }: RequestOptions = {}): Promise<Response> {
+  async #open(): Promise<Pool[]> {
+    const sources = this.#isPublic ? await sourcesFor(this.#connect) : [];
+    const poolFrom = ({ localAddress, family }: Partial<Source>) =>
+      new Pool(this.#connect.origin, { maxHeaderSize: 2 ** 17, localAddress, connect: { family } });
+    return (sources.length > 0 ? sources : [{}]).map(poolFrom);
+  }
+
+  /** Where it asks from two addresses, a page counts only if both are given it. */
+  async fetch(path: string, options: RequestOptions = {}): Promise<Response> {
+    this.#pools ??= this.#open().catch((error) => {
+      this.#pools = undefined;
+      throw error;
+    });
+    const [pool, second] = (await this.#pools) as [Pool, Pool?];
+    if (!second || (options.method ?? "GET") !== "GET") return this.#ask(pool, path, options);
+    const isGiven = async (method: string) => {
+      const response = await this.#ask(second, path, { ...options, method });
+      await discard(response);
+      return NO_HEAD.includes(response.status) ? undefined : response.ok || response.status === 304;
+    };
+    return this.#ask(((await isGiven("HEAD")) ?? (await isGiven("GET"))) ? pool : second, path, options);
+  }
+
+  async #ask(pool: Pool, path: string, { method = "GET", headers, body }: RequestOptions): Promise<Response> {
     const { host, protocol } = new URL(this.origin);
     const isLocal = isLoopback(this.#connect.hostname);
     const options = {
@@ -79,7 +109,7 @@ export class SiteClient {
         ...headers,
       },
     };
-    const response = await this.#pool.request(options);
+    const response = await pool.request(options);
     const responseHeaders = toFetchHeaders(response.headers);
     const encoded = toFetchResponse(response.statusCode, responseHeaders, response.body);
     const encoding = responseHeaders.get("content-encoding");
@@ -112,8 +142,9 @@ export class SiteClient {
     }
   }
 
-  close(): Promise<void> {
-    return this.#pool.destroy();
+  async close(): Promise<void> {
+    const pools = await this.#pools?.catch(() => []);
+    await Promise.all(pools?.map((pool) => pool.destroy()) ?? []);
   }
 }
 
