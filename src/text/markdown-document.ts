@@ -33,3 +33,7 @@ export function estimateTokens(utf8: Uint8Array): number {
   }
   return Math.ceil(twelfths / 12);
 }
+
+/** A rendered document's text, without its front matter and its JSON-LD. */
+export const withoutMetadata = (document: string): string =>
+  document.replace(/^---\n.*?\n---\n|\n```json\n(?:[^\n`][^\n]*\n)+```\n$/gs, "");

@@ -2,12 +2,11 @@ import { readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { parseConfig } from "../../src/config/parse.ts";
 import { serveFolder } from "../../src/node/http/folder-server.ts";
-import { indexSite } from "../../src/node/indexing/index-site.ts";
 import { htmlPage, tempFolder } from "../support/files.js";
 import { startOrigin } from "../support/http.js";
 import { stopLater } from "../support/teardown.js";
+import { index } from "./crawling.js";
 
 const links = (...hrefs) => hrefs.map((href) => `<a href="${href}">${href}</a>`).join(" ");
 const page = (title, body = "", head = "") => htmlPage(title, `<p>About ${title}.</p>${body}`, head);
@@ -16,18 +15,6 @@ const send =
   (_, res) =>
     res.writeHead(status, headers).end(body);
 const NOINDEX = '<META NAME="robots" CONTENT="noindex,nofollow">';
-
-async function index(url, config, more) {
-  const job = {
-    address: { connect: url, origin: url, aliases: [] },
-    config: parseConfig(config),
-    base: "/",
-    out: tempFolder(),
-    ...more,
-  };
-  const { report, meta } = await indexSite(job);
-  return { ...report, meta, why: Object.fromEntries(report.skipped.map(({ path, reason }) => [path, reason])) };
-}
 
 async function crawl(routes, config) {
   const origin = await startOrigin(routes);

@@ -105,6 +105,26 @@ it("adds the owner's policy to robots.txt without changing what the site's rules
   expect((await raw(`${url}/robots.txt`)).status).toBe(503);
 });
 
+it("gives the signal to a crawler that has its own group, and tells the owner of a rule that is overruled", async () => {
+  const own =
+    "# caf\xe9\nUser-agent: ClaudeBot\nDisallow: /x\n\nuser-agent: gptbot\nAllow: /\n\nUser-agent: Own\nContent-Signal: search=no\nAllow: /\n";
+  const origin = await startOrigin({
+    "/": SITE["index.html"],
+    "/robots.txt": (_, res) => res.writeHead(200, { "content-type": "text/plain" }).end(own, "latin1"),
+  });
+  const config = { robots: { contentSignal: "ai-train=no", disallowAgents: ["GPTBot"] } };
+  const served = await serve(origin.url, { config });
+  await served.waitFor(/"Allow: \/" for GPTBot, which overrules robots.disallowAgents/);
+  const text = (await raw(`${served.url}/robots.txt`)).body.toString("latin1");
+  const signed = [...text.matchAll(/agent: (.*)\nContent-Signal: ai-train=no\n/g)].map(([, agent]) => agent);
+  expect(signed).toEqual(["ClaudeBot", "gptbot", "GPTBot", "*"]);
+  expect(text.replaceAll("Content-Signal: ai-train=no\n", "").slice(0, own.length)).toBe(own);
+  const built = await toolfront(["build", tempFolder({ ...SITE, "robots.txt": own })], {
+    cwd: tempFolder({ "toolfront.config.json": JSON.stringify(config) }),
+  });
+  expect(built.stderr).toContain('"robots" in the config has no effect');
+});
+
 it("gives a static build only what it has", async () => {
   const folder = tempFolder(SITE);
   const wellKnown = () => Object.entries(contentsOf(folder)).filter(([file]) => /^\.well-known|robots/.test(file));

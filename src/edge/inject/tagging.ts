@@ -30,6 +30,7 @@ export class Tagging {
   readonly visit: TaggedVisit;
   readonly method: string;
   readonly #revalidation: Revalidation;
+  readonly #isVisitorsRead: boolean;
   readonly #isAnonymous: boolean;
   /** What a script fetches is no page, so the owner need not hear that it has no tag. */
   #owesReason: boolean;
@@ -39,8 +40,8 @@ export class Tagging {
     this.visit = visit;
     this.method = method;
     const { plan, url } = visit;
-    this.#isAnonymous =
-      method === "GET" && !requestHeaders.cookie && !requestHeaders.authorization && !isOwnCrawler(requestHeaders);
+    this.#isVisitorsRead = method === "GET" && !isOwnCrawler(requestHeaders);
+    this.#isAnonymous = !requestHeaders.cookie && !requestHeaders.authorization;
     this.#owesReason = !isScriptRequest(requestHeaders);
     this.#revalidation = translateConditions(method, requestHeaders, () =>
       isTaggedPath(plan, url) ? plan.tagId : undefined,
@@ -50,7 +51,9 @@ export class Tagging {
   /** Whether the headers allow the tag. The page's own head can still refuse it, through the injector. */
   wants(status: number, headers: PlainHeaders): boolean {
     const { plan, url, host } = this.visit;
-    if (this.#isAnonymous) host.sawAnswer?.(url, status, headers);
+    // Most visitors have some cookie. Only the length of their page says nothing, since it may greet them.
+    if (this.#isVisitorsRead)
+      host.sawAnswer?.(url, status, this.#isAnonymous ? headers : { ...headers, "content-length": undefined });
     if (!plan.config.enabled || !url.pathname.startsWith(plan.base) || !isHtmlPage(status, headers)) return false;
     const { noTransform } = plan.config.proxy;
     const obstacle = plan.access.isExcluded(url) ? EXCLUDED : headerObstacle(headers, noTransform);

@@ -1,4 +1,6 @@
+import { ToolError } from "../../core/errors.ts";
 import type { ContentSelectors, PageDocument } from "../../core/page-document.ts";
+import { dropReserved } from "../../text/content/reserved.ts";
 import { parseHtml } from "../../text/html.ts";
 import { estimateTokens, renderMarkdownDocument } from "../../text/markdown-document.ts";
 import { convertPage } from "../../text/page.ts";
@@ -16,6 +18,7 @@ export interface MarkdownJob {
   rendered?: PageDocument;
   /** For a tool: all the page's text, with no front matter and with links as the snapshot has them. */
   wholePage?: boolean;
+  keepsNoSnippet?: boolean;
 }
 
 export interface MarkdownResult {
@@ -27,6 +30,8 @@ export interface MarkdownResult {
 
 export function convertToMarkdown({ html, contentType, url, rendered, ...options }: MarkdownJob): MarkdownResult {
   const root = parseHtml(html, contentType);
+  if (!rendered && !dropReserved(root, new URL(url), options))
+    throw new ToolError("not_allowed", "This page is marked as paid, so its text is not passed on.");
   const page = rendered ?? convertPage(root, new URL(url), { ...options, absoluteLinks: !options.wholePage });
   const markdown = options.wholePage ? page.markdown : renderMarkdownDocument(page);
   const body = new TextEncoder().encode(markdown) as Uint8Array<ArrayBuffer>;

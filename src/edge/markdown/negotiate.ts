@@ -18,5 +18,8 @@ export async function negotiatedRoute(visit: Visit, url = visit.url): Promise<Re
   const refusal = visit.throttle();
   if (refusal) return refusal;
   const response = await askSiteFor(visit, url, "text/markdown, text/html;q=0.9, */*;q=0.8");
-  return isConvertible(response) ? markdownResponse(visit, url, response, false) : passOn(visit, response);
+  if (!isConvertible(response)) return passOn(visit, response);
+  const markdown = await markdownResponse(visit, url, response, false);
+  // A paid page is the site's to answer, as it would without us.
+  return markdown.status === 403 ? passOn(visit, await askSiteFor(visit, url, "text/html")) : markdown;
 }

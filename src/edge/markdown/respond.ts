@@ -3,15 +3,16 @@ import { parseJson, TEMPLATE_FILE } from "../../core/snapshot.ts";
 import { readLimited } from "../../core/streams.ts";
 import { findStoredPage } from "../../site/stored-pages.ts";
 import { MAX_HTML_BYTES } from "../../text/html.ts";
-import { estimateTokens } from "../../text/markdown-document.ts";
+import { estimateTokens, withoutMetadata } from "../../text/markdown-document.ts";
 import type { Template } from "../../text/template.ts";
 import { BYTE_HEADERS, GENERATED_HEADER, isDownload, isHtmlType, withVary } from "../headers.ts";
 import type { Visit } from "../host.ts";
 import { discard, errorResponse, sharedBody } from "../responses.ts";
+import { isCatchAll } from "./catch-all.ts";
 import { convertToMarkdown, type MarkdownResult } from "./convert.ts";
 import { addIndexingHints } from "./indexing-hints.ts";
 
-const STATUSES: Record<string, number> = { too_large: 406, not_found: 404 };
+const STATUSES: Record<string, number> = { too_large: 406, not_found: 404, not_allowed: 403 };
 
 /** Some CDNs obey these over Cache-Control. */
 const SHARED_CACHE_HEADERS = [
@@ -51,6 +52,8 @@ export async function markdownResponse(visit: Visit, url: URL, page: Response, c
     const html = await readLimited(body ?? null, MAX_HTML_BYTES);
     const originalTokens = estimateTokens(html);
     const result = await convert(visit, url, html, page.headers.get("content-type") ?? "");
+    if (await isCatchAll(visit, url, () => textOf(result), readText))
+      return errorResponse(404, "not_found", "The site has no such page: any made-up address gets the same answer.");
     const headers = markdownHeaders(visit, page.headers, cacheable);
     headers.set("content-length", `${result.body.length}`);
     headers.set("x-markdown-tokens", `${result.tokens}`);
@@ -63,6 +66,17 @@ export async function markdownResponse(visit: Visit, url: URL, page: Response, c
   }
 }
 
+/** Without the front matter and the JSON-LD, which may quote the address in other ways. */
+const textOf = ({ body }: MarkdownResult) => withoutMetadata(new TextDecoder().decode(body));
+
+async function readText(visit: Visit, url: URL, page: Response): Promise<string | undefined> {
+  const encoding = page.headers.get("content-encoding") ?? "identity";
+  const body = isConvertible(page) && page.body && visit.host.decode(page.body, encoding);
+  if (!body) return undefined;
+  const html = await readLimited(body, MAX_HTML_BYTES);
+  return textOf(await convert(visit, url, html, page.headers.get("content-type") ?? ""));
+}
+
 async function convert(
   { snapshot, plan, host, origin }: Visit,
   url: URL,
@@ -73,7 +87,8 @@ async function convert(
   const template = await snapshot?.load(TEMPLATE_FILE, parseJson<Template>);
   const { main, remove } = plan.config.markdown;
   const address = origin + url.pathname + url.search;
-  const job = { html, contentType, url: address, template, rendered, selectors: { main, remove } };
+  const keepsNoSnippet = !plan.config.crawl.obeyNoindex;
+  const job = { html, contentType, url: address, template, rendered, selectors: { main, remove }, keepsNoSnippet };
   return host.convert ? host.convert(job) : convertToMarkdown(job);
 }
 

@@ -23,6 +23,7 @@ export async function readWholePage({ url, next, host, plan }: Visit, path: stri
     url: address,
     selectors: { remove: plan.config.markdown.remove },
     wholePage: true,
+    keepsNoSnippet: !plan.config.crawl.obeyNoindex,
   };
   const result = await (host.convert ? host.convert(job) : convertToMarkdown(job));
   return new TextDecoder().decode(result.body);

@@ -5,6 +5,7 @@ import { readLimited } from "../../core/streams.ts";
 import { isHtmlType, mediaType } from "../../edge/headers.ts";
 import { discard } from "../../edge/responses.ts";
 import { MAX_HTML_BYTES } from "../../text/html.ts";
+import { withoutMetadata } from "../../text/markdown-document.ts";
 import { describeNetworkError } from "../errors.ts";
 import { MAX_REDIRECTS, redirectTarget, SiteClient } from "../indexing/crawl/client.ts";
 import { describeSkip } from "../indexing/crawl/report.ts";
@@ -13,7 +14,6 @@ import { type AdminContext, publicOrigin } from "./context.ts";
 
 const MAX_SHOWN_CHARS = 500_000;
 const ALL_OPEN = { isExcluded: () => false, isAction: () => false };
-const AROUND_THE_TEXT = /^---\n.*?\n---\n|\n```json\n.*\n```\n$/gs;
 
 /** A path or address that the owner typed, if tools may open it. */
 export function pageAddress(context: AdminContext, path: string): URL {
@@ -66,7 +66,7 @@ async function describe({ site }: AdminContext, url: URL, { headers, body }: Res
     throw new ToolError("not_found", `${decodePath(path)} is not a page or a text, but ${type}.`);
   const text = new TextDecoder().decode(await readLimited(body, MAX_HTML_BYTES));
   const [markdown, html] = [Number(headers.get("x-markdown-tokens")), Number(headers.get("x-original-tokens"))];
-  const isShell = !!markdown && !text.replace(AROUND_THE_TEXT, "").trim();
+  const isShell = !!markdown && !withoutMetadata(text).trim();
   const skip = site.indexer?.status.report?.skipped.find((skipped) => skipped.path === path);
   const isNoindex = /\b(noindex|none)\b/i.test(headers.get("x-robots-tag") ?? "") && site.config.crawl.obeyNoindex;
   const notes = [

@@ -37,6 +37,8 @@ export async function announceBuild({ source, out, plan, written }: Build, log: 
   if (outside.length > 0)
     log.warn(`No tag added to ${name(outside.map(({ file }) => file))}: a symbolic link leads out of the folder.`);
   if (written.ownersFiles.length > 0) log.info(`Kept the site's own ${name(written.ownersFiles)}.`);
+  if (written.ownersFiles.includes("robots.txt"))
+    log.warn(`"robots" in the config has no effect, since the site has its own robots.txt. Write the rules there.`);
   for (const warning of hostingWarnings(out, plan)) log.warn(warning);
   const worker = written.tagged > 0 && (await findHashingWorker(`${plan.base}index.html`, readerOf(out, plan)));
   if (worker) log.warn(`${hashingWorkerProblem(worker)} ${HASHING_WORKER_FIX}`);

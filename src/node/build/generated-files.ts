@@ -7,7 +7,8 @@ import { decodePath } from "../../core/paths.ts";
 import { META_FILE, parseJson, type Snapshot, TEMPLATE_FILE } from "../../core/snapshot.ts";
 import { DOCUMENTS, documentsOf } from "../../edge/discovery/addresses.ts";
 import { DESCRIBE } from "../../edge/discovery/documents.ts";
-import { hasRobotsPolicy, robotsAddition } from "../../edge/discovery/robots.ts";
+import { hasRobotsPolicy } from "../../edge/discovery/robots.ts";
+import { withPolicy } from "../../edge/discovery/robots-policy.ts";
 import type { Plan } from "../../edge/plan.ts";
 import { llmsText } from "../../site/llms.ts";
 import { SITE_MAP_FILE } from "../../site/site-map.ts";
@@ -75,7 +76,7 @@ export async function discoveryFiles(plan: Plan, snapshot: Snapshot, has: (file:
     if (!hasCatalog || !/catalog/i.test(kind))
       files.set(DOCUMENTS[kind], Buffer.from((await DESCRIBE[kind](site)).text));
   if (plan.base === "/" && hasRobotsPolicy(plan.config))
-    files.set("robots.txt", Buffer.from(robotsAddition(plan.config)));
+    files.set("robots.txt", Buffer.from(withPolicy(plan.config.robots)));
   return files;
 }
 

@@ -3,9 +3,16 @@ import { extname } from "node:path";
 import serveStatic from "serve-static";
 import { decodePath } from "../../core/paths.ts";
 import { DEFAULT_CONFIG_FILE } from "../live/config-file.ts";
+import { guardOf, refuseGuardedSite } from "./htaccess.ts";
 import { listen } from "./listen.ts";
 
 export const ERROR_PAGE = "404.html";
+
+const GUARDED = "Forbidden: an .htaccess file keeps strangers out of here, and this server cannot check who you are.\n";
+
+/** The files that may answer for a path. */
+const filesAt = (path: string) =>
+  /(^|[/\\])$/.test(path) ? [`${path}index.html`, `${path}index.htm`] : extname(path) ? [path] : [path, `${path}.html`];
 
 export interface FolderOptions {
   /** The path under which the folder is served. */
@@ -26,6 +33,7 @@ export function isHiddenName(name: string): boolean {
 
 /** Serves a folder on a private loopback port, so that the proxy and the crawler treat it as any other origin. */
 export async function serveFolder(folder: string, options: () => FolderOptions): Promise<FolderServer> {
+  refuseGuardedSite(folder);
   const serveFile = serveStatic(folder, {
     dotfiles: "allow",
     extensions: ["html"],
@@ -55,6 +63,9 @@ export async function serveFolder(folder: string, options: () => FolderOptions):
     if (req.method !== "GET" && req.method !== "HEAD") return void res.writeHead(405, { allow: "GET, HEAD" }).end();
     if (`${url}/` === base) return void res.writeHead(301, { location: base }).end();
     if (!url.startsWith(base) || path.split(/[/\\]/).some(isHiddenName)) return void refuse(404);
+    const file = decodePath(url.slice(base.length).replace(/[?#].*/s, ""));
+    if (filesAt(file).some((name) => guardOf(folder, name)))
+      return void res.writeHead(403, { "content-type": "text/plain" }).end(GUARDED);
     req.originalUrl = url;
     tryFile(
       url.slice(base.length - 1),

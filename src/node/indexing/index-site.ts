@@ -172,7 +172,8 @@ export class IndexRun {
     if (config.crawl.render)
       this.#renderer ??= import("./crawl/render.ts").then(({ Renderer }) => Renderer.launch(client, rules.access));
     const reader = new PageReader({
-      ...{ config, client, pace, store, avoided },
+      ...{ config, client, pace, store, avoided, rules },
+      isFilesOnly: !!job.folder && !config.crawl.render,
       converter: converterOf(job, this.#version),
       renderer: await this.#renderer,
       upstream: job.proxy?.upstream,

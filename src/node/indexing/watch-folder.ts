@@ -5,7 +5,7 @@ import { isHiddenName } from "../http/folder-server.ts";
 
 /** A site generator writes many files; we wait until it pauses. */
 const QUIET_MS = 300;
-const PAGE_FILES = /\.(x?html?|txt|m?js)$/i;
+const PAGE_FILES = /\.(x?html?|txt|xml|m?js)$/i;
 
 /** Calls back once a folder's pages have changed. `data` is our own, if the owner keeps it in the folder. */
 export function watchFolder(folder: string, data: string, onChange: () => void, names = PAGE_FILES): FSWatcher {

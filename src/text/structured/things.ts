@@ -36,6 +36,11 @@ export class Thing {
       .flatMap((value) => (typeof value === "string" || typeof value === "number" ? `${value}`.trim() || [] : []));
   }
 
+  /** schema.org's False, which sites write as a boolean, a word or an address. */
+  isFalse(property: string): boolean {
+    return this.#values(property).includes(false) || this.strings(property).some((text) => /\bfalse$/i.test(text));
+  }
+
   has(property: string): boolean {
     return this.#values(property).some((value) => value !== "");
   }

@@ -1,9 +1,8 @@
 import type { Config } from "../../../config/schema.ts";
-import { addressOf } from "../../../site/addresses.ts";
-import { ERROR_PAGE } from "../../http/folder-server.ts";
+import { policyConflicts } from "../../../edge/discovery/robots-policy.ts";
 import type { SiteClient } from "./client.ts";
 import { Crawler } from "./crawler.ts";
-import { listFolderPages, pathOfFile } from "./folder-pages.ts";
+import { FolderSite } from "./folder-site.ts";
 import { Frontier, type FrontierRules, obstacleTo, pagePath } from "./frontier.ts";
 import { demandHealth, failureOf, hasFailed, isClosed, judgeCrawl, OutageError } from "./judge.ts";
 import { ListReader } from "./list-reader.ts";
@@ -53,28 +52,28 @@ export async function crawl(
   // A few requests, not a whole crawl, find that the outage goes on.
   if (store.state.outageSince) await demandHealth(reachable, ask);
 
-  const frontier = new Frontier(rules);
+  for (const conflict of policyConflicts(config.robots, rules.robots.text ?? "")) reader.warn(conflict);
+  const files = folder ? new FolderSite(folder, options, rules) : undefined;
+  const frontier = new Frontier(rules, files);
   const lists = new ListReader({ client, pace, ...rules, shelf: store.shelf });
   const watched = new WatchedReader(connection);
-  const followsLinks = !folder || config.crawl.render;
   const crawler = new Crawler({
     limits: config.crawl,
     frontier,
     lists,
     views: new Views(store),
     read: (path, lastmod) => watched.read(path, lastmod),
-    leadsOf: (reading) => (followsLinks ? store.leads(reading) : undefined),
+    leadsOf: (reading) => (files?.isExhausted ? undefined : store.leads(reading)),
     isAnnounced: (path, lastmod) => ![undefined, lastmod].includes(store.accepted.get(path)?.lastmod),
     onProgress,
   });
 
-  const copies = folder ? addFiles(frontier, folder, options, rules) : [];
-  for (const path of [...(folder ? [] : [rules.root]), ...config.crawl.start])
+  const usualLists = files?.sitemaps ?? [`${rules.root}sitemap.xml`, `${rules.root}sitemap_index.xml`];
+  for (const list of [...rules.robots.sitemaps, ...usualLists]) lists.add(list);
+  const listed = files ? await pagesIn(lists) : [];
+  for (const path of [...(files ? files.starts(listed) : [rules.root]), ...config.crawl.start])
     frontier.add(pagePath(new URL(client.origin + path)), path.includes("?") ? "list" : "link");
-  if (followsLinks) {
-    for (const list of [...rules.robots.sitemaps, `${rules.root}sitemap.xml`, `${rules.root}sitemap_index.xml`])
-      lists.add(list);
-  }
+  for (const path of listed) frontier.add(path, "list");
 
   const { readings } = crawler;
   try {
@@ -90,8 +89,8 @@ export async function crawl(
     throw error;
   }
   watched.lastmod.conclude();
-  for (const [path, viewOf] of copies) readings.set(path, { askedAt: Date.now(), viewOf });
-  const skipped = new Map([...frontier.skipped, ...lists.problems]);
+  for (const [path, viewOf] of files?.copies() ?? []) readings.set(path, { askedAt: Date.now(), viewOf });
+  const skipped = new Map([...(files?.skipped() ?? []), ...frontier.skipped, ...lists.problems]);
   return {
     readings,
     skipped,
@@ -101,19 +100,9 @@ export async function crawl(
   };
 }
 
-/** Returns the paths that are symbolic links to a page, each with that page's path. */
-function addFiles(frontier: Frontier, folder: string, { base }: CrawlOptions, { access }: FrontierRules) {
-  const firstPaths = new Map<string, string>();
-  const copies: [string, string][] = [];
-  for (const { file, realPath } of listFolderPages(folder)) {
-    const path = pathOfFile(file, base);
-    const first = firstPaths.get(realPath);
-    if (file === ERROR_PAGE) frontier.skipped.set(path, { reason: "status", detail: "it is the folder's error page" });
-    else if (first && !frontier.skipped.has(first) && !access.isExcluded(addressOf(path))) copies.push([path, first]);
-    else {
-      firstPaths.set(realPath, path);
-      frontier.add(pagePath(new URL(`http://site${path}`)), "file");
-    }
-  }
-  return copies;
+/** Reads the sitemaps that are waiting, and those that they name. */
+async function pagesIn(lists: ListReader): Promise<string[]> {
+  let paths: string[] = [];
+  for (let list = lists.next(); list; list = lists.next()) paths = paths.concat((await list).map(([path]) => path));
+  return paths;
 }

@@ -16,7 +16,7 @@ export interface CrawlerParts {
   views: Views;
   /** Throws to end the crawl. */
   read(path: string, lastmod?: string): Promise<Reading>;
-  /** None in a folder: its files are the pages, and links add nothing unless script draws them. */
+  /** None in a folder, once all its files are known. */
   leadsOf(reading: Reading): Leads | undefined;
   /** Whether the sitemap's date for a page differs from the last crawl's. */
   isAnnounced(path: string, lastmod?: string): boolean;

@@ -47,12 +47,21 @@ export function obstacleTo(path: string, { access, robots, root }: FrontierRules
 const SOURCES = ["changed", "file", "link", "list"] as const;
 type Source = (typeof SOURCES)[number];
 
+/** The files of a folder. */
+interface Files {
+  /** Those that an address leads to. */
+  name(path: string): string[];
+  /** No other address has a page. */
+  areAll: boolean;
+}
+
 /** Which addresses are still to fetch, breadth first, and why the others are not. */
 export class Frontier {
   readonly skipped = new Map<string, Skip>();
   /** Linked addresses with a query, which wait until the plain ones are read. */
   readonly variants = new Variants((path) => this.skipped.set(path, { reason: "trap" }));
   readonly #rules: FrontierRules;
+  readonly #files: Files | undefined;
   readonly #known = new Set<string>();
   readonly #queues: Record<Source, Set<string>> = {
     changed: new Set(),
@@ -61,8 +70,9 @@ export class Frontier {
     list: new Set(),
   };
 
-  constructor(rules: FrontierRules) {
+  constructor(rules: FrontierRules, files?: Files) {
     this.#rules = rules;
+    this.#files = files;
   }
 
   get queued(): number {
@@ -75,6 +85,11 @@ export class Frontier {
 
   /** Returns whether it is new, and will be fetched. */
   add(path: string, source: Source): boolean {
+    const files = this.#files?.name(path).filter((file) => this.#add(file, "file"));
+    return (!this.#files?.areAll && this.#add(path, source)) || !!files?.length;
+  }
+
+  #add(path: string, source: Source): boolean {
     const { ownPrefix, maxPages } = this.#rules;
     if (this.#known.has(path)) {
       const movesUp = source === "link" ? this.#queues.list.delete(path) : this.variants.release(path);

@@ -1,25 +1,34 @@
+import pLimit from "p-limit";
 import type { Config } from "../../../config/schema.ts";
 import { isToolError, messageOf } from "../../../core/errors.ts";
+import { type Answer, type CatchAll, catchAllJudge } from "../../../site/not-found.ts";
+import { dropReserved } from "../../../text/content/reserved.ts";
 import { WANTS_OWN_HOST, WANTS_PUBLIC_HOST } from "../../proxy/host-mistakes.ts";
 import type { PageStore } from "../page-store.ts";
-import type { SiteClient } from "./client.ts";
+import { MAX_REDIRECTS, type SiteClient } from "./client.ts";
 import { digestOf, pageDescriber } from "./describe-page.ts";
 import { readDirectives } from "./directives.ts";
-import { pagePath } from "./frontier.ts";
+import { type FrontierRules, obstacleTo, pagePath } from "./frontier.ts";
 import type { Pace } from "./pace.ts";
 import { askForPage, type FetchedPage, type ParsedPage, parsePage } from "./read-page.ts";
 import type { Description, Leads, Reading } from "./reading.ts";
 import type { Renderer } from "./render.ts";
+import type { Skip } from "./report.ts";
 import { hasMountPoint, readSignals } from "./signals.ts";
 
 /** A page with script and less text than this is an app's empty shell. */
 const SHELL_TEXT_LENGTH = 20;
+
+const CATCH_ALL: Skip = { reason: "status", detail: "status 200, but it is what any made-up address gets" };
 
 export interface ReaderParts {
   config: Config;
   client: SiteClient;
   pace: Pace;
   store: PageStore;
+  rules: FrontierRules;
+  /** Every address is a file, so none can be a stand-in for a missing page. */
+  isFilesOnly: boolean;
   /** Names the code and the settings that convert a page. */
   converter: string;
   renderer?: Renderer;
@@ -39,11 +48,17 @@ type ParsedOutcome = Outcome & { tags: string[]; leads: Leads; description?: Des
 export class PageReader {
   readonly #parts: ReaderParts;
   readonly #describe: ReturnType<typeof pageDescriber>;
+  readonly #judge: ReturnType<typeof catchAllJudge>;
+  readonly #judgingInTurn = pLimit(1);
+  readonly #fingerprints = new Set<string>();
+  readonly warn: ReaderParts["warn"];
   #hasSwitchedHost = false;
 
   constructor(parts: ReaderParts) {
     this.#parts = parts;
     this.#describe = pageDescriber(parts.config, parts.warn);
+    this.#judge = catchAllJudge(parts.rules.root);
+    this.warn = parts.warn;
   }
 
   /** Whether it was converted as a page would be now. */
@@ -73,7 +88,7 @@ export class PageReader {
     return { ...reading, skip: isForbidden ? { reason: "noindex", ...(detail && { detail }) } : undefined };
   }
 
-  async #ask(path: string): Promise<Outcome> {
+  async #ask(path: string, isJudged = true): Promise<Outcome> {
     const { client, pace, store, converter, avoided } = this.#parts;
     if (avoided?.includes(path))
       return { skip: { reason: "too-large", detail: "converting it took all the indexing process's memory" } };
@@ -82,7 +97,7 @@ export class PageReader {
     const answer = await askForPage(pace, url, () => client.fetch(path, { headers: conditionsFor(known) }));
     if ("skip" in answer) return answer;
     if ("redirect" in answer)
-      return this.#switchesHost(path, answer.redirect) ? this.#ask(path) : this.#redirect(answer.redirect);
+      return this.#switchesHost(path, answer.redirect) ? this.#ask(path, isJudged) : this.#redirect(answer.redirect);
 
     const again = (reading: Reading, headers: string[]): Outcome => ({
       ...reading,
@@ -98,7 +113,7 @@ export class PageReader {
     const validators = { etag: headers.get("etag") ?? undefined, lastModified: settledDate(headers) };
     const key = digestOf(converter, path, headers.get("content-type") ?? "", bytes);
     if (known?.key === key) return { ...again(known, answer.robots), ...validators };
-    const { tags = [], ...outcome } = await this.#convert(path, url, answer, key);
+    const { tags = [], ...outcome } = await this.#convert(path, url, answer, key, isJudged);
     return outcome.key ? { ...outcome, ...validators, converter, robots: { headers: answer.robots, tags } } : outcome;
   }
 
@@ -107,6 +122,7 @@ export class PageReader {
     url: URL,
     fetched: FetchedPage,
     bodyKey: string,
+    isJudged: boolean,
   ): Promise<Outcome & { tags?: string[] }> {
     const { renderer, store, onConvert } = this.#parts;
     let read: ParsedOutcome;
@@ -122,12 +138,34 @@ export class PageReader {
     }
     const { description, leads, ...outcome } = read;
     const key = renderer ? digestOf(bodyKey, JSON.stringify([description, leads])) : bodyKey;
-    store.keep(key, { description, leads });
+    const verdict = isJudged && (await this.#catchAll(path, read));
+    if (verdict === "missing") return { skip: CATCH_ALL };
+    // From a copy, relative links lead ever deeper.
+    store.keep(key, { description, leads: verdict ? undefined : leads });
     return { ...outcome, key };
   }
 
+  async #catchAll(path: string, { page, description }: ParsedOutcome): Promise<CatchAll | undefined> {
+    const { config, isFilesOnly } = this.#parts;
+    if (!page || !description || !("draft" in description) || isFilesOnly || config.crawl.start.includes(path))
+      return undefined;
+    const isRepeat = this.#fingerprints.has(page.fingerprint);
+    this.#fingerprints.add(page.fingerprint);
+    const answer = { path, markdown: description.draft.markdown };
+    return this.#judgingInTurn(() => this.#judge(answer, (other) => this.#answerAt(other), isRepeat));
+  }
+
+  async #answerAt(path: string, hops = 0): Promise<Answer | undefined> {
+    const { rules, store } = this.#parts;
+    if (obstacleTo(path, rules)) return undefined;
+    const { redirect, page, key } = await this.#ask(path, false);
+    if (redirect && hops < MAX_REDIRECTS) return this.#answerAt(redirect, hops + 1);
+    const description = page && key && store.description(key);
+    return description && "draft" in description ? { path, markdown: description.draft.markdown } : undefined;
+  }
+
   #readParsed(page: ParsedPage, url: URL, path: string): ParsedOutcome {
-    const { client, renderer } = this.#parts;
+    const { config, client, renderer } = this.#parts;
     const signals = readSignals(page.root, url);
     const own = (urls: (URL | undefined)[]) => urls.filter((link) => !!link).filter((link) => client.isOnSite(link));
     const [canonical] = own([signals.canonical]);
@@ -140,6 +178,8 @@ export class PageReader {
       }),
     };
     if (signals.refresh && pagePath(signals.refresh) !== path) return { ...found, ...this.#redirect(signals.refresh) };
+    if (!dropReserved(page.root, url, { visible: page.visible, keepsNoSnippet: !config.crawl.obeyNoindex }))
+      return { ...found, skip: { reason: "paid" } };
     const { facts, description } = this.#describe(page, url);
     if ("draft" in description && description.draft.metadata.isNotFound)
       return { ...found, skip: { reason: "status", detail: "status 200, but it says that it was not found" } };

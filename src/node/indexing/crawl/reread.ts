@@ -1,4 +1,5 @@
 import pLimit from "p-limit";
+import { decodePath } from "../../../core/paths.ts";
 import { MAX_REDIRECTS } from "./client.ts";
 import type { Connection } from "./crawl.ts";
 import { obstacleTo } from "./frontier.ts";
@@ -21,6 +22,24 @@ export interface RereadRequest {
 
 const stateOf = (reading?: Reading) => (isPage(reading) ? reading.key : reading?.redirect);
 
+/** Pages that are read again because they quote one that has gone, and pages that are searched for that. */
+const [MAX_QUOTING, MAX_SEARCHED] = [50, 2000];
+
+/** Indexed pages whose content links to one of these. Archives and lists repeat the text of what they link to. */
+function pagesQuoting(gone: string[], { indexed, store }: Connection): string[] {
+  const links = gone.map((path) => `](${decodePath(path)}`);
+  const quoting: string[] = [];
+  let searched = 0;
+  for (const [path, reading] of gone.length > 0 ? indexed : []) {
+    if (!store.leads(reading)?.links.some((link) => gone.includes(link))) continue;
+    const description = store.description(reading.key);
+    const text = decodePath(("draft" in description ? description.draft : description.finished).markdown);
+    if (links.some((link) => text.includes(link))) quoting.push(path);
+    if (quoting.length >= MAX_QUOTING || ++searched >= MAX_SEARCHED) break;
+  }
+  return quoting;
+}
+
 /** Reads a few addresses again. Returns the readings that may be accepted, and what became of each address. */
 export async function reread(connection: Connection, { paths, isPushed }: RereadRequest, concurrency: number) {
   const { reader, rules, indexed, store } = connection;
@@ -37,9 +56,12 @@ export async function reread(connection: Connection, { paths, isPushed }: Reread
       await read(reading.redirect, hops + 1);
   };
   await pLimit(concurrency).map(paths, (path) => read(path));
+  const requested = new Set(asked.keys());
+  const gone = [...asked].flatMap(([path, now]) => (indexed.has(path) && !isPage(now) && !hasFailed(now) ? path : []));
+  await pLimit(concurrency).map(pagesQuoting(gone, connection), (path) => read(path));
 
   const isMeant = ({ path, now }: Change) =>
-    !!obstacleTo(path, rules) || (isPushed && [403, 404].includes(now.status ?? 0));
+    !!obstacleTo(path, rules) || (isPushed && requested.has(path) && [403, 404].includes(now.status ?? 0));
   const suspects = [...asked]
     .flatMap(([path, now]) => {
       const before = indexed.get(path);
@@ -72,5 +94,5 @@ export async function reread(connection: Connection, { paths, isPushed }: Reread
   const changed = [...readings].flatMap(([path, now]) =>
     stateOf(now) === stateOf(store.accepted.get(path) ?? store.staged.get(path)) ? [] : path,
   );
-  return { readings, results, changed };
+  return { readings, results: results.filter(({ path }) => requested.has(path)), changed };
 }

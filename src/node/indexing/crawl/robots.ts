@@ -23,6 +23,7 @@ const parseRobots = robotsParser as unknown as typeof robotsParser.default;
 export interface Robots {
   allows(path: string): boolean;
   sitemaps: string[];
+  text?: string;
 }
 
 /** RFC 9309, 2.3.1.2: redirects are followed to other hosts too, though never from the public web into a private one. */
@@ -75,5 +76,6 @@ export async function fetchRobots(client: SiteClient, obey: boolean, pace = new 
   return {
     allows: (path) => !obey || rules.isAllowed(ANY_ORIGIN + path, USER_AGENT) !== false,
     sitemaps: rules.getSitemaps(),
+    text,
   };
 }

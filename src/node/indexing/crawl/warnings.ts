@@ -14,6 +14,11 @@ export function warningsAbout(skipped: CrawlReport["skipped"], indexed: number, 
     warnings.push(
       `${plural(failed.length, "page")} could not be fetched, such as ${failed[0].path}: ${failed[0].detail}. Toolfront asks again at the next crawl.`,
     );
+  const guarded = skipped.filter(({ reason }) => reason === "guarded");
+  if (guarded[0])
+    warnings.push(
+      `${guarded[0].detail} keeps strangers out, and Toolfront checks no password. So it neither indexes nor serves ${plural(guarded.length, "page")}, such as ${guarded[0].path}.`,
+    );
   const shells = counts.get("shell") ?? 0;
   if (shells > 0 && shells >= indexed / 2) {
     warnings.push(
