@@ -68,7 +68,7 @@ it("says what to install where the runtime is missing, and searches by words", a
 });
 
 it.each([
-  ["nobody/nothing", /nobody\/nothing cannot be loaded: it has no config.json/],
+  ["nobody/nothing", /nobody\/nothing cannot be loaded: .* answered 404. Check the name/],
   ["./", /cannot be loaded: it has no config.json/],
 ])("names the cause for the model %s", async (model, cause) => {
   const env = { HF_ENDPOINT: (await startOrigin({})).url, XDG_CACHE_HOME: tempFolder() };

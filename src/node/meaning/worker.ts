@@ -43,13 +43,12 @@ const tellDamage = (damaged: string) => void process.send?.({ damaged } satisfie
 async function open(setting: MeaningSetting) {
   const endpoint = endpointOf(setting, process.env);
   if (endpoint) return { endpoint, embed: (texts: string[]) => embed(endpoint, texts, FOR_A_BATCH) };
-  const model = await openModel(setting.model, (done, total) => tell({ state: "downloading", done, total })).catch(
-    (error) => {
-      throw error instanceof MissingRuntime
-        ? error
-        : new Error(`${setting.model} cannot be loaded: ${messageOf(error.cause ?? error)}`);
-    },
-  );
+  const download = (done: number, total: number) => tell({ state: "downloading", done, total });
+  const model = await openModel(setting.model, { download, damaged: tellDamage }).catch((error) => {
+    throw error instanceof MissingRuntime
+      ? error
+      : new Error(`${setting.model} cannot be loaded: ${messageOf(error.cause ?? error)}`);
+  });
   return {
     endpoint: await serveModel(model),
     async embed(texts: string[]) {

@@ -1,4 +1,6 @@
 // Many BERT models are published as safetensors alone, and ONNX Runtime wants the network with the weights.
+import { z } from "zod";
+import type { JsonObject } from "../../../core/json.ts";
 import { Layers, TOKENS } from "./layers.ts";
 
 /** Past this, a passage's vector says little of any one part, and costs ever more. */
@@ -7,20 +9,24 @@ export const OUTPUT = "last_hidden_state";
 const BERT_TYPES = ["bert", "roberta", "xlm-roberta"];
 
 /** A model's config.json. */
-export interface ModelConfig {
-  model_type: string;
-  hidden_size: number;
-  num_hidden_layers: number;
-  num_attention_heads: number;
-  layer_norm_eps: number;
-  hidden_act: string;
-  pad_token_id: number;
-}
+const configSchema = z.object({
+  model_type: z.string(),
+  hidden_size: z.int().positive(),
+  num_hidden_layers: z.int().positive(),
+  num_attention_heads: z.int().positive(),
+  layer_norm_eps: z.number().default(1e-12),
+  pad_token_id: z.int().nonnegative().catch(1),
+});
 
-function bert(net: Layers, config: ModelConfig): string {
+function bert(net: Layers, config: z.output<typeof configSchema>): string {
   const { hidden_size: width, layer_norm_eps: epsilon } = config;
   // RoBERTa counts positions from after its padding token.
   const first = config.model_type === "bert" ? 0 : config.pad_token_id + 1;
+  const [places = 0, widthOfWeights] = net.weights("embeddings.position_embeddings.weight").shape;
+  const hasMoreLayers = net.has(`encoder.layer.${config.num_hidden_layers}.output.dense.weight`);
+  if (widthOfWeights !== width || hasMoreLayers)
+    throw new Error("its weights are of another size than its config.json says");
+  if (places < first + MAX_TOKENS) throw new Error(`it takes fewer than ${MAX_TOKENS} tokens`);
   const positions = net
     .weights("embeddings.position_embeddings.weight")
     .read(first * width, (first + MAX_TOKENS) * width);
@@ -45,10 +51,13 @@ function bert(net: Layers, config: ModelConfig): string {
   return state;
 }
 
-export const isBert = (config: ModelConfig) => BERT_TYPES.includes(config.model_type) && config.hidden_act === "gelu";
+export const isBert = (config: JsonObject) =>
+  BERT_TYPES.includes(`${config.model_type}`) && config.hidden_act === "gelu";
 
 /** The pieces of an ONNX file for these weights. */
-export function networkOf(config: ModelConfig, weightsFile: string): Uint8Array[] {
+export function networkOf(settings: JsonObject, weightsFile: string): Uint8Array[] {
+  const { data: config, error } = configSchema.safeParse(settings);
+  if (!config) throw new Error(`its config.json has no usable ${error.issues[0]?.path.join(".")}`);
   const net = new Layers(weightsFile);
   net.apply("Identity", [bert(net, config)], {}, OUTPUT);
   return net.encode(TOKENS, OUTPUT);

@@ -1,89 +1,94 @@
 // Finds a model's files in a folder, or fetches them from Hugging Face once.
-import { createHash, randomUUID } from "node:crypto";
-import { existsSync, readFileSync, statSync } from "node:fs";
-import { mkdir, rename, rm, writeFile } from "node:fs/promises";
-import { homedir } from "node:os";
-import { dirname, isAbsolute, join } from "node:path";
-import { discard } from "../../../edge/responses.ts";
-import { isBert, type ModelConfig, networkOf } from "./bert.ts";
+import { createHash } from "node:crypto";
+import { existsSync, statSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { isAbsolute, join } from "node:path";
+import { DEFAULT_MODEL } from "../../../site/meaning/setting.ts";
+import { isBert, networkOf } from "./bert.ts";
+import { ModelCache } from "./cache.ts";
+import type { HubModel, OnDownload } from "./hub.ts";
+import { POOLING_FILE, readSettings } from "./settings.ts";
 
-const SETTINGS = ["config.json", "tokenizer.json", "tokenizer_config.json"];
-export const POOLING_FILE = "1_Pooling/config.json";
+/** The commit that was measured. Any other model stays at the commit that it had when it was first fetched. */
+const DEFAULT_REVISION = "d6cffd338414d6a1c1f5decfad5fec62eebc90d5";
+const CONFIG = "config.json";
+const SETTINGS = [CONFIG, "tokenizer.json", "tokenizer_config.json"];
 const WEIGHTS = "model.safetensors";
 const SMALL_ONNX = "onnx/model_quantized.onnx";
 const OTHER_ONNX = ["onnx/model.onnx", "model.onnx"];
-/** Written last, so it also says that a download is whole. */
-const READY = "toolfront-1.onnx";
+const NETWORK = "toolfront-1.onnx";
 
-export type OnDownload = (bytes: number, total: number) => void;
-
-const cacheFolder = (name: string) =>
-  join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "toolfront", "models", name);
-
-export const readJson = <T>(folder: string, name: string): T => JSON.parse(readFileSync(join(folder, name), "utf8"));
-
-async function save(path: string, pieces: Iterable<Uint8Array> | AsyncIterable<Uint8Array>): Promise<void> {
-  const draft = `${path}.${randomUUID()}`;
-  await mkdir(dirname(path), { recursive: true });
-  try {
-    await writeFile(draft, pieces);
-    await rename(draft, path);
-  } finally {
-    await rm(draft, { force: true });
-  }
+export interface ModelEvents {
+  download: OnDownload;
+  /** A kept file was damaged, and is being made again. */
+  damaged(file: string): void;
 }
 
-/** False where the model has no such file. */
-async function download(model: string, name: string, folder: string, onDownload: OnDownload): Promise<boolean> {
-  if (existsSync(join(folder, name))) return true;
-  const { HF_ENDPOINT: hub = "https://huggingface.co", HF_TOKEN: token } = process.env;
-  const headers = token ? { authorization: `Bearer ${token}` } : undefined;
-  const response = await fetch(`${hub}/${model}/resolve/main/${name}`, { headers });
-  const { body, status } = response;
-  if (!response.ok || !body) {
-    await discard(response);
-    if (status === 404) return false;
-    throw new Error(`${new URL(hub).host} answered ${status}. Check the name, or give a folder, as "./model"`);
-  }
-  async function* counted(chunks: AsyncIterable<Uint8Array>) {
-    let bytes = 0;
-    for await (const chunk of chunks) {
-      bytes += chunk.length;
-      onDownload(bytes, Number(response.headers.get("content-length")));
-      yield chunk;
-    }
-  }
-  await save(join(folder, name), counted(body));
-  return true;
+type Has = (name: string) => boolean;
+
+function settingsIn(has: Has): string[] {
+  for (const name of SETTINGS) if (!has(name)) throw new Error(`it has no ${name}`);
+  return [...SETTINGS, POOLING_FILE].filter(has);
 }
 
-async function chooseWeights(folder: string, has: (name: string) => boolean | Promise<boolean>): Promise<string> {
-  for (const name of SETTINGS) if (!(await has(name))) throw new Error(`it has no ${name}`);
-  await has(POOLING_FILE);
-  const names = [SMALL_ONNX, ...(isBert(readJson(folder, "config.json")) ? [WEIGHTS] : []), ...OTHER_ONNX];
-  for (const name of names) if (await has(name)) return join(folder, name);
-  throw new Error(`it has none of ${names.join(", ")}`);
+function weightsIn(has: Has, folder: string): string {
+  const names = [SMALL_ONNX, ...(isBert(readSettings(folder, CONFIG)) ? [WEIGHTS] : []), ...OTHER_ONNX];
+  const found = names.find(has);
+  if (!found) throw new Error(`it has none of ${names.join(", ")}`);
+  return found;
 }
 
-const convert = (folder: string, to: string) =>
-  save(to, networkOf(readJson<ModelConfig>(folder, "config.json"), join(folder, WEIGHTS)));
+const convert = (folder: string, cache: ModelCache) =>
+  cache.save(NETWORK, networkOf(readSettings(folder, CONFIG), join(folder, WEIGHTS)));
+
+async function isWhole(cache: ModelCache, events: ModelEvents): Promise<boolean> {
+  const damaged = await cache.damaged();
+  for (const name of damaged) events.damaged(cache.pathOf(name));
+  return !!cache.record && damaged.length === 0;
+}
+
+async function networkInFolder(folder: string, events: ModelEvents): Promise<string> {
+  const has = (name: string) => existsSync(join(folder, name));
+  settingsIn(has);
+  const weights = weightsIn(has, folder);
+  if (weights !== WEIGHTS) return join(folder, weights);
+  const stamps = [CONFIG, WEIGHTS]
+    .map((name) => statSync(join(folder, name)))
+    .map(({ size, mtimeMs }) => [size, mtimeMs]);
+  const cache = new ModelCache(createHash("sha1").update(`${folder} ${stamps}`).digest("hex"));
+  if (!(await isWhole(cache, events))) {
+    await convert(folder, cache);
+    await cache.seal([NETWORK]);
+  }
+  return cache.pathOf(NETWORK);
+}
+
+async function fetchInto(cache: ModelCache, hub: HubModel, events: ModelEvents): Promise<void> {
+  async function get(name: string, as = name): Promise<void> {
+    if (!(await hub.isAt(name, cache.pathOf(as)))) await cache.save(as, hub.download(name, events.download));
+  }
+  const settings = settingsIn(hub.has);
+  for (const name of settings) await get(name);
+  const weights = weightsIn(hub.has, cache.folder);
+  await get(weights, weights === WEIGHTS ? WEIGHTS : NETWORK);
+  if (weights === WEIGHTS) await convert(cache.folder, cache);
+  await cache.seal([...settings, NETWORK], hub.revision);
+  await rm(cache.pathOf(WEIGHTS), { force: true });
+}
 
 /** `model` is a folder's absolute path, or a name on Hugging Face. */
-export async function modelFiles(model: string, onDownload: OnDownload): Promise<{ folder: string; network: string }> {
-  if (isAbsolute(model)) {
-    const weights = await chooseWeights(model, (name) => existsSync(join(model, name)));
-    if (!weights.endsWith(WEIGHTS)) return { folder: model, network: weights };
-    const stamp = createHash("sha1").update(`${weights} ${statSync(weights).mtimeMs}`);
-    const network = join(cacheFolder(stamp.digest("hex")), READY);
-    if (!existsSync(network)) await convert(model, network);
-    return { folder: model, network };
-  }
-  const folder = cacheFolder(model);
-  const network = join(folder, READY);
-  if (!existsSync(network)) {
-    const weights = await chooseWeights(folder, (name) => download(model, name, folder, onDownload));
-    await (weights.endsWith(WEIGHTS) ? convert(folder, network) : rename(weights, network));
-    await rm(weights, { force: true });
-  }
-  return { folder, network };
+export async function modelFiles(model: string, events: ModelEvents): Promise<{ folder: string; network: string }> {
+  if (isAbsolute(model)) return { folder: model, network: await networkInFolder(model, events) };
+  const cache = new ModelCache(model);
+  const files = { folder: cache.folder, network: cache.pathOf(NETWORK) };
+  if (await isWhole(cache, events)) return files;
+  const { findOnHub } = await import("./hub.ts");
+  const hub = await findOnHub(model, model === DEFAULT_MODEL ? DEFAULT_REVISION : cache.record?.revision).catch(
+    (error) => {
+      // Files that were fetched before they had a record still serve a machine that is now offline.
+      if (cache.record || !existsSync(files.network)) throw error;
+    },
+  );
+  if (hub) await fetchInto(cache, hub, events);
+  return files;
 }

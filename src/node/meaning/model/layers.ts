@@ -26,6 +26,10 @@ export class Layers extends OnnxGraph {
     this.#find = openWeights(file);
   }
 
+  has(name: string): boolean {
+    return !!this.#find(name);
+  }
+
   weights(name: string): Weights {
     const weights = this.#find(name);
     if (!weights) throw new Error(`its weights lack ${name}`);

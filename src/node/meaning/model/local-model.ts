@@ -1,21 +1,22 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { MAX_TOKENS, OUTPUT } from "./bert.ts";
-import { modelFiles, type OnDownload, POOLING_FILE, readJson } from "./files.ts";
+import { type ModelEvents, modelFiles } from "./files.ts";
 import { loadRuntime } from "./runtime.ts";
+import { poolingOf, readSettings } from "./settings.ts";
 
 export type LocalModel = (text: string) => Promise<Float32Array>;
 
 /** It takes one text at a time, on one core: padding costs more than batches save, and would change the vectors. */
-export async function openModel(model: string, onDownload: OnDownload): Promise<LocalModel> {
+export async function openModel(model: string, events: ModelEvents): Promise<LocalModel> {
   const { onnx, Tokenizer } = await loadRuntime();
-  const { folder, network } = await modelFiles(model, onDownload);
+  const { folder, network } = await modelFiles(model, events);
   const session = await onnx.InferenceSession.create(network, { intraOpNumThreads: 1, logSeverityLevel: 3 });
-  const tokenizer = new Tokenizer(readJson(folder, "tokenizer.json"), readJson(folder, "tokenizer_config.json"));
-  const usesFirstToken =
-    existsSync(join(folder, POOLING_FILE)) &&
-    readJson<{ pooling_mode_cls_token?: boolean }>(folder, POOLING_FILE).pooling_mode_cls_token;
+  const tokenizer = new Tokenizer(
+    readSettings(folder, "tokenizer.json"),
+    readSettings(folder, "tokenizer_config.json"),
+  );
+  // Some networks do their own pooling.
+  const usesFirstToken = !session.outputNames.includes("sentence_embedding") && poolingOf(folder) === "cls";
 
   return async (text) => {
     const ids: number[] = tokenizer.encode(text).ids;

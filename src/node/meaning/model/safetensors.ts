@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { z } from "zod";
 
 export interface Weights {
   shape: number[];
@@ -6,13 +7,24 @@ export interface Weights {
   read(start?: number, end?: number): Float32Array;
 }
 
-type Header = Record<string, { dtype: string; shape: number[]; data_offsets: [number, number] }>;
+const entrySchema = z.object({ dtype: z.string(), shape: z.array(z.int()), data_offsets: z.tuple([z.int(), z.int()]) });
+
+function readHeader(bytes: Buffer, file: string) {
+  try {
+    const valuesAt = 8 + Number(bytes.readBigUInt64LE(0));
+    const { __metadata__: _, ...entries } = JSON.parse(bytes.toString("utf8", 8, valuesAt));
+    return { valuesAt, header: z.record(z.string(), entrySchema).parse(entries) };
+  } catch {
+    throw new Error(`${file} is not a safetensors file`);
+  }
+}
 
 /** Opens a safetensors file: the length of a JSON header, that header, and the values. */
 export function openWeights(file: string): (name: string) => Weights | undefined {
   const bytes = readFileSync(file);
-  const valuesAt = 8 + Number(bytes.readBigUInt64LE(0));
-  const header: Header = JSON.parse(bytes.toString("utf8", 8, valuesAt));
+  const { valuesAt, header } = readHeader(bytes, file);
+  const stated = valuesAt + Math.max(0, ...Object.values(header).map((entry) => entry.data_offsets[1]));
+  if (bytes.length !== stated) throw new Error(`${file} has ${bytes.length} bytes, and should have ${stated}`);
   return (name) => {
     // Some files put the architecture's name in front.
     const entry = header[name] ?? header[Object.keys(header).find((key) => key.endsWith(`.${name}`)) ?? ""];
@@ -20,6 +32,8 @@ export function openWeights(file: string): (name: string) => Weights | undefined
     const { dtype, shape, data_offsets: offsets } = entry;
     if (dtype !== "F32" && dtype !== "BF16") throw new Error(`its weights are ${dtype}, not F32 or BF16`);
     const size = dtype === "F32" ? 4 : 2;
+    if (shape.reduce((product, length) => product * length, size) !== offsets[1] - offsets[0])
+      throw new Error(`${name} in ${file} is of the wrong size`);
     const first = bytes.byteOffset + valuesAt + offsets[0];
     return {
       shape,
