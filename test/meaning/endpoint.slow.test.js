@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { inFolder } from "../hosts/frameworks.js";
@@ -119,4 +119,22 @@ it("leaves no trace of the endpoint in a static build, and asks it nothing", asy
   expect((await toolfront(["build", folder], { cwd, env })).code).toBe(0);
   expect(JSON.stringify(contentsOf(folder))).not.toMatch(/CANARY-key|EMBED_KEY|stand-in/);
   expect(model.texts).toEqual([]);
+});
+
+it("opens a snapshot and vectors that were written without checksums", async () => {
+  const model = await startEmbeddings();
+  const cwd = tempFolder({ ...inFolder("public", SITE), "toolfront.config.json": JSON.stringify(configOf(model)) });
+  await toolfront(["index", "public", "--out", "out"], { cwd });
+  for (const name of readdirSync(join(cwd, "out"), { recursive: true })) {
+    const file = join(cwd, "out", name);
+    if (name.endsWith("checksums.json")) rmSync(file);
+    else if (/snapshot\.json$|meaning.*\.json$/.test(name)) {
+      const without = (key, value) => (/checksums/i.test(key) ? undefined : value);
+      writeFileSync(file, JSON.stringify(JSON.parse(readFileSync(file, "utf8"), without)));
+    }
+  }
+  const replica = await serve(join(cwd, "public"), { cwd, args: ["--snapshot", "out"], indexed: false });
+  await isReady(replica);
+  expect((await found(replica, "crust"))[0]).toBe("/guide/descaling/");
+  expect(await replica.health()).toMatchObject({ ok: true });
 });

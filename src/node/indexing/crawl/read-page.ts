@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Document } from "domhandler";
 import { isToolError } from "../../../core/errors.ts";
+import { retryAfterMs } from "../../../core/retry-after.ts";
 import { readLimited } from "../../../core/streams.ts";
 import { isHtmlType, mediaType } from "../../../edge/headers.ts";
 import { discard } from "../../../edge/responses.ts";
@@ -28,13 +29,6 @@ export interface ParsedPage {
 
 export type PageAnswer =
   FetchedPage | { unchanged: true; robots: string[] } | { redirect: URL } | { skip: Skip; status?: number };
-
-/** RFC 9110, 10.2.3: seconds, or a date by the server's own clock. */
-function retryAfterMs(headers: Headers): number {
-  const asked = headers.get("retry-after") ?? "";
-  if (/^[\d.]+$/.test(asked)) return Number(asked) * 1000;
-  return Date.parse(asked) - (Date.parse(headers.get("date") ?? "") || Date.now()) || 0;
-}
 
 /** Asks a busy or failing site again, after the wait that it names. The last answer or error is the result. */
 export async function patiently<Answer>(
