@@ -6,7 +6,7 @@ import { callOverHttp, contentsOf, healthOf, SITE } from "../hosts/site.js";
 import { startWorker, workerProject } from "../hosts/workerd.js";
 import { staticShop } from "../shop/shop.js";
 import { serve, toolfront } from "../support/cli.js";
-import { tempFolder } from "../support/files.js";
+import { htmlPage, tempFolder } from "../support/files.js";
 import { startEmbeddings } from "./stand-in.js";
 
 const KEY = "sk-CANARY-key";
@@ -15,11 +15,18 @@ const configOf = ({ meaning }, packs) => ({ packs: { search: { meaning }, ...pac
 const isReady = (server) => expect.poll(() => healthOf(server.url)).toMatchObject({ meaning: true, indexed: true });
 const found = async ({ url }, query, filters) =>
   (await callOverHttp(url, "search_site", { query, ...filters })).results.map((hit) => hit.url.slice(url.length));
+/** Enough texts for the level of chance to be learnt well. */
+const FILLER = Object.fromEntries(
+  Array.from({ length: 40 }, (_, n) => [
+    `news/${n}.html`,
+    htmlPage(`News ${n}`, `<p>Bulletin number ${n} of the workshop.</p>`),
+  ]),
+);
 
 it("finds pages, answers and products by meaning, declines the rest, and obeys filters and exclusions", async () => {
   const model = await startEmbeddings(KEY);
   model.faults.push(429, 503);
-  const server = await serve({ ...staticShop(), ...SITE }, { config: configOf(model), env });
+  const server = await serve({ ...staticShop(), ...SITE, ...FILLER }, { config: configOf(model), env });
   await isReady(server);
   expect(Math.max(...model.batches)).toBeLessThanOrEqual(40);
   expect(model.texts.join()).not.toContain("CANARY");
