@@ -42,6 +42,26 @@ async function start(pages) {
     health: () => json(`${server.url}/.webmcp/health`),
     search: (query) =>
       json(`${server.url}/.webmcp/call/search_site?input=${encodeURIComponent(JSON.stringify({ query }))}`),
+    async searchOverMcp(query, version) {
+      const isStateless = version.startsWith("2026");
+      const _meta = {
+        "io.modelcontextprotocol/protocolVersion": version,
+        "io.modelcontextprotocol/clientCapabilities": {},
+      };
+      const params = { name: "search_site", arguments: { query }, ...(isStateless && { _meta }) };
+      const response = await fetch(`${server.url}/.webmcp/mcp`, {
+        method: "POST",
+        headers: {
+          "content-type": "application/json",
+          accept: "application/json, text/event-stream",
+          "mcp-protocol-version": version,
+          ...(isStateless && { "mcp-method": "tools/call", "mcp-name": params.name }),
+        },
+        body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params }),
+      });
+      // JSON, or one event that holds it.
+      return JSON.parse(/{.*}/.exec(await response.text())[0]).result.structuredContent;
+    },
     admin(path, body = {}) {
       const authorization = `Bearer ${readFileSync(join(data, ".private/admin-token"), "utf8").trim()}`;
       return json(`http://127.0.0.1:${adminPort}${path}`, {
@@ -78,12 +98,12 @@ async function start(pages) {
   return site;
 }
 
-async function pageP95(site, withSearches) {
+async function pageP95(site, search) {
   const words = (n) =>
     Array.from({ length: 140 }, (_, i) => vocab[Math.floor(vocab.length ** (((n * 140 + i) * 0.618) % 1)) - 1]);
   const searches = [];
-  const ask = () => searches.push(site.search(words(searches.length).join(" ").slice(0, 1000)));
-  const asking = withSearches && setInterval(ask, 1000 / SEARCHES_PER_SECOND);
+  const ask = () => searches.push(search(words(searches.length).join(" ").slice(0, 1000)));
+  const asking = search && setInterval(ask, 1000 / SEARCHES_PER_SECOND);
   const client = new Client(site.server.url);
   const times = [];
   for (const startedAt = performance.now(); seconds(startedAt) < LOAD_SECONDS; await sleep(20)) {
@@ -141,11 +161,19 @@ async function changingSite() {
   await pushing;
   await site.idle();
 
-  await pageP95(site, false);
-  const [idle, busy] = [await pageP95(site, false), await pageP95(site, true)];
-  const slowing = busy.p95 / idle.p95;
-  const detail = `${busy.p95.toFixed(1)} against ${idle.p95.toFixed(1)} ms; ${busy.answered} of ${busy.asked} searches answered`;
-  judge("a page's p95 beside long searches is at most 3x idle", `${slowing.toFixed(1)}x (${detail})`, slowing <= 3);
+  const routes = {
+    "at /call": site.search,
+    "over MCP 2025": (query) => site.searchOverMcp(query, "2025-11-25"),
+    "over MCP 2026": (query) => site.searchOverMcp(query, "2026-07-28"),
+  };
+  await pageP95(site);
+  for (const [route, search] of Object.entries(routes)) {
+    const [idle, busy] = [await pageP95(site), await pageP95(site, search)];
+    const slowing = busy.p95 / idle.p95;
+    const detail = `${busy.p95.toFixed(1)} against ${idle.p95.toFixed(1)} ms; ${busy.answered} of ${busy.asked} searches answered`;
+    const target = `a page's p95 beside long searches ${route} is at most 3x idle`;
+    judge(target, `${slowing.toFixed(1)}x (${detail})`, slowing <= 3);
+  }
   site.stop();
 }
 
