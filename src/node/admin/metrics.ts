@@ -58,6 +58,7 @@ export function createMetrics({ site, usage, config, proxy }: AdminContext): Reg
   gauge("enabled", "1 while the master switch is on.", () => site.config.enabled);
   gauge("config_ok", "0 while the config file is broken and an older config runs.", () => !config.problem);
   gauge("usage_store_ok", "0 while calls cannot be stored.", () => !usage.failure);
+  gauge("damaged_files", "Files of the snapshot that are known to be damaged.", () => site.damagedFiles().length);
   gauge("crawl_ok", "0 while crawls fail.", () => !site.indexer?.status.failure);
   gauge(
     "held_pages",

@@ -19,6 +19,8 @@ const SHARED_MS = 60_000;
 function startThread(): Tinypool {
   const pool = new Tinypool({
     filename: new URL("./worker.js", import.meta.url).href,
+    // The process's own flags, such as --input-type, are meant for the app.
+    execArgv: [],
     minThreads: 1,
     maxThreads: 1,
     concurrentTasksPerWorker: AT_ONCE,
