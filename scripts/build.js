@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { buildBrowser } from "./build-browser.js";
 import { buildCheck } from "./build-check.js";
 import { buildDashboard } from "./build-dashboard.js";
+import { buildRoutes } from "./build-routes.js";
 
 const STAMP = "dist/.built-from";
 
@@ -25,6 +26,7 @@ if (!existsSync(STAMP) || readFileSync(STAMP, "utf8") !== inputs) {
   await buildCheck();
   // Types are `npm run typecheck`'s job.
   execSync("npx tsc -p tsconfig.node.json --noCheck", { stdio: "inherit" });
+  await buildRoutes();
   chmodSync("dist/cli/main.js", 0o755);
   writeFileSync(STAMP, inputs);
 }

@@ -4,8 +4,10 @@ import { INDEXING_ENV } from "../edge/requests.ts";
 import { buildSite } from "../node/build/build-site.ts";
 import { attachToDevServer } from "../node/embed/dev-server.ts";
 import { configOf, type ToolfrontOptions } from "../node/embed/options.ts";
+import { JobError } from "../node/errors.ts";
 import { listFolderPages } from "../node/indexing/crawl/folder-pages.ts";
-import { crawlDevServer, patternsOf, sitePlugin } from "./astro/on-demand.ts";
+import { indexBuild } from "./astro/index-build.ts";
+import { patternsOf, sitePlugin } from "./astro/on-demand.ts";
 
 /**
  * Gives an Astro site its tools, in the dev server, in a static build, and on a server.
@@ -20,21 +22,20 @@ export function toolfront(options: Pick<ToolfrontOptions, "config"> = {}): Astro
   let [root, paths]: [string, string[]] = [".", []];
   let files: Map<string, Buffer> | undefined;
   let hasServer = false;
+  let adapter: string | undefined;
   let slash = "";
   const own = (name: string) => new URL(`./astro/${name}.js`, import.meta.url);
-  if (process.env[INDEXING_ENV])
-    return {
-      name: "toolfront",
-      hooks: { "astro:config:setup": ({ updateConfig }) => void updateConfig({ devToolbar: { enabled: false } }) },
-    };
+  if (process.env[INDEXING_ENV]) return { name: "toolfront", hooks: {} };
   return {
     name: "toolfront",
     hooks: {
       "astro:config:setup": ({ command, config: astro, addMiddleware, injectRoute, updateConfig }) => {
-        hasServer = command === "build" && !!astro.adapter && config.enabled && config.plugins.length === 0;
+        adapter = astro.adapter?.name;
+        hasServer = command === "build" && !!adapter && config.enabled && config.plugins.length === 0;
         if (!hasServer) return;
         root = fileURLToPath(astro.root);
         addMiddleware({ entrypoint: own("middleware"), order: "pre" });
+        addMiddleware({ entrypoint: own("passed"), order: "post" });
         for (const pattern of patternsOf(config)) injectRoute({ pattern, entrypoint: own("route"), prerender: false });
         const plugins = [sitePlugin(() => files && { config, base, files })] as never;
         updateConfig({ vite: { plugins, ssr: { noExternal: ["toolfront"] } } });
@@ -47,14 +48,14 @@ export function toolfront(options: Pick<ToolfrontOptions, "config"> = {}): Astro
         paths = pages.map(({ pathname }) => `${pathname}`.slice(1));
       },
       "astro:build:start": async ({ logger }) => {
-        if (hasServer)
-          files = await crawlDevServer(
-            root,
-            config,
-            base,
-            paths.map((path) => base + path + slash),
-            logger,
-          );
+        if (!hasServer) return;
+        const site = { root, base, paths: paths.map((path) => base + path + slash) };
+        files = await indexBuild(site, config, logger).catch((error) => {
+          // There a sound site may need the host for every page.
+          if (adapter !== "@astrojs/cloudflare" || !(error instanceof JobError)) throw error;
+          logger.warn(`${error.message}\nThe site does not run outside Cloudflare, so it gets no index and no search.`);
+          return new Map();
+        });
       },
       "astro:config:done": ({ config: astro }) => {
         base = astro.base.replace(/\/?$/, "/");

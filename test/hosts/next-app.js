@@ -2,12 +2,10 @@
 import { expect } from "vitest";
 import { sample } from "../c2pa/files.js";
 import { CLI, startProcess } from "../support/cli.js";
-import { packagePath } from "../support/files.js";
 import { freePort } from "../support/http.js";
-import { project } from "./frameworks.js";
+import { binOf, project } from "./frameworks.js";
 import { SITE } from "./site.js";
 
-const NEXT = packagePath("next/dist/bin/next");
 const ENV = { ...process.env, NEXT_TELEMETRY_DISABLED: "1", NO_COLOR: "1", NODE_ENV: undefined, VITEST: undefined };
 
 const PAGES = Object.entries(SITE).map(([file, html]) => ({
@@ -50,43 +48,49 @@ const LIVE = {
       <Suspense fallback={<p>Wait</p>}><Late /></Suspense><State action={save} /></main>;`,
 };
 
-export function appRouterProject(settings) {
+export function appRouterProject(settings, modules) {
   const pageOf = ({ folder, title, isHidden, main }) => [
     `app/${folder}page.js`,
     `export const metadata = ${JSON.stringify({ title, robots: isHidden ? "noindex" : undefined })}; export default () => ${main};`,
   ];
-  return project({
-    "next.config.js": configOf(settings),
-    "app/layout.js": `import { Toolfront } from "toolfront/next/script";
+  return project(
+    {
+      "next.config.js": configOf(settings),
+      "app/layout.js": `import { Toolfront } from "toolfront/next/script";
       export default ({ children }) => <html lang="en" suppressHydrationWarning><body>{children}<Toolfront /></body></html>;`,
-    ...Object.fromEntries(PAGES.map(pageOf)),
-    ...(settings.output !== "export" && LIVE),
-  });
+      ...Object.fromEntries(PAGES.map(pageOf)),
+      ...(settings.output !== "export" && LIVE),
+    },
+    modules,
+  );
 }
 
-export function pagesRouterProject(settings) {
+export function pagesRouterProject(settings, modules) {
   const pageOf = ({ folder, title, isHidden, main }) => [
     `pages/${folder}index.js`,
     `import Head from "next/head";
     export default () => <><Head><title>${title}</title>${isHidden ? '<meta name="robots" content="noindex" />' : ""}</Head>${main}</>;`,
   ];
-  return project({
-    "next.config.js": configOf(settings),
-    "pages/_document.js": `import { Head, Html, Main, NextScript } from "next/document"; import { Toolfront } from "toolfront/next/script";
+  return project(
+    {
+      "next.config.js": configOf(settings),
+      "pages/_document.js": `import { Head, Html, Main, NextScript } from "next/document"; import { Toolfront } from "toolfront/next/script";
       export default () => <Html lang="en"><Head /><body><Main /><NextScript /><Toolfront nonce="abc" /></body></Html>;`,
-    "pages/api/toolfront/[[...path]].js": 'export { default } from "toolfront/next/api";',
-    ...Object.fromEntries(PAGES.map(pageOf)),
-  });
+      "pages/api/toolfront/[[...path]].js": 'export { default } from "toolfront/next/api";',
+      ...Object.fromEntries(PAGES.map(pageOf)),
+    },
+    modules,
+  );
 }
 
 /** Returns what `next build` printed. */
-export async function buildNext(cwd, step = ["next"]) {
+export async function buildNext(cwd, step = ["next"], env = {}) {
   const outputs = [];
   for (const args of [
-    [NEXT, "build"],
+    [binOf("next", cwd), "build"],
     [CLI, ...step],
   ]) {
-    const running = startProcess(process.execPath, args, { cwd, env: ENV });
+    const running = startProcess(process.execPath, args, { cwd, env: { ...ENV, ...env } });
     expect(await running.exited, running.output()).toBe(0);
     outputs.push(running.output());
   }
@@ -96,7 +100,9 @@ export async function buildNext(cwd, step = ["next"]) {
 /** `command` is "start", "dev", or a standalone build's server.js. */
 export async function startNext(cwd, command) {
   const port = `${await freePort()}`;
-  const args = command.endsWith(".js") ? [command] : [NEXT, command, "--hostname", "127.0.0.1", "--port", port];
+  const args = command.endsWith(".js")
+    ? [command]
+    : [binOf("next", cwd), command, "--hostname", "127.0.0.1", "--port", port];
   const running = startProcess(process.execPath, args, {
     cwd,
     env: { ...ENV, HOSTNAME: "127.0.0.1", PORT: port },

@@ -5,25 +5,23 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { beforeAll, describe, expect, it } from "vitest";
-import { serveFolder } from "../../src/node/http/folder-server.ts";
 import { listenerOf } from "../../src/node/http/loopback.ts";
-import { serve, startProcess, toolfront } from "../support/cli.js";
+import { serve, toolfront } from "../support/cli.js";
 import { tempFolder } from "../support/files.js";
-import { freePort, startOrigin } from "../support/http.js";
-import { stopLater } from "../support/teardown.js";
-import { astroProject, buildWith, inFolder, project, startApp, startDevServer, viteProject } from "./frameworks.js";
+import { startOrigin } from "../support/http.js";
+import {
+  buildWith,
+  inFolder,
+  NO_DOT,
+  project,
+  serveFiles,
+  startApp,
+  startDevServer,
+  viteProject,
+} from "./frameworks.js";
 import { expectSame, makeCalls } from "./same-calls.js";
 import { callOverHttp, SITE } from "./site.js";
 import { startWorker, workerProject } from "./workerd.js";
-
-async function serveFiles(folder, base = "/") {
-  const { origin, close } = await serveFolder(folder, () => ({ base }));
-  stopLater(close);
-  return origin;
-}
-
-/** The folder server hides dot folders, as some static hosts do. */
-const NO_DOT = { "toolfront.config.json": '{"assetFolder":"webmcp"}' };
 
 const HOSTS = {
   proxy: async () => serve(await serveFiles(tempFolder(SITE))),
@@ -44,31 +42,6 @@ const HOSTS = {
   async "Vite's build"() {
     const folder = await buildWith("vite", viteProject({ ...SITE, ...NO_DOT }, "/shop/"));
     return { url: await serveFiles(folder, "/shop/"), base: "/shop", isStatic: true };
-  },
-  "Astro's dev server": async () => ({
-    ...(await startDevServer("astro", astroProject(SITE, "/shop"))),
-    base: "/shop",
-  }),
-  async "Astro's build"() {
-    const folder = await buildWith("astro", astroProject(SITE, "/shop", NO_DOT));
-    return { url: await serveFiles(folder, "/shop/"), base: "/shop", isStatic: true };
-  },
-  async "Astro's server, with one page built ahead"() {
-    const asComponent = ([file, html]) => [
-      file.replace(/html$/, "astro"),
-      `---\nexport const prerender = ${file.startsWith("plans")};\n---\n<Fragment set:html={${JSON.stringify(html)}} />`,
-    ];
-    const root = project({
-      ...inFolder("src/pages", Object.fromEntries(Object.entries(SITE).map(asComponent))),
-      "astro.config.js": `import node from "@astrojs/node"; import toolfront from "toolfront/astro";
-        export default { base: "/shop", output: "server", adapter: node({ mode: "standalone" }), integrations: [toolfront()] };`,
-    });
-    const port = await freePort();
-    const env = { ...process.env, HOST: "127.0.0.1", PORT: `${port}` };
-    await startProcess(process.execPath, [join(await buildWith("astro", root), "server/entry.mjs")], { env }).waitFor(
-      /listening/,
-    );
-    return { url: `http://127.0.0.1:${port}`, base: "/shop" };
   },
   async "a function, bundled for a platform without Node"() {
     const cwd = tempFolder(inFolder("public", SITE));

@@ -30,3 +30,15 @@ export const childrenOf = (pid) =>
 export function isRunning(pid) {
   return existsSync(`/proc/${pid}`) && !readFileSync(`/proc/${pid}/stat`, "utf8").includes(") Z ");
 }
+
+/** The processes that run in this folder. */
+export function processesIn(folder) {
+  return readdirSync("/proc").filter((pid) => {
+    try {
+      return /^\d+$/.test(pid) && readlinkSync(`/proc/${pid}/cwd`) === folder;
+    } catch {
+      // It has ended, or is another user's.
+      return false;
+    }
+  });
+}

@@ -4,6 +4,8 @@ import type { APIContext, MiddlewareHandler } from "astro";
 import { assetFolderOf } from "../../config/derived.ts";
 import { notFound } from "../../edge/responses.ts";
 import { createServerlessHandler } from "../../edge/serverless.ts";
+import { patternsOf } from "./on-demand.ts";
+import { PASSED } from "./passed.ts";
 
 const handle =
   site &&
@@ -16,6 +18,8 @@ const handle =
       return file && fromBase64(file.default);
     },
   });
+
+const ownPatterns = site ? patternsOf(site.config) : [];
 
 function addressOf(context: APIContext): string | undefined {
   try {
@@ -37,14 +41,20 @@ function withVisitedHost(request: Request): Request {
   return new Request(visited.origin + pathname + search, isOwn ? request : { method, headers, signal });
 }
 
-export const onRequest: MiddlewareHandler = (context, next) => {
+export const onRequest: MiddlewareHandler = async (context, next) => {
   // A file that is built ahead is the site's own, and only a page gains anything.
   if (!handle || (context.isPrerendered && /\.(?!html$)\w+$/.test(context.url.pathname))) return next();
+  // A guard of the site's may be set only where it runs, such as a password on staging. It holds for the index too.
+  const answer = await next();
+  const isRefused =
+    !(PASSED in context.locals) && (answer.status === 404 || ownPatterns.includes(context.routePattern));
+  if (isRefused) return answer;
+  const unused = [answer];
   const request = context.isPrerendered ? new Request(context.request.url) : withVisitedHost(context.request);
   const { pathname } = new URL(request.url);
   return handle(
     request,
-    (asked) => (new URL(asked.url).pathname === pathname ? next() : notFound()),
+    (asked) => (new URL(asked.url).pathname === pathname ? (unused.pop() ?? next()) : notFound()),
     addressOf(context),
   );
 };

@@ -1,14 +1,15 @@
 // The step after `next build`: it indexes the built app, and puts the snapshot where deployments find it.
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join, relative } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { ConfigError } from "../../config/parse.ts";
 import { plural } from "../../core/plural.ts";
 import { JobError } from "../../node/errors.ts";
 import { prepareDataFolder } from "../../node/indexing/data-folder.ts";
-import { indexApp } from "../../node/indexing/index-app.ts";
+import { filesIn, indexApp } from "../../node/indexing/index-app.ts";
 import type { Log } from "../../node/log.ts";
 import { type NextSite, ROUTE, SNAPSHOT_FOLDER } from "./names.ts";
+import { withSnapshot } from "./traces.ts";
 
 interface BuiltApp {
   config: { env: { TOOLFRONT_SITE?: string }; output?: string; trailingSlash?: boolean };
@@ -31,12 +32,6 @@ function pathsIn(dist: string, base: string, hasSlash: boolean): string[] {
     .map((path) => `${base}${path.slice(1)}${hasSlash ? "/" : ""}`);
 }
 
-const filesIn = (folder: string) =>
-  readdirSync(folder, { recursive: true, withFileTypes: true }).flatMap((entry) =>
-    entry.isFile() ? join(entry.parentPath, entry.name) : [],
-  );
-
-/** Hosts pack each function from the list of files beside it. */
 function tracesIn(dist: string): string[] {
   const folders = ["app", "pages"].map((router) => join(dist, "server", router, ROUTE)).filter(existsSync);
   return folders.flatMap(filesIn).filter((file) => file.endsWith(".nft.json"));
@@ -69,7 +64,7 @@ export async function indexNextApp(
   if (traces.length === 0)
     throw new ConfigError(`The app has no route at ${ROUTE}/[[...path]]. Add it, and build again.`);
 
-  const out = join(folder, SNAPSHOT_FOLDER);
+  const out = resolve(folder, SNAPSHOT_FOLDER);
   if (!existsSync(join(dist, PACKED_MARK))) {
     prepareDataFolder(dirname(out));
     rmSync(out, { recursive: true, force: true });
@@ -84,11 +79,7 @@ export async function indexNextApp(
 
   for (const trace of traces) {
     const { files = [], ...rest } = readJson<{ files: string[] }>(trace) ?? {};
-    const own = filesIn(out).map((file) => relative(dirname(trace), file));
-    writeFileSync(
-      trace,
-      JSON.stringify({ ...rest, files: [...files.filter((file) => !file.includes(SNAPSHOT_FOLDER)), ...own] }),
-    );
+    writeFileSync(trace, JSON.stringify({ ...rest, files: withSnapshot(trace, files, out, filesIn(out)) }));
   }
   if (existsSync(join(dist, "standalone"))) {
     const copy = join(dist, "standalone", built.relativeAppDir ?? "", SNAPSHOT_FOLDER);

@@ -11,13 +11,14 @@ import { HOST_ADAPTER_ENV, type NextSite, type NextTag, OWN_REQUEST, ROUTE } fro
 
 type Rewrites = Partial<Record<"beforeFiles" | "afterFiles" | "fallback", object[]>>;
 
-/** The part of Next.js's config that we use, which is the same in every version. */
+/** The part of Next.js's config that we use. */
 interface NextSettings {
   basePath?: string;
   output?: string;
   env?: Record<string, string | undefined>;
   transpilePackages?: string[];
   adapterPath?: string;
+  experimental?: { adapterPath?: string };
   rewrites?(): object[] | Rewrites | Promise<object[] | Rewrites>;
   headers?(): object[] | Promise<object[]>;
 }
@@ -51,10 +52,16 @@ function rewritesOf(planned: Plan): Required<Omit<Rewrites, "fallback">> {
   };
 }
 
-function standBeforeAdapter({ adapterPath = process.env.NEXT_ADAPTER_PATH }: NextSettings): NextSettings | undefined {
-  if (!adapterPath) return undefined;
-  process.env[HOST_ADAPTER_ENV] = createRequire(resolve("package.json")).resolve(adapterPath);
-  return { adapterPath: fileURLToPath(new URL("./host-adapter.js", import.meta.url)) };
+/** The option left `experimental` in Next.js 16.2, which still obeys it there. */
+function standBeforeAdapter(next: NextSettings): NextSettings | undefined {
+  const hostAdapter = next.experimental?.adapterPath ?? next.adapterPath ?? process.env.NEXT_ADAPTER_PATH;
+  if (!hostAdapter) return undefined;
+  const fromApp = createRequire(resolve("package.json"));
+  process.env[HOST_ADAPTER_ENV] = fromApp.resolve(hostAdapter);
+  const adapterPath = fileURLToPath(new URL("./host-adapter.js", import.meta.url));
+  const isExperimental =
+    next.experimental?.adapterPath || /^(15|16\.[01])\./.test(fromApp("next/package.json").version);
+  return isExperimental ? { experimental: { ...next.experimental, adapterPath } } : { adapterPath };
 }
 
 function extend(next: NextSettings, phase: string, options: Pick<ToolfrontOptions, "config">): NextSettings {

@@ -1,8 +1,10 @@
 // Indexes an app by running its server for the length of one crawl.
 
-import { spawn } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
+import { readdirSync } from "node:fs";
 import { createServer } from "node:http";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Config } from "../../config/schema.ts";
 import { INDEXING_ENV } from "../../edge/requests.ts";
@@ -18,10 +20,23 @@ export interface App {
   /** Node's arguments, to serve on this port of 127.0.0.1. */
   argsFor(port: string): string[];
   folder: string;
-  env?: Record<string, string | undefined>;
   base: string;
   /** Pages that the framework knows of, linked or not. */
   paths: string[];
+}
+
+export const filesIn = (folder: string): string[] =>
+  readdirSync(folder, { recursive: true, withFileTypes: true }).flatMap((entry) =>
+    entry.isFile() ? join(entry.parentPath, entry.name) : [],
+  );
+
+export function lastOutputOf({ stdout, stderr }: ChildProcessWithoutNullStreams): () => string {
+  let output = "";
+  for (const stream of [stdout, stderr])
+    stream.on("data", (text) => {
+      output = (output + text).slice(-KEPT_OUTPUT_CHARS);
+    });
+  return () => output;
 }
 
 export async function indexApp(
@@ -33,17 +48,15 @@ export async function indexApp(
   await once(probe.close(), "close");
   const server = spawn(process.execPath, app.argsFor(new URL(origin).port), {
     cwd: app.folder,
-    env: { ...process.env, ...app.env, [INDEXING_ENV]: "1" },
+    env: { ...process.env, [INDEXING_ENV]: "1" },
   });
-  let output = "";
-  for (const stream of [server.stdout, server.stderr])
-    stream.on("data", (text) => {
-      output = (output + text).slice(-KEPT_OUTPUT_CHARS);
-    });
+  const output = lastOutputOf(server);
+  const ended = once(server, "exit");
   try {
     const signal = AbortSignal.timeout(START_WITHIN_MS);
     while (!(await fetch(origin + app.base, { method: "HEAD", redirect: "manual", signal }).catch(() => sleep(100))))
-      if (server.exitCode !== null || signal.aborted) throw new JobError(`The app did not start:\n${output}`);
+      if (server.exitCode !== null || server.signalCode || signal.aborted)
+        throw new JobError(`The app did not start:\n${output()}`);
     const start = [...config.crawl.start, ...app.paths];
     // Without `site`, a fixed name keeps the port out of the snapshot.
     const site = config.site ?? `http://localhost${app.base}`;
@@ -51,8 +64,13 @@ export async function indexApp(
     return await exportSnapshot(
       { url: new URL(origin + app.base) },
       { config: crawled, out, log, verbose, isForced: true, apart: {} },
-    );
+    ).catch((error) => {
+      throw error instanceof JobError && output()
+        ? new JobError(`${error.message}\nThe app said:\n${output()}`)
+        : error;
+    });
   } finally {
     server.kill("SIGKILL");
+    await ended;
   }
 }
