@@ -1,14 +1,18 @@
 // Loaded at the first call: runs a tool in the page, on the server, or from the snapshot's files.
 
 import { createAccess } from "../core/access.ts";
-import { isFailure, ToolError } from "../core/errors.ts";
+import { failure, isFailure, ToolError } from "../core/errors.ts";
 import { invoke } from "../core/invoke.ts";
 import { isObject, type JsonObject } from "../core/json.ts";
 import { TOOL_DATA_FILE } from "../core/manifest.ts";
 import type { PageContext, PageModule, Question } from "../core/page-pack.ts";
 import type { Handlers } from "../core/tool.ts";
 import { reportCall } from "../core/usage.ts";
+import { asOwn } from "../dom/gate/cause.ts";
+import { followLeave, leaveInForce, watchLeave } from "../dom/look/leave.ts";
+import { takeNews } from "../dom/meanwhile.ts";
 import { markPageStale } from "../dom/stale.ts";
+import { callKey, joinOrStart, type Progress, type Start, takeKept } from "./calls.ts";
 import { fetchOwn } from "./fetch-own.ts";
 import { ownUrl } from "./own-url.ts";
 import type { OfferedTool, Session } from "./session.ts";
@@ -18,11 +22,31 @@ import { questionFor } from "./write-question.ts";
 /** URI Too Long, and Request Header Fields Too Large. */
 const TOO_LONG_STATUSES = [414, 431];
 
+export { watchLeave };
+
+const GONE = failure("unavailable", "This tool does not apply to the page as it is now. List the tools again.");
+const LEAVE_ENDED = failure("denied", "The visitor's leave to look ended during this call, so its result is withheld.");
+
+export async function answerCall(session: Session, name: string, input: unknown, signal: AbortSignal) {
+  watchLeave(session.refresh);
+  const key = callKey(name, input);
+  const tool = session.offered.find((offered) => offered.name === name);
+  // Some hosts cannot unregister, so a tool may outlive its page.
+  const start: Start = async (cancel, progress) => (tool ? callTool(session, tool, input, cancel, progress) : GONE);
+  const outcome = takeKept(key) ?? (await joinOrStart(key, signal, start));
+  const { underLeave, result } =
+    isObject(outcome) && "underLeave" in outcome ? outcome : { result: outcome, underLeave: undefined };
+  const told = underLeave && underLeave !== leaveInForce() ? LEAVE_ENDED : result;
+  const meanwhile = isObject(told) && !signal.aborted && takeNews();
+  return meanwhile ? { ...told, meanwhile } : told;
+}
+
 export async function callTool(
   session: Session,
   tool: OfferedTool,
   input: unknown,
   signal: AbortSignal,
+  progress: Progress = { asking: 0, isAllowed: false },
 ): Promise<unknown> {
   const { manifest, tag, offered } = session;
   const pack = manifest.packs[tool.pack] ?? {};
@@ -39,6 +63,8 @@ export async function callTool(
     signal,
     snapshot: currentSnapshot,
     confirm,
+    hasEdge: !!manifest.server,
+    ownersList: session.ownersList,
     offered(id) {
       const other = session.offered.find((candidate) => candidate.id === id && !candidate.run);
       return other && { name: other.name, settings: manifest.packs[other.pack]?.settings };
@@ -61,13 +87,16 @@ export async function callTool(
   const path = location.pathname;
   let startedAt = performance.now();
 
-  let isWriteAllowed = false;
+  let isFromPage = false;
+  const leaveSince = followLeave();
 
   async function confirm(question: Question): Promise<void> {
+    progress.asking++;
     try {
-      await (await import("./confirm.ts")).confirm(question, signal);
-      isWriteAllowed = question.kind !== "read";
+      await (await import("./confirm.ts")).confirm(question, signal, tool.name);
+      progress.isAllowed ||= question.kind !== "read";
     } finally {
+      progress.asking--;
       // The time that a visitor takes to decide is not the tool's.
       startedAt = performance.now();
     }
@@ -79,6 +108,7 @@ export async function callTool(
       markPageStale();
     }
     const handler = tool.run ?? (await load<PageModule>(pack.page))?.handlers?.[handlerName];
+    isFromPage = !!handler;
     if (tool.data && !tool.run && (handler || !manifest.server)) {
       context.data = (await load<{ default: JsonObject }>(TOOL_DATA_FILE))?.default[tool.id];
     }
@@ -92,9 +122,11 @@ export async function callTool(
 
   const result = await invoke({ tool, offered, input, signal, maxChars, run });
   const hasFailed = isFailure(result) || (isObject(result) && (result.isError || result.status === "failed"));
-  if (isWriteAllowed && hasFailed && !signal.aborted) (await import("./confirm.ts")).tellOfFailure();
+  if (progress.isAllowed && hasFailed && !signal.aborted) (await import("./confirm.ts")).tell("failed");
   if (manifest.usage) sendBeacon({ ...reportCall({ tool, input, result, startedAt }, manifest.usage.misses), path });
-  return result;
+  // An Allow covers reading what its steps bring up. All else that came from the page may rest on the leave.
+  const underLeave = !progress.isAllowed && !isFailure(result) && isFromPage && leaveSince();
+  return underLeave ? { underLeave, result } : result;
 }
 
 /**
@@ -108,7 +140,7 @@ function apartFromCall<T>(work: () => Promise<T>): Promise<T> {
 
 function sendBeacon(report: object): void {
   try {
-    navigator.sendBeacon(ownUrl("events"), JSON.stringify(report));
+    asOwn(() => navigator.sendBeacon(ownUrl("events"), JSON.stringify(report)));
   } catch {
     // Privacy settings and extensions take sendBeacon away. The agent still gets its result.
   }

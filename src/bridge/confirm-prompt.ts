@@ -6,8 +6,11 @@ import { WORDING } from "./confirm-wording.ts";
 
 const RING_PX = 3;
 const GAP_PX = 14;
-/** With less room beside the control, the prompt may cover it. */
-const MIN_HEIGHT_PX = 240;
+/** With less room above and below the control, as on a phone held sideways, the prompt goes to its side. */
+const ROOMY_PX = 300;
+const MIN_WIDTH_PX = 260;
+/** With less room on every side, the prompt may cover the control. */
+const MIN_HEIGHT_PX = 130;
 
 const STYLE = `
 *{box-sizing:border-box;margin:0}
@@ -30,6 +33,7 @@ p,dt{color:var(--soft)}
 dl{padding:2px 14px 12px;border-radius:10px;background:var(--well)}
 dt{margin-top:10px;font-size:13px}
 dd{white-space:pre-wrap;overflow:clip;tab-size:4}
+code{white-space:pre-wrap}
 code,mark{font:13px ui-monospace,monospace}
 mark{margin:0 2px;padding:0 3px;border-radius:4px;background:#fde68a;color:#422006;direction:ltr;unicode-bidi:isolate}
 footer{display:flex;flex-wrap:wrap;gap:8px 10px;padding:14px 20px;border-top:1px solid var(--line)}
@@ -38,7 +42,9 @@ button{flex:1;min-height:44px;border:1px solid var(--soft);border-radius:10px;ba
   font:inherit;font-weight:600;cursor:pointer}
 #allow{border-color:var(--accent);background:var(--accent);color:var(--paper)}
 button[aria-disabled]{opacity:.6}
-button:focus-visible{outline:2px solid var(--accent);outline-offset:2px}`;
+button:focus-visible{outline:2px solid var(--accent);outline-offset:2px}
+@media (max-height:480px){dialog{font-size:14px}#heading{padding:8px 14px 0}section{min-height:44px;padding:0 14px 8px}
+  h2{font-size:17px}h3{margin:8px 0 4px}footer{padding:6px 14px}}`;
 
 function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
@@ -55,7 +61,8 @@ const visible = (text: string) =>
   visiblePieces(text).map(({ text, isCode }) => (isCode ? element("mark", [text]) : text));
 
 function sentPart({ kind, values = [], sendsTo }: Question, words: typeof WORDING.en): HTMLElement[] {
-  if (kind && values.length === 0) return [];
+  const address = sendsTo ? [element("h3", [words.to]), element("code", visible(sendsTo))] : [];
+  if (kind && values.length === 0) return address;
   const rows = values.flatMap(([label, value]) => [
     element("dt", visible(label)),
     element("dd", visible(value), { dir: "auto" }),
@@ -63,7 +70,7 @@ function sentPart({ kind, values = [], sendsTo }: Question, words: typeof WORDIN
   return [
     element("h3", [words.sends]),
     rows.length > 0 ? element("dl", rows) : element("p", [words.sendsNothing]),
-    ...(sendsTo ? [element("h3", [words.to]), element("code", visible(sendsTo))] : []),
+    ...address,
   ];
 }
 
@@ -78,15 +85,23 @@ function pointAt(place: NonNullable<Question["place"]>, ring: HTMLElement, dialo
     height: px(height + 2 * RING_PX),
   });
   const [above, below] = [top, innerHeight - top - height];
+  const [before, after] = [left, innerWidth - left - width];
+  const [room, sideRoom] = [Math.max(above, below) - 2 * GAP_PX, Math.max(before, after) - 2 * GAP_PX];
   const isBeside = left + width + GAP_PX < dialog.offsetLeft || left - GAP_PX > dialog.offsetLeft + dialog.offsetWidth;
-  const room = Math.max(above, below) - 2 * GAP_PX;
-  if (isBeside || room < MIN_HEIGHT_PX) return;
-  dialog.style.maxHeight = px(room);
-  dialog.style.marginBlock =
-    below > above ? `${px(top + height + GAP_PX)} auto` : `auto ${px(below + height + GAP_PX)}`;
+  if (isBeside) return;
+  if (room < ROOMY_PX && sideRoom >= MIN_WIDTH_PX) {
+    dialog.style.maxWidth = px(sideRoom);
+    dialog.style.marginInline =
+      after > before ? `${px(left + width + GAP_PX)} auto` : `auto ${px(after + width + GAP_PX)}`;
+  } else if (room >= MIN_HEIGHT_PX) {
+    dialog.style.maxHeight = px(room);
+    dialog.style.marginBlock =
+      below > above ? `${px(top + height + GAP_PX)} auto` : `auto ${px(below + height + GAP_PX)}`;
+  }
 }
 
-export function createPrompt(question: Question) {
+/** `asker` is the tool's name, by which a relay knows whose question it is. */
+export function createPrompt(question: Question, asker: string) {
   const { kind, title, description = "", place } = question;
   const words = inPageLanguage(WORDING);
   const details = element(
@@ -102,7 +117,7 @@ export function createPrompt(question: Question) {
   const deny = element("button", [words.deny], { id: "deny" });
   const allow = element("button", [words.allow], { id: "allow" });
   const footer = element("footer", [deny, allow]);
-  const heading = kind === "read" ? words.asksToRead : kind === "press" ? words.asksToPress : words.heading;
+  const heading = kind === "press" ? words.asksToPress : kind ? words.asksToRead : words.heading;
   const dialog = element("dialog", [element("p", [heading], { id: "heading" }), details, footer], {
     lang: words.lang,
     class: isDark() ? "dark" : "",
@@ -112,7 +127,7 @@ export function createPrompt(question: Question) {
   const ring = element("div", [], { id: "ring", popover: "manual" });
 
   const { host, root } = createShadowUi(STYLE);
-  host.setAttribute("data-toolfront-confirm", "");
+  host.setAttribute("data-toolfront-confirm", asker);
   root.append(...(place ? [ring] : []), dialog);
   const point = () => place && pointAt(place, ring, dialog);
 

@@ -11,6 +11,7 @@ type Wording = Record<
   | "asksToRead"
   | "failed"
   | "checkPage"
+  | "withdrawn"
   | "close",
   string
 >;
@@ -29,6 +30,7 @@ export const WORDING = {
     asksToRead: "An AI assistant asks for your permission",
     failed: "What you allowed did not go through.",
     checkPage: "Check the page before you try again.",
+    withdrawn: "The assistant's question no longer applies, so nothing was done.",
     close: "Close",
   },
   de: {
@@ -44,6 +46,7 @@ export const WORDING = {
     asksToRead: "Ein KI-Assistent bittet um Ihre Erlaubnis",
     failed: "Die erlaubte Aktion ist fehlgeschlagen.",
     checkPage: "Prüfen Sie die Seite, bevor Sie es erneut versuchen.",
+    withdrawn: "Die Frage des Assistenten gilt nicht mehr. Es wurde nichts getan.",
     close: "Schließen",
   },
   es: {
@@ -59,6 +62,7 @@ export const WORDING = {
     asksToRead: "Un asistente de IA te pide permiso",
     failed: "Lo que permitiste no se completó.",
     checkPage: "Revisa la página antes de intentarlo de nuevo.",
+    withdrawn: "La pregunta del asistente ya no es válida, así que no se hizo nada.",
     close: "Cerrar",
   },
   fr: {
@@ -74,6 +78,7 @@ export const WORDING = {
     asksToRead: "Un assistant IA demande votre autorisation",
     failed: "L’action autorisée a échoué.",
     checkPage: "Vérifiez la page avant de réessayer.",
+    withdrawn: "La question de l’assistant ne s’applique plus : rien n’a été fait.",
     close: "Fermer",
   },
   it: {
@@ -89,6 +94,7 @@ export const WORDING = {
     asksToRead: "Un assistente IA chiede il tuo permesso",
     failed: "L’azione consentita non è riuscita.",
     checkPage: "Controlla la pagina prima di riprovare.",
+    withdrawn: "La domanda dell’assistente non vale più, quindi non è stato fatto nulla.",
     close: "Chiudi",
   },
   ja: {
@@ -104,6 +110,7 @@ export const WORDING = {
     asksToRead: "AIアシスタントが許可を求めています",
     failed: "許可した操作は完了しませんでした。",
     checkPage: "再試行の前にページを確認してください。",
+    withdrawn: "アシスタントの確認は無効になったため、何も実行されていません。",
     close: "閉じる",
   },
   ko: {
@@ -119,6 +126,7 @@ export const WORDING = {
     asksToRead: "AI 어시스턴트가 권한을 요청합니다",
     failed: "허용한 작업이 완료되지 않았습니다.",
     checkPage: "다시 시도하기 전에 페이지를 확인하세요.",
+    withdrawn: "어시스턴트의 질문이 더 이상 유효하지 않아 아무것도 실행되지 않았습니다.",
     close: "닫기",
   },
   pt: {
@@ -134,6 +142,7 @@ export const WORDING = {
     asksToRead: "Um assistente de IA pede a sua permissão",
     failed: "A ação permitida não foi concluída.",
     checkPage: "Verifique a página antes de tentar de novo.",
+    withdrawn: "A pergunta do assistente não vale mais, então nada foi feito.",
     close: "Fechar",
   },
   zh: {
@@ -149,6 +158,7 @@ export const WORDING = {
     asksToRead: "AI 助手请求你的许可",
     failed: "你允许的操作未能完成。",
     checkPage: "重试前请先检查页面。",
+    withdrawn: "助手的询问已失效，未执行任何操作。",
     close: "关闭",
   },
   "zh-Hant": {
@@ -164,6 +174,7 @@ export const WORDING = {
     asksToRead: "AI 助理請求你的許可",
     failed: "你允許的操作未能完成。",
     checkPage: "重試前請先檢查頁面。",
+    withdrawn: "助理的詢問已失效，未執行任何操作。",
     close: "關閉",
   },
 } satisfies Record<string, Wording>;

@@ -1,9 +1,13 @@
 // Agents prepare, people commit: every `write` tool waits here for the visitor.
-import { ToolError } from "../core/errors.ts";
+
+import { isToolError, ToolError } from "../core/errors.ts";
 import type { Question } from "../core/page-pack.ts";
+import { within } from "../dom/gate/cause.ts";
+import { hideNotices } from "../dom/keep-clear.ts";
+import { currentAccount, watchedAccount } from "../dom/look/account.ts";
 import { showNotice } from "../dom/notice.ts";
-import { onOtherTab, sessionCookies } from "../dom/other-tabs.ts";
-import { absorbSecondTap, inPageLanguage, POINTER_EVENTS } from "../dom/ui.ts";
+import { sessionCookies } from "../dom/other-tabs.ts";
+import { absorbSecondKey, absorbSecondTap, inPageLanguage, POINTER_EVENTS } from "../dom/ui.ts";
 import { createPrompt } from "./confirm-prompt.ts";
 import { WORDING } from "./confirm-wording.ts";
 
@@ -13,7 +17,7 @@ const MAX_REVIEW_CHARS = 200_000;
 /** A click this soon was meant for whatever stood there before, or is the second of a double click. */
 const STRAY_CLICK_MS = 400;
 const PAGE_CHECK_MS = 250;
-const FAILURE_NOTICE_MS = 12_000;
+const NOTICE_MS = 12_000;
 /** The page's shortcuts, focus traps and click-outside handlers have no business with the prompt. */
 const SHIELDED_EVENTS = [...POINTER_EVENTS, "keydown", "keyup", "focus", "focusin", "blur", "focusout"];
 
@@ -29,33 +33,31 @@ let lastPrompt: Promise<unknown> = Promise.resolve();
 let pending = 0;
 
 /** Resolves once the visitor has allowed the call; throws a ToolError otherwise. Prompts take turns. */
-export async function confirm(question: Question, signal: AbortSignal): Promise<void> {
+export async function confirm(question: Question, signal: AbortSignal, asker: string): Promise<void> {
   if (`${question.values}`.length > MAX_REVIEW_CHARS) {
     throw refusal("too_large", `The visitor cannot review more than ${MAX_REVIEW_CHARS} characters. Send less.`);
   }
   if (pending >= MAX_PENDING_PROMPTS) {
     throw refusal("rate_limited", `${pending} calls already wait for the visitor. Wait for their answers.`);
   }
-  const [{ pathname }, cookies] = [location, sessionCookies()];
-  const answered = new AbortController();
-  let hasOtherTabMoved = false;
-  onOtherTab(() => (hasOtherTabMoved = true), answered.signal);
+  const [{ pathname }, cookies, { mark }] = [location, sessionCookies(), watchedAccount()];
   function obstacle(): ToolError | undefined {
     if (location.pathname !== pathname) return pageChanged();
-    if (hasOtherTabMoved || sessionCookies() !== cookies) return otherAccount();
+    if (currentAccount()?.mark !== mark || sessionCookies() !== cookies) return otherAccount();
     return question.isCurrent?.() === false ? stale() : undefined;
   }
-  const answer = lastPrompt.then(() => ask(question, signal, obstacle)).finally(() => answered.abort());
+  const until = AbortSignal.any([signal, question.until ?? signal]);
+  const answer = lastPrompt.then(() => ask(question, until, obstacle, asker));
   pending++;
   lastPrompt = answer.catch(() => {}).then(() => pending--);
   return answer;
 }
 
-async function ask(question: Question, signal: AbortSignal, obstacle: () => ToolError | undefined) {
+async function ask(question: Question, signal: AbortSignal, obstacle: () => ToolError | undefined, asker: string) {
   signal.throwIfAborted();
   const early = obstacle();
   if (early) throw early;
-  const { host, dialog, allow, deny, show, point } = createPrompt(question);
+  const { host, dialog, allow, deny, show, point } = createPrompt(question, asker);
   const answered = new AbortController();
   const untilAnswered = { capture: true, signal: answered.signal };
   const timers: ReturnType<typeof setTimeout>[] = [];
@@ -75,6 +77,7 @@ async function ask(question: Question, signal: AbortSignal, obstacle: () => Tool
         )
           return;
         absorbSecondTap(event as MouseEvent);
+        if ((event as MouseEvent).detail === 0) absorbSecondKey();
         const problem = button === deny ? denied() : obstacle();
         if (problem) reject(problem);
         else resolve();
@@ -98,20 +101,30 @@ async function ask(question: Question, signal: AbortSignal, obstacle: () => Tool
         setTimeout(() => reject(timedOut), ANSWER_SECONDS * 1000),
         setInterval(check, PAGE_CHECK_MS),
       );
-      show();
+      // Opening it takes the focus from a field, and what the page then does is no agent's doing.
+      within(undefined, show);
+      hideNotices(true);
     });
+  } catch (error) {
+    if (isToolError(error) && error.code === "stale") tell("withdrawn");
+    throw error;
   } finally {
     for (const timer of timers) clearTimeout(timer);
     // Closing gives the focus back to where it was.
     dialog.close();
     host.remove();
+    hideNotices(false);
     answered.abort();
     answeredAt = performance.now();
   }
 }
 
-/** The prompt closes alike whatever follows, so the visitor has to be told of a failure. */
-export function tellOfFailure(): void {
-  const { failed, checkPage, close, lang } = inPageLanguage(WORDING);
-  showNotice({ headline: failed, advice: checkPage, closeLabel: close, lang }, AbortSignal.timeout(FAILURE_NOTICE_MS));
+/** The prompt closes alike whatever follows, so the visitor has to be told when nothing came of it. */
+export function tell(news: "failed" | "withdrawn"): void {
+  const words = inPageLanguage(WORDING);
+  const advice = news === "failed" ? words.checkPage : "";
+  showNotice(
+    { headline: words[news], advice, closeLabel: words.close, lang: words.lang },
+    AbortSignal.timeout(NOTICE_MS),
+  );
 }

@@ -8,11 +8,12 @@ interface Registration {
 
 interface ModelContext {
   registerTool(tool: { name: string }, options?: Registration): unknown;
-  /** Chrome 146 and 147, which ignore `signal`. */
-  unregisterTool?(name: string): void;
   /** From Chrome 160. */
   waitForToolsUntil?(ready: Promise<unknown>): void;
 }
+
+/** An agent with a frozen `modelContext` is known to switch WebMCP off after ten changes of the list in a document. */
+const MAX_FROZEN_CHANGES = 8;
 
 export type Execute = (name: string, input: unknown, signal: AbortSignal) => Promise<unknown>;
 
@@ -63,18 +64,13 @@ export function createRegistry(context: ModelContext, execute: Execute, onNameFr
   const deliver = (result: unknown) =>
     `${register}`.includes("[native code]") && "getTools" in context ? withoutLatin1(result) : result;
   const ours = new Map<string, { signature: string; controller: AbortController; held: boolean }>();
+  let changes = 0;
   const siteNames = new Set<string>();
   const siteForm = (name: string) => document.querySelector(`form[toolname="${CSS.escape(name)}"][tooldescription]`);
 
   function withdraw(name: string): void {
-    const entry = ours.get(name);
+    ours.get(name)?.controller.abort();
     ours.delete(name);
-    entry?.controller.abort();
-    try {
-      if (entry?.held) context.unregisterTool?.(name);
-    } catch {
-      // The signal has already removed it.
-    }
   }
 
   async function add(tool: ToolSpec, signature: string): Promise<void> {
@@ -115,6 +111,12 @@ export function createRegistry(context: ModelContext, execute: Execute, onNameFr
     isSiteTool: (name) => siteNames.has(name) || !!siteForm(name),
     offer(tools) {
       const wanted = new Map(tools.map((tool) => [tool.name, JSON.stringify([descriptorOf(tool), tool.exposedTo])]));
+      const isNew = tools.some(({ name }) => !ours.has(name));
+      const differs = isNew || [...ours].some(([name, { signature }]) => wanted.get(name) !== signature);
+      // A tool that stays too long says so when it is called, so the last changes are kept for new ones.
+      if (!differs || (!givesWay && changes >= (isNew ? MAX_FROZEN_CHANGES : MAX_FROZEN_CHANGES / 2)))
+        return Promise.resolve();
+      changes++;
       for (const [name, { signature, held }] of ours) {
         if (wanted.get(name) === signature) continue;
         withdraw(name);

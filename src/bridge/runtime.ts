@@ -5,6 +5,7 @@ import type { PageModule, Probe } from "../core/page-pack.ts";
 import { pathMatcher } from "../core/paths.ts";
 import { TABS_CHANNEL } from "../core/tabs.ts";
 import { applyOverride, MAX_TOOLS_PER_PAGE } from "../core/tool.ts";
+import { ACCOUNT_KEY, watchVisitor } from "../dom/visit.ts";
 import { callLazily } from "./call-lazily.ts";
 import { askAgentsToWait, createRegistry, findModelContext } from "./model-context.ts";
 import { ownUrl } from "./own-url.ts";
@@ -15,6 +16,9 @@ import { watchPage } from "./watch.ts";
 const HEAD_START_MS = 500;
 /** Agents wait this long for the tools that packs discover, so that a slow MCP server does not cost them all tools. */
 const MAX_DISCOVERY_WAIT_MS = 3000;
+
+/** The other tools wait this long for those that packs discover. */
+const TOGETHER_MS = 700;
 
 const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -36,16 +40,22 @@ export async function start(manifest: Manifest, probes: Record<string, Probe>): 
 
   const tag = { ...tagIn(document)?.dataset };
   const packIds = Object.keys(manifest.packs).filter((id) => tag.packs?.split(/[\s,]+/).includes(id) ?? true);
-  const session: Session = { manifest, tag, offered: [] };
   const isExcluded = pathMatcher(manifest.access.exclude);
   const settingOf = (id: string) => ({ settings: manifest.packs[id]?.settings, tag });
   const discovered = new Map<string, OfferedTool[]>();
   const latestDiscovery = new Map<string, object>();
   let lookAgain = () => {};
   const refresh = () => lookAgain();
+  const { withCookies: ownersList } = (manifest.packs.content?.settings ?? {}) as { withCookies?: string[] };
+  const session: Session = { manifest, tag, offered: [], ownersList, refresh };
   let reportedCut = "";
+  watchVisitor();
 
-  const registry = createRegistry(context, (name, input, signal) => callLazily(session, name, input, signal), refresh);
+  const registry = createRegistry(
+    context,
+    (name, input, signal) => callLazily(({ answerCall }) => answerCall(session, name, input, signal)),
+    refresh,
+  );
 
   function offer(): Promise<unknown> {
     const tools = (isExcluded(location) ? [] : packIds)
@@ -73,13 +83,17 @@ export async function start(manifest: Manifest, probes: Record<string, Probe>): 
     if (!file || isExcluded(location) || !probes[id]?.discovers?.(settingOf(id), refresh))
       return void discovered.delete(id);
     const module: PageModule = await import(ownUrl(file));
-    const tools = (await module.discover?.({ ...settingOf(id), isExcluded, refresh })) ?? [];
+    const tools =
+      (await module.discover?.({ ...settingOf(id), access: manifest.access, ownersList, isExcluded, refresh })) ?? [];
     if (latestDiscovery.get(id) !== attempt) return;
     discovered.set(
       id,
       tools.flatMap((tool) => applyOverride(tool, id, manifest.overrides[tool.name]) ?? []),
     );
-    await offer();
+  }
+
+  async function watchAccount(): Promise<void> {
+    if (ACCOUNT_KEY in localStorage) await callLazily(({ watchLeave }) => watchLeave(refresh));
   }
 
   if (!registry.givesWay) {
@@ -96,11 +110,18 @@ export async function start(manifest: Manifest, probes: Record<string, Probe>): 
     const discoveries = packIds.map((id) =>
       discover(id).catch((error) => console.debug(`Toolfront's ${id} pack failed:`, error)),
     );
-    const registered = Promise.all([offer(), ...discoveries]);
+    watchAccount().catch(() => {});
+    // Together, since many agents list the tools once, and some count each change of the list.
+    const found = Promise.all(discoveries);
+    const registered = Promise.race([found, sleep(TOGETHER_MS)])
+      .then(offer)
+      .then(() => found)
+      .then(offer);
     for (const end of waits.splice(0)) end(Promise.race([registered, sleep(MAX_DISCOVERY_WAIT_MS)]));
   }
 
   tellOtherTabs();
+  addEventListener("storage", ({ key }) => key === ACCOUNT_KEY && refresh());
   const firstLook = nextLook();
   lookAgain = watchPage(look, (move) => {
     session.lastMove = move;

@@ -12,5 +12,9 @@ export interface Session {
   manifest: Manifest;
   tag: Record<string, string | undefined>;
   offered: OfferedTool[];
+  /** The content pack's `withCookies`. */
+  ownersList?: string[];
+  /** Asks for another look at the page. */
+  refresh(): void;
   lastMove?: Move;
 }

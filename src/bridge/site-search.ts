@@ -17,8 +17,9 @@ interface SearchOptions {
 /** Resolves to what `search_site` returns. Rejects with an Error that has the failure's `code`. */
 export async function search(query: string, options: SearchOptions = {}): Promise<unknown> {
   const { signal = new AbortController().signal, ...filters } = options;
-  const session = { manifest: MANIFEST, tag: {}, offered: MANIFEST.tools };
-  const result = await callLazily(session, MANIFEST.tools[0]?.name ?? "", { query, ...filters }, signal);
+  const [tool] = MANIFEST.tools;
+  const session = { manifest: MANIFEST, tag: {}, refresh() {}, offered: MANIFEST.tools };
+  const result = await callLazily(({ callTool }) => tool && callTool(session, tool, { query, ...filters }, signal));
   if (isFailure(result)) throw Object.assign(new Error(result.error.message), { code: result.error.code });
   return result;
 }

@@ -1,4 +1,4 @@
-import { looksLikeAction } from "./action-urls.ts";
+import { looksLikeAction, looksLikeWrite } from "./action-urls.ts";
 import { ToolError } from "./errors.ts";
 import { type Address, pathMatcher } from "./paths.ts";
 
@@ -14,7 +14,10 @@ export interface AccessRules {
 /** Which addresses the crawler and the tools stay off. */
 export interface Access {
   isExcluded(url: Address): boolean;
+  /** It is neither crawled nor published. */
   isAction(url: Address): boolean;
+  /** Opening it may change something, so the visitor is asked first. */
+  mayWrite(url: Address): boolean;
 }
 
 export const MAX_URL_LENGTH = 4096;
@@ -25,6 +28,7 @@ export function createAccess(rules: AccessRules): Access {
   return {
     isExcluded: pathMatcher(rules.exclude),
     isAction: (url) => isListedAction(url) || (!isSafe(url) && looksLikeAction(url)),
+    mayWrite: (url) => isListedAction(url) || (!isSafe(url) && looksLikeWrite(url)),
   };
 }
 
@@ -44,8 +48,9 @@ export function resolveOnSite(path: string, site: { origin: string; base: string
   return url;
 }
 
+/** For a request that no visitor can be asked about. */
 export function refuseAction(url: Address, access: Access): void {
-  if (access.isAction(url)) {
+  if (access.mayWrite(url)) {
     throw new ToolError("not_allowed", "Opening this address may change something. Ask the visitor to open it.");
   }
 }

@@ -2,7 +2,11 @@ import { isObject } from "./json.ts";
 
 export interface ToolFailure {
   error: { code: string; message: string };
+  /** On every failure of a whole call, since some agents take any value without it for a success. */
+  isError?: true;
 }
+
+export const failure = (code: string, message: string): ToolFailure => ({ error: { code, message }, isError: true });
 
 /**
  * Thrown by a handler, returned to the agent as a value. The message says what to do next, and

@@ -1,4 +1,4 @@
-import { isToolError, messageOf, ToolError, type ToolFailure } from "./errors.ts";
+import { failure, isFailure, isToolError, messageOf, ToolError, type ToolFailure } from "./errors.ts";
 import type { JsonObject } from "./json.ts";
 import { resolveMentions } from "./mentions.ts";
 import { jsonLength } from "./paging.ts";
@@ -27,7 +27,8 @@ export async function invoke({ tool, offered, input, signal, maxChars, run }: In
       const done = tool.effect === "read" ? "Ask for less." : "The call itself was carried out.";
       throw new ToolError("too_large", `The result has ${size} characters, over the limit of ${maxChars}. ${done}`);
     }
-    return result;
+    // A custom tool may return its failure.
+    return isFailure(result) ? Object.assign({}, result, { isError: true }) : result;
   } catch (error) {
     return toFailure(signal.aborted ? new ToolError("cancelled", "The call was cancelled.") : error, offered);
   }
@@ -37,7 +38,7 @@ export function toFailure(error: unknown, offered: readonly PlannedTool[]): Tool
   const [code, message] = isToolError(error)
     ? [error.code, resolveMentions(error.message, offered)]
     : ["internal", `The tool failed: ${messageOf(error)}`];
-  return { error: { code, message: message.slice(0, 1000) } };
+  return failure(code, message.slice(0, 1000));
 }
 
 function untilAborted(work: unknown, signal: AbortSignal): Promise<unknown> {

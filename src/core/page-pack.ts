@@ -1,3 +1,4 @@
+import type { AccessRules } from "./access.ts";
 import type { JsonObject } from "./json.ts";
 import type { CallContext, Handler, ToolSpec } from "./tool.ts";
 
@@ -20,6 +21,9 @@ export interface Probe<Settings = unknown> {
 }
 
 export interface DiscoveryContext<Settings = unknown> extends PageSetting<Settings> {
+  access: AccessRules;
+  /** The owner's list of paths that are read as the visitor, if they gave one. */
+  ownersList?: string[];
   /** Whether the owner excluded this address. */
   isExcluded(url: URL): boolean;
   /** Asks for `discover` to run again, after a change that the bridge cannot see. */
@@ -38,8 +42,8 @@ export interface Move {
 
 /** What the prompt shows. All of it stays text. */
 export interface Question {
-  /** `read` asks for leave to read, and sends nothing. `press` is about a control on the page. */
-  kind?: "read" | "press";
+  /** `read` asks for a permission, and sends nothing. `press` is about a control, and `open` about an address. */
+  kind?: "read" | "press" | "open";
   title: string;
   description?: string;
   /** What will be sent. */
@@ -49,6 +53,8 @@ export interface Question {
   place?(): { left: number; top: number; width: number; height: number };
   /** Once this is false, the prompt closes, and the call ends as `stale`. */
   isCurrent?(): boolean;
+  /** Withdraws the question without a word, because it has been answered elsewhere. */
+  until?: AbortSignal;
 }
 
 export interface PageContext<Settings = unknown> extends CallContext<Settings>, PageSetting<Settings> {
@@ -61,6 +67,10 @@ export interface PageContext<Settings = unknown> extends CallContext<Settings>, 
   confirm(question: Question): Promise<void>;
   /** Another tool that this page offers, by its id: the name that agents see, and its pack's settings. */
   offered(id: string): { name: string; settings: unknown } | undefined;
+  /** The owner's list of paths that are read as the visitor, if they gave one. */
+  ownersList?: string[];
+  /** Whether the site's pages come through Toolfront, and not from a static host. */
+  hasEdge?: boolean;
   lastMove(): Move | undefined;
 }
 

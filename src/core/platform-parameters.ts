@@ -3,8 +3,12 @@
 /** They select what the server does. */
 export const PLATFORM_DISPATCHERS = [
   "do", // DokuWiki
-  "task", // Joomla
   "wcajax", // WooCommerce
+];
+
+/** They name a part of the application, and at times what to do there. */
+export const PLATFORM_AREAS = [
+  "task", // Joomla, Roundcube
 ];
 
 /** They carry a forgery token. */
@@ -28,4 +32,9 @@ export const PLATFORM_ROUTES = [
   "title", // MediaWiki
   "controller", // PrestaShop
   "mode", // phpBB
+];
+
+/** They are named like a verb, and do nothing. These are spelt as they are sent. */
+export const PLATFORM_PLUMBING = [
+  "_unlock", // Roundcube
 ];

@@ -4,7 +4,6 @@ import { GENERATED_HEADER } from "../core/manifest.ts";
 import type { PageDocument } from "../core/page-document.ts";
 import { shorten } from "../core/shorten.ts";
 import { parseJson, TEMPLATE_FILE } from "../core/snapshot.ts";
-import { readLimited } from "../core/streams.ts";
 import type { CallContext } from "../core/tool.ts";
 import { nextPageOf } from "../site/next-page.ts";
 import { pageNotFound } from "../site/not-found.ts";
@@ -13,6 +12,7 @@ import { isText, mediaTypeOf, readText } from "../site/text-files.ts";
 import { convertPage } from "../text/page.ts";
 import type { Template } from "../text/template.ts";
 import type { Fetched } from "./fetch-page.ts";
+import { noteFace } from "./look/account.ts";
 
 const MAX_TYPE_CHARS = 80;
 
@@ -63,9 +63,11 @@ export async function documentOf(
       `This is ${kind}, not a page. Only HTML, Markdown and plain text can be read.`,
     );
   }
-  const { MAX_HTML_BYTES, parseHtml } = await import("../text/html.ts");
-  const bytes = await readLimited(response.body, MAX_HTML_BYTES);
-  const root = parseHtml(bytes, response.headers.get("content-type") ?? undefined);
-  if (byConsent) await refuseSecrets(root);
+  const { faceIn, parseAnswer } = await import("./look/stranger.ts");
+  const root = await parseAnswer(response);
+  if (byConsent) {
+    noteFace(faceIn(root));
+    await refuseSecrets(root);
+  }
   return convert(root, url, context, part);
 }

@@ -1,12 +1,13 @@
-import { refuseAction, resolveOnSite } from "../core/access.ts";
+import { resolveOnSite } from "../core/access.ts";
 import { ToolError } from "../core/errors.ts";
 import { READ_HEADER } from "../core/manifest.ts";
-import { pathMatcher } from "../core/paths.ts";
+import type { PageContext } from "../core/page-pack.ts";
 import { shorten } from "../core/shorten.ts";
 import type { CallContext } from "../core/tool.ts";
 import { pageNotFound } from "../site/not-found.ts";
-import { siteSectionOf } from "../site/site-section.ts";
-import { allowedSections } from "./consent.ts";
+import { asOwn } from "./gate/cause.ts";
+import { isSignInAddress, noteAccountChange } from "./look/account.ts";
+import { readsAsVisitor } from "./look/leave.ts";
 
 const MAX_NOTED_PATH_CHARS = 200;
 const OPEN_IT = "For their own view, open it in this tab and read it there.";
@@ -16,7 +17,7 @@ export interface ReadSettings {
   withCookies?: string[];
 }
 
-type Context = CallContext<ReadSettings>;
+type Context = CallContext<ReadSettings> & Pick<PageContext, "hasEdge">;
 
 /** What a result says of a read that had no cookies. */
 export interface Anonymity {
@@ -32,12 +33,6 @@ export interface Fetched extends Anonymity {
   byConsent?: boolean;
 }
 
-/** By the owner's list or, where there is none, by what the visitor has allowed in this tab. */
-export function readsAsVisitor(url: URL, { settings, base }: Context): boolean {
-  if (settings.withCookies) return pathMatcher(settings.withCookies)(url);
-  return allowedSections().includes(siteSectionOf(url, base));
-}
-
 const adviceFor = ({ settings }: Context) =>
   settings.withCookies ? OPEN_IT : "For their own view, read this url with asVisitor: true.";
 
@@ -46,15 +41,18 @@ export const anonymousNote = (context: Context): Anonymity => ({
   note: `Read without the visitor's cookies. ${adviceFor(context)}`,
 });
 
-/** One GET for a read tool, which Toolfront's edge keeps off excluded paths and action URLs. */
-export function requestPage(url: URL, init: RequestInit): Promise<Response> {
-  return fetch(url, {
-    mode: "same-origin",
-    // The browser's cache holds the signed-in visitor's copies, and must be given neither those nor anonymous ones.
-    cache: "no-store",
-    headers: { accept: "text/html, application/xhtml+xml, text/plain;q=0.5, */*;q=0.1", [READ_HEADER]: "1" },
-    ...init,
-  });
+/** One GET for a read tool. Toolfront's edge keeps it off excluded paths, and off addresses that may write. */
+export function requestPage(url: URL, init: RequestInit, { isAllowed = false } = {}): Promise<Response> {
+  const accept = "text/html, application/xhtml+xml, text/plain;q=0.5, */*;q=0.1";
+  return asOwn(() =>
+    fetch(url, {
+      mode: "same-origin",
+      // The browser's cache holds the signed-in visitor's copies, and must be given neither those nor anonymous ones.
+      cache: "no-store",
+      headers: { accept, ...(!isAllowed && { [READ_HEADER]: "1" }) },
+      ...init,
+    }),
+  );
 }
 
 function unreachable(): never {
@@ -74,27 +72,29 @@ function failureOf({ response: { status }, note }: Fetched): ToolError {
 async function fetchAnonymously(url: URL, context: Context): Promise<Fetched> {
   const response = await requestPage(url, { credentials: "omit", signal: context.signal }).catch(unreachable);
   const final = resolveOnSite(response.url, context);
-  refuseAction(final, context.access);
   return { response, url: final, ...anonymousNote(context) };
 }
 
-/** Undefined where cookies may not go, and for a redirect. */
+/** Undefined where cookies may not go, and for a redirect that they may not follow. */
 async function fetchAsVisitor(url: URL, context: Context): Promise<Fetched | undefined> {
   const { access, settings, signal } = context;
-  if (!readsAsVisitor(url, context) || access.isExcluded(url) || access.isAction(url)) return undefined;
-  // A script cannot see where a redirect leads before it is followed, so cookies follow none.
-  const response = await requestPage(url, { redirect: "manual", signal }).catch(unreachable);
-  return response.type === "opaqueredirect" ? undefined : { response, url, byConsent: !settings.withCookies };
+  if (!readsAsVisitor(url, settings.withCookies) || access.isExcluded(url) || access.mayWrite(url)) return undefined;
+  // A script cannot see where a redirect leads before it is followed. Only the edge can keep it off closed addresses.
+  const redirect = context.hasEdge && !settings.withCookies ? "follow" : "manual";
+  const response = await requestPage(url, { redirect, signal }).catch(unreachable);
+  if (response.status === 401) noteAccountChange();
+  if (response.type === "opaqueredirect") return undefined;
+  return { response, url: resolveOnSite(response.url, context), byConsent: !settings.withCookies };
 }
 
-/** An anonymous request shows where the redirect leads, unless strangers are sent to sign in. */
+/** Most redirects only add or drop a slash. Where others lead, an anonymous request shows, unless strangers are sent to sign in. */
 async function fetchRedirected(url: URL, context: Context): Promise<Fetched> {
-  const anonymous = await fetchAnonymously(url, context);
-  const target = await fetchAsVisitor(anonymous.url, context);
-  if (target) return target;
   const pathname = url.pathname.endsWith("/") ? url.pathname.slice(0, -1) : `${url.pathname}/`;
   const respelt = await fetchAsVisitor(Object.assign(new URL(url), { pathname }), context);
   if (respelt?.response.ok) return respelt;
+  const anonymous = await fetchAnonymously(url, context);
+  const target = !isSignInAddress(anonymous.url) && (await fetchAsVisitor(anonymous.url, context));
+  if (target) return target;
   const ledTo = shorten(anonymous.url.pathname, MAX_NOTED_PATH_CHARS);
   const note = `This address redirects, so it was read without the visitor's cookies${anonymous.response.redirected ? `, and led to ${ledTo}` : ""}. ${OPEN_IT}`;
   return { ...anonymous, note };
@@ -106,9 +106,24 @@ async function fetchRedirected(url: URL, context: Context): Promise<Fetched> {
  */
 export async function fetchPage(url: URL, context: Context, { anonymously = false } = {}): Promise<Fetched> {
   const fetched =
-    !anonymously && readsAsVisitor(url, context)
+    !anonymously && readsAsVisitor(url, context.settings.withCookies)
       ? ((await fetchAsVisitor(url, context)) ?? (await fetchRedirected(url, context)))
       : await fetchAnonymously(url, context);
   if (!fetched.response.ok) throw failureOf(fetched);
+  return fetched;
+}
+
+/** For an address that may write, once the visitor has allowed it. It is asked once, and no redirect is followed. */
+export async function fetchAllowed(url: URL, context: Context, asVisitor: boolean): Promise<Fetched> {
+  const init: RequestInit = {
+    credentials: asVisitor ? "same-origin" : "omit",
+    redirect: "manual",
+    signal: context.signal,
+  };
+  const response = await requestPage(url, init, { isAllowed: true }).catch(unreachable);
+  if (response.type === "opaqueredirect")
+    throw new ToolError("not_found", "The address was opened, and only redirects. Do not open it again.");
+  const fetched = { response, url, ...(asVisitor ? { byConsent: true } : anonymousNote(context)) };
+  if (!response.ok) throw failureOf(fetched);
   return fetched;
 }

@@ -1,4 +1,17 @@
 // The events of a visitor's hand. Libraries listen for any one of them.
+import { act } from "./gate/cause.ts";
+
+export function dispatch(target: EventTarget, event: Event): boolean {
+  act();
+  // A form's fields shadow its methods.
+  return EventTarget.prototype.dispatchEvent.call(target, event);
+}
+
+/** The click alone, with no other event. */
+export function click(element: HTMLElement): void {
+  act();
+  element.click();
+}
 
 /** Moves the mouse onto an element, and clicks it once. */
 export function press(element: Element): void {
@@ -17,24 +30,25 @@ export function press(element: Element): void {
   };
   const down = { ...init, buttons: 1 };
   for (const type of ["over", "move"]) {
-    element.dispatchEvent(new PointerEvent(`pointer${type}`, init));
-    element.dispatchEvent(new MouseEvent(`mouse${type}`, init));
+    dispatch(element, new PointerEvent(`pointer${type}`, init));
+    dispatch(element, new MouseEvent(`mouse${type}`, init));
   }
   // As in a browser, a cancelled pointerdown has no mouse events, and a cancelled mousedown moves no focus.
-  const hasMouse = element.dispatchEvent(new PointerEvent("pointerdown", down));
-  if (hasMouse && element.dispatchEvent(new MouseEvent("mousedown", down))) focus(element);
-  element.dispatchEvent(new PointerEvent("pointerup", init));
-  if (hasMouse) element.dispatchEvent(new MouseEvent("mouseup", init));
-  element.dispatchEvent(new PointerEvent("click", init));
+  const hasMouse = dispatch(element, new PointerEvent("pointerdown", down));
+  if (hasMouse && dispatch(element, new MouseEvent("mousedown", down))) focus(element);
+  dispatch(element, new PointerEvent("pointerup", init));
+  if (hasMouse) dispatch(element, new MouseEvent("mouseup", init));
+  dispatch(element, new PointerEvent("click", init));
 }
 
 /** A tab in the background fires no focus events of its own. */
 export function focus(element: Element): void {
   const hadFocus = element.matches(":focus");
+  act();
   (element as HTMLElement).focus?.({ preventScroll: true });
   if (hadFocus || element.ownerDocument.hasFocus() || element.ownerDocument.activeElement !== element) return;
-  element.dispatchEvent(new FocusEvent("focus"));
-  element.dispatchEvent(new FocusEvent("focusin", { bubbles: true, composed: true }));
+  dispatch(element, new FocusEvent("focus"));
+  dispatch(element, new FocusEvent("focusin", { bubbles: true, composed: true }));
 }
 
 /** Older libraries read only `keyCode`. */
@@ -50,17 +64,17 @@ export function pressKey(element: Element, key: keyof typeof KEY_CODES): void {
     cancelable: true,
     composed: true,
   };
-  for (const type of ["keydown", "keyup"]) element.dispatchEvent(new KeyboardEvent(type, init));
+  for (const type of ["keydown", "keyup"]) dispatch(element, new KeyboardEvent(type, init));
 }
 
 /** Replaces a field's text, as typing does. */
 export function typeInto(control: Element, text: string): void {
   // React shadows `value` on the element, and ignores events after writes that it saw.
   Reflect.set(Object.getPrototypeOf(control), "value", text, control);
-  control.dispatchEvent(new InputEvent("input", { bubbles: true, composed: true, inputType: "insertReplacementText" }));
+  dispatch(control, new InputEvent("input", { bubbles: true, composed: true, inputType: "insertReplacementText" }));
 }
 
 /** Tells the page that a field's value is final. */
 export function commitValue(control: Element): void {
-  control.dispatchEvent(new Event("change", { bubbles: true }));
+  dispatch(control, new Event("change", { bubbles: true }));
 }

@@ -1,6 +1,8 @@
 // What Toolfront's own widgets in a page have in common.
+
 import { WIDGET_TAG } from "../core/widget.ts";
 import { themeByLooks } from "./looks.ts";
+import { viewsUnder } from "./views.ts";
 
 /**
  * The table's entry for `<html lang>`. Keys are language codes, with `zh` for Simplified and
@@ -44,6 +46,7 @@ export const POINTER_EVENTS = [
   "dblclick",
 ];
 const DOUBLE_TAP = { ms: 500, px: 40 };
+const DOUBLE_KEY_MS = 700;
 
 /** After a widget has closed under the pointer, the second tap of a double tap must not reach what it covered. */
 export function absorbSecondTap({ clientX, clientY, detail }: MouseEvent): void {
@@ -61,3 +64,22 @@ export function absorbSecondTap({ clientX, clientY, detail }: MouseEvent): void 
 }
 
 export const isDark = (): boolean => matchMedia("(prefers-color-scheme:dark)").matches || themeByLooks() === "dark";
+
+/** The focus goes back to the page, often to the very control. A held or repeated Enter or space must not reach it. */
+export function absorbSecondKey(): void {
+  const done = new AbortController();
+  let until = performance.now() + DOUBLE_KEY_MS;
+  function absorb(event: KeyboardEvent): void {
+    const isAnswerKey = event.key === "Enter" || event.key === " ";
+    if (!event.isTrusted) return;
+    if (!isAnswerKey || (performance.now() > until && !event.repeat && event.type === "keydown")) done.abort();
+    if (done.signal.aborted) return;
+    until = performance.now() + DOUBLE_KEY_MS;
+    event.stopImmediatePropagation();
+    event.preventDefault();
+  }
+  for (const view of viewsUnder()) {
+    for (const type of ["keydown", "keyup"] as const)
+      view.addEventListener(type, absorb, { capture: true, signal: done.signal });
+  }
+}

@@ -1,3 +1,4 @@
+import { failure } from "../core/errors.ts";
 import { GENERATED_HEADER } from "./headers.ts";
 import { matchesEtag } from "./inject/validators.ts";
 
@@ -35,7 +36,7 @@ export function errorResponse(
   message: string,
   headers?: Record<string, string>,
 ): Response {
-  return jsonResponse({ error: { code, message } }, status, headers);
+  return jsonResponse(failure(code, message), status, headers);
 }
 
 export function tooManyRequests(seconds: number): Response {

@@ -40,7 +40,7 @@ export function findRoute(
   }
   if (method === "OPTIONS" && documentAt(plan, url.pathname)) return documentPreflightRoute;
   if (!plan.config.enabled || !isRead) return undefined;
-  if (header(READ_HEADER) && (plan.access.isExcluded(url) || plan.access.isAction(url))) return refuseRead;
+  if (header(READ_HEADER) && (plan.access.isExcluded(url) || plan.access.mayWrite(url))) return refuseRead;
   const document = documentAt(plan, url.pathname);
   if (document) return (visit) => documentRoute(visit, document);
   if (url.pathname === ROBOTS_PATH && hasRobotsPolicy(plan.config)) return robotsRoute;

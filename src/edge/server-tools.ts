@@ -1,5 +1,5 @@
 import { packsOf } from "../config/packs.ts";
-import { isFailure, ToolError } from "../core/errors.ts";
+import { failure, isFailure, ToolError } from "../core/errors.ts";
 import { invoke } from "../core/invoke.ts";
 import { isObject } from "../core/json.ts";
 import { plural } from "../core/plural.ts";
@@ -88,5 +88,5 @@ export async function runServerTool(host: ToolHost, call: ToolCall): Promise<unk
 function markPartial(result: unknown, { pageCount }: SnapshotMeta): unknown {
   const note = `The site is still being indexed, with ${plural(pageCount, "page")} so far. Ask again later for the rest.`;
   if (!isFailure(result)) return isObject(result) ? { note, ...result, partial: true } : result;
-  return result.error.code === "not_found" ? { error: { code: "not_ready", message: note } } : result;
+  return result.error.code === "not_found" ? failure("not_ready", note) : result;
 }

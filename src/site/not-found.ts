@@ -3,7 +3,7 @@ import { ToolError } from "../core/errors.ts";
 import { decodePath } from "../core/paths.ts";
 
 /** The same everywhere, so that an owner can find it in a log. */
-const MADE_UP = "toolfront404check";
+export const MADE_UP = "toolfront404check";
 /** A section's own notice is short. Longer pages are compared with the site's answer alone. */
 const MAX_NOTICE_CHARS = 2000;
 const MAX_SECTIONS = 20;
@@ -36,7 +36,7 @@ const wordsIn = (text: string): string[] => text.toLowerCase().match(/[a-z\d]+|\
 const stemOf = (path: string) => path.replace(/\/?(index\.\w+)?(\?.*)?$/s, "");
 
 /** Whether two pages say the same, but for the address that each may quote, and for times and request ids. */
-function isAlike(a: Answer, b: Answer): boolean {
+export function isAlike(a: Answer, b: Answer): boolean {
   const quoted = new Set([a, b].flatMap(({ path }) => wordsIn(`${path} ${decodePath(path)}`)));
   const [first, second] = [a, b].map((page) =>
     wordsIn(textOf(page))

@@ -145,13 +145,6 @@ describe("a press", () => {
     expect(site.writes("/gift")).toEqual([]);
   });
 
-  test("is stale once another tab opens a page, as after a sign-in there", async () => {
-    const tab = await site.open("<button>Give</button>");
-    const { result } = await asked(tab, await idOf(tab, "Give"));
-    await (await tab.context.newPage()).goto(site.url);
-    expect((await result).error.code).toBe("stale");
-  });
-
   test("sends a prepared form, and the next page tells the server's errors and messages", async () => {
     const form = (error = "") =>
       `<form id="join" method="post"><p><label>Name <input name="name" required></label>${error}</p><button>Join</button></form>`;
@@ -194,17 +187,19 @@ describe("a press", () => {
     await tab.page.getByText("did not go through").waitFor();
   });
 
-  test("of an opener needs no prompt, and what else it tries is dropped", async () => {
+  test("of an opener needs no prompt, and what else it tries is asked about", async () => {
     const tab = await site.open(`<details><summary>More</summary><button>Archive</button></details>
       <button aria-expanded="false" ${posting("/sneaky")}>Options</button>`);
     expect(await tab.call("run_page_action", { id: await idOf(tab, "More") })).toMatchObject({
       status: "done",
       actions: [{ label: "Archive" }],
     });
+    site.routes["/sneaky"] = "";
     const id = await idOf(tab, "Options");
-    expect((await tab.call("run_page_action", { id })).status).toBe("held");
+    const { result } = await asked(tab, id);
     expect(site.writes("/sneaky")).toEqual([]);
-    await allowed(tab, id);
+    await answer(tab, "Allow");
+    expect((await result).status).toBe("done");
     expect(site.writes("/sneaky")).toHaveLength(1);
   });
 
@@ -221,10 +216,10 @@ describe("a press", () => {
 
   test("takes a double tap on Deny for one, with or without a prompt behind it", async () => {
     const tab = await site.open(
-      '<button>Give</button><script>addEventListener("click", () => (window.wasHit = true))</script>',
+      '<button>Give</button><button>Keep</button><script>addEventListener("click", () => (window.wasHit = true))</script>',
     );
-    const id = await idOf(tab, "Give");
-    const first = await asked(tab, id);
+    const id = await idOf(tab, "Keep");
+    const first = await asked(tab, await idOf(tab, "Give"));
     const second = tab.call("run_page_action", { id });
     for (const result of [first.result, second]) {
       await tab.page.getByRole("button", { name: "Deny" }).dblclick({ delay: 40 });

@@ -1,6 +1,7 @@
 import { beforeAll, describe, expect, it } from "vitest";
-import { mayWrite } from "../../src/dom/writes.ts";
+import { mayWrite } from "../../src/dom/gate/writes.ts";
 import { startFormSite } from "../forms/site.js";
+import { answer } from "./pressing.js";
 
 let site;
 beforeAll(async () => {
@@ -12,7 +13,7 @@ const SWITCH = "document.body.classList.toggle('night')";
 const sent = (mark) => site.requests.filter(({ url }) => url.includes(mark)).map(({ url }) => url);
 
 describe("the gate", () => {
-  it("drops whatever a pressed control sends, and never sends it later", async () => {
+  it("lets nothing out that a pressed control sends, once the visitor has denied it", async () => {
     const ways = [
       "fetch('/gated', { method: 'POST' }).catch(() => {})",
       "fetch(new Request('/gated', { method: 'DELETE' })).catch(() => {})",
@@ -37,22 +38,27 @@ describe("the gate", () => {
       <iframe srcdoc="Frame"></iframe>`,
     );
     page.on("dialog", (dialog) => dialog.accept());
-    expect(await call("set_site_theme", { theme: "dark" })).toEqual({ theme: "dark" });
+    const switching = call("set_site_theme", { theme: "dark" });
+    await answer({ page }, "Deny");
+    expect(await switching).toEqual({ theme: "dark" });
     await page.evaluate(() => fetch("/after", { method: "POST" }));
     expect(sent("/gated")).toEqual([]);
     expect(sent("/read")).toHaveLength(2);
     expect(sent("/after")).toHaveLength(1);
-    expect(errors.filter((error) => !error.includes("404"))).toEqual([]);
+    expect(errors.filter((error) => !/404|Failed to load/.test(error))).toEqual([]);
   });
 
   it("holds back a filled field's write to any address, and a search button's", async () => {
     const post = "fetch('/unasked', { method: 'POST' }).catch(() => {})";
-    const { call } = await site.open(
+    const { call, page } = await site.open(
       `<form id="note" method="post" action="/notes"><label>Text <input name="text" onchange="${post}"></label><button>Save</button></form>
       <form id="find" role="search" onsubmit="${post}; return false"><input name="q" type="search"><button>Search</button></form>`,
     );
-    expect((await call("prepare_note", { text: "a" })).note).toContain("was stopped");
-    expect((await call("submit_search", { q: "a" })).error.code).toBe("not_allowed");
+    for (const [tool, input] of Object.entries({ prepare_note: { text: "a" }, submit_search: { q: "a" } })) {
+      const result = call(tool, input);
+      await answer({ page }, "Deny");
+      expect((await result).error.code).toBe("denied");
+    }
     expect(sent("/unasked")).toEqual([]);
   });
 
@@ -80,7 +86,9 @@ describe("the gate", () => {
     [{ query: "{ a }", name: "My saved query" }, true],
     [[], true],
   ])("takes a POST of %j for a write: %s", (body, isWrite) => {
-    expect(mayWrite({ method: "POST", url: new URL("http://a/graphql"), body: JSON.stringify(body) })).toBe(isWrite);
+    expect(mayWrite({ method: "POST", url: new URL("http://a/graphql"), body: () => JSON.stringify(body) })).toBe(
+      isWrite,
+    );
   });
 });
 

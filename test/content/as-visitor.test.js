@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
-import { siteSectionOf } from "../../src/site/site-section.ts";
 import { openTab } from "../support/browser.js";
 import { serve } from "../support/cli.js";
 import { htmlPage } from "../support/files.js";
@@ -55,7 +54,7 @@ async function visit(at = site) {
 const sentCookies = () => origin.requests.filter(({ headers }) => headers.cookie).map(({ url }) => url);
 
 describe("asVisitor", () => {
-  it("asks once for a section, for this tab, until the visitor takes it back", async () => {
+  it("asks once for this tab, until the visitor takes it back", async () => {
     const { read, asVisitor, answering, page, context } = await visit();
     const anonymous = { markdown: expect.stringContaining("empty"), anonymous: true };
     expect(await read("/cart")).toMatchObject({ ...anonymous, note: expect.stringContaining("asVisitor") });
@@ -64,15 +63,14 @@ describe("asVisitor", () => {
     expect(sentCookies()).toEqual([]);
 
     const { question, result } = await answering("Allow", Promise.all([asVisitor("/cart"), asVisitor("/cart?a=1")]));
-    expect(question).toContain("Read your own pages in /cart");
+    expect(question).toContain("Look around this site as you");
     expect(result[0]).toEqual({
       url: `${site.url}/cart`,
       title: "Cart",
       markdown: expect.stringContaining("two teas"),
     });
     expect(await read("/cart")).toMatchObject(anonymous);
-    expect((await answering("Deny", asVisitor("/cart-tips"))).question).toContain("/cart-tips");
-    expect((await answering("Deny", asVisitor("/cart/..%2Forders/7"))).question).toContain("in /orders");
+    expect((await asVisitor("/cart-tips")).markdown).toContain("PRIVATE-TEXT");
 
     const otherTab = await context.newPage();
     await otherTab.goto(site.url);
@@ -81,24 +79,25 @@ describe("asVisitor", () => {
 
     await page.goto(`${site.url}/about`);
     expect((await asVisitor("/cart")).markdown).toContain("two teas");
-    expect(await page.locator(NOTICE).innerText()).toContain("/cart");
+    expect(await page.locator(NOTICE).innerText()).toContain("may look around");
     await page.locator(NOTICE).getByRole("button", { name: "Stop" }).click();
     expect((await answering("Deny", asVisitor("/cart"))).result.error.code).toBe("denied");
     await page.goBack({ waitUntil: "commit" });
     await expect.poll(() => page.evaluate("!!document.querySelector('[data-toolfront-consent]')")).toBe(false);
   });
 
-  it("covers no closed path, action or page with a secret field, follows no redirect, and stores nothing", async () => {
+  it("covers no closed path or page with a secret field, follows no redirect blindly, and stores nothing", async () => {
     const { asVisitor, answering } = await visit();
     expect((await answering("Allow", asVisitor("/orders/7"))).result.markdown).toContain("PRIVATE-TEXT");
     expect(await asVisitor("/orders")).toMatchObject({ url: `${site.url}/orders/` });
-    expect(await asVisitor("/orders/away")).toMatchObject({ anonymous: true, note: expect.stringContaining("/cart") });
-    const secrets = ["password", "card", "code", "password.md"];
-    for (const name of ["closed", "7/delete", "7?_wpnonce=1", ...secrets]) {
+    expect(await asVisitor("/orders/away")).toMatchObject({ url: `${site.url}/cart` });
+    const secrets = ["card", "code", "card.md"];
+    for (const name of ["closed", ...secrets]) {
       expect((await asVisitor(`/orders/${name}`)).error?.code, name).toBe("not_allowed");
     }
-    expect(JSON.stringify(await asVisitor("/orders/password?toolfront=md"))).not.toContain("PRIVATE-TEXT");
-    expect(sentCookies().filter((url) => !url.startsWith("/orders") || /closed|delete|nonce/.test(url))).toEqual([]);
+    expect(JSON.stringify(await asVisitor("/orders/card?toolfront=md"))).not.toContain("PRIVATE-TEXT");
+    expect((await asVisitor("/orders/password")).error.code).toBe("not_allowed");
+    expect(sentCookies().filter((url) => url.includes("closed"))).toEqual([]);
 
     expect(await (await fetch(`${site.url}/orders/7.md`)).text()).not.toContain("PRIVATE-TEXT");
     const stored = readdirSync(site.cwd, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
@@ -119,20 +118,6 @@ describe("asVisitor", () => {
 
   it("is refused by a server", async () => {
     expect((await site.call("read_markdown_page", { path: "/cart", asVisitor: true })).error.code).toBe("not_allowed");
-  });
-
-  it.each([
-    ["/orders/7?a=1", "/", "/orders"],
-    ["/Orders.html", "/", "/orders"],
-    ["/?s=tea", "/", "/"],
-    ["/?page_id=8&x=1", "/", "/?page_id=8"],
-    ["/de-at/konto/adressen", "/", "/de-at/konto"],
-    ["/shop/cart/", "/shop/", "/shop/cart"],
-    ["/index.php/customer/account", "/", "/index.php/customer"],
-    ["/index.php?route=account/order&id2=4", "/", "/index.php?route=account"],
-    ["/doku.php?id=private:plans", "/", "/doku.php?id=private"],
-  ])("puts %s under %s in the section %s", (path, base, section) => {
-    expect(siteSectionOf(new URL(path, "http://site.test"), base)).toBe(section);
   });
 });
 

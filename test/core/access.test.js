@@ -73,6 +73,35 @@ describe("action URLs", () => {
   ])("%s is a page", (path) => expect(access.isAction(at(path))).toBe(false));
 });
 
+describe("an address that may write", () => {
+  test.each([
+    "/logout",
+    "/invites/7/accept",
+    "/posts/my-post/delete",
+    "/delete.php?id=7",
+    "/tasks/7/done",
+    "/wiki.php?id=start&do[save]=1",
+    "/index.php?action=frobnicate",
+    "/?_task=logout",
+    "/?task=article.delete",
+    "/x?_wpnonce=abc",
+    "/go/anything",
+  ])("%s is one", (path) => expect(access.mayWrite(at(path))).toBe(true));
+
+  test.each([
+    "/?_task=mail&_action=search&_unlock=loading1",
+    "/issues?op[subject]=~",
+    "/?action=history",
+    "/?do=revisions",
+    "/?rev=17",
+    "/pages/34/edit/",
+    "/docs/cli/delete",
+    "/newsletter/subscribe",
+    "/blog/archive",
+    "/2024/05/update/",
+  ])("%s is none", (path) => expect(access.mayWrite(at(path))).toBe(false));
+});
+
 describe("a path from an agent", () => {
   const resolve = (path) => resolveOnSite(path, { origin: "https://site.test", base: "/", access });
 

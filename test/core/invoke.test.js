@@ -25,7 +25,10 @@ describe("invoke", () => {
     ["text", /JSON object/],
     [{ query: "a".repeat(1_000_000) }, /longer than/],
   ])("refuses bad input %#", async (input, message) => {
-    expect(await call(input)).toEqual({ error: { code: "invalid_input", message: expect.stringMatching(message) } });
+    expect(await call(input)).toEqual({
+      error: { code: "invalid_input", message: expect.stringMatching(message) },
+      isError: true,
+    });
   });
 
   test("names other tools as agents see them, and not those that are off", async () => {

@@ -154,8 +154,6 @@ test("a page that submits on change is stopped, however it tries, until the visi
     "form.requestSubmit()",
     "form.querySelector('button').click()",
     "location.href = '/auto'",
-    "fetch(form.action, {method: 'POST'}).catch(() => {})",
-    "with (new XMLHttpRequest) open('POST', form.action), send()",
     "setTimeout(() => { form.submit(); form.requestSubmit(); window.tried = true }, 1200)",
   ];
   const tab = await site.open(

@@ -98,13 +98,11 @@ describe("navigate_to_page", () => {
 
   it("goes through a React router where the page has the link, and loads the page where not", async () => {
     const { go, page } = await visit("/app");
-    expect(await go("/app/pricing")).toEqual({
-      status: "opened",
-      url: `${site.url}/app/pricing`,
-      title: "App /app/pricing",
-    });
+    await page.evaluate("window.isSameDocument = true");
+    // Its title is drawn by script, so it waits for the visitor's leave.
+    expect(await go("/app/pricing")).toEqual({ status: "opened", url: `${site.url}/app/pricing` });
     expect(await page.locator("h2").textContent()).toBe("/app/pricing");
-    expect(origin.requests.filter(({ url }) => url.startsWith("/app"))).toEqual([]);
+    expect(await page.evaluate("window.isSameDocument")).toBe(true);
     expect((await go("/app/unlinked")).status).toBe("loading");
     await page.getByText("/app/unlinked").waitFor();
   });
@@ -118,8 +116,13 @@ describe("navigate_to_page", () => {
   it("stays put for other origins, actions, closed paths, downloads and missing pages", async () => {
     const { go, page } = await visit("/");
     const { host } = new URL(elsewhere.url);
-    const refused = [elsewhere.url, `//${host}`, `/\\${host}`, "javascript:void 0", "/logout", "/?add-to-cart=1"];
-    for (const path of [...refused, "/wp-admin/", "/away", "/bye", "/report"]) {
+    const refused = [elsewhere.url, `//${host}`, `/\\${host}`, "javascript:void 0"];
+    for (const path of ["/logout", "/?add-to-cart=1", "/away", "/bye"]) {
+      const going = go(path);
+      await page.getByRole("button", { name: "Deny" }).click();
+      expect((await going).error?.code, path).toBe("denied");
+    }
+    for (const path of [...refused, "/wp-admin/", "/report"]) {
       expect((await go(path)).error?.code, path).toBe("not_allowed");
     }
     expect((await go("/nope")).error).toMatchObject({

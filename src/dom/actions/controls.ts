@@ -39,7 +39,7 @@ export function isPlainLink(control: Element, access: Access): boolean {
   return (
     !!url &&
     !matches(control, `${PRESSABLE},${SENDING_LINK}`) &&
-    !(url.origin === location.origin && access.isAction(url))
+    !(url.origin === location.origin && access.mayWrite(url))
   );
 }
 

@@ -1,10 +1,14 @@
 // Presses a control, and waits until the page has answered.
+
+import type { CallContext } from "../../core/tool.ts";
 import { rootsUnder } from "../forms/roots.ts";
 import { sleep } from "../forms/timing.ts";
-import { interceptLeaving, interceptRequests, type PageRequest } from "../intercept.ts";
+import type { Deed } from "../gate/deed.ts";
+import { asAllowed } from "../gate/gate.ts";
+import { interceptLeaving } from "../gate/leaving.ts";
+import { type PageRequest, watchRequests } from "../gate/requests.ts";
+import { mayWrite } from "../gate/writes.ts";
 import { press } from "../press.ts";
-import { viewsUnder } from "../views.ts";
-import { mayWrite } from "../writes.ts";
 import { shownMessages } from "./messages.ts";
 
 const POLL_MS = 50;
@@ -26,48 +30,50 @@ export interface Reaction {
   isStillWriting: boolean;
 }
 
-export const pressAndWait = (control: Element, signal: AbortSignal, options?: { isGated: boolean }) =>
-  reactionTo(() => press(control), control, signal, options);
+type Context = Pick<CallContext, "access" | "signal">;
+/** A deed that nobody was asked about, or steps that the visitor has allowed. */
+type Consent = Deed | { showedEntries: boolean };
 
-/** `act` does something to the control. Behind the gate, the page cannot leave. */
-export async function reactionTo(
-  act: () => void,
-  control: Element,
-  signal: AbortSignal,
-  { isGated = false } = {},
-): Promise<Reaction> {
+export const pressAndWait = (control: Element, context: Context, consent?: Consent) =>
+  reactionTo(() => press(control), control, context, consent);
+
+/** `act` does something to the control. If a deed's write is denied, that is thrown. */
+export function reactionTo(act: () => void, control: Element, context: Context, consent?: Consent): Promise<Reaction> {
+  return consent && "run" in consent
+    ? consent.run(() => watch(act, control, context, consent))
+    : asAllowed(context.access, () => watch(act, control, context), consent);
+}
+
+async function watch(act: () => void, control: Element, { access, signal }: Context, deed?: Deed): Promise<Reaction> {
   const watching = new AbortController();
   const known = shownMessages();
   const messages = new Set<string>();
   const writes = new Set<PageRequest>();
   const reaction: Reaction = { messages: [], hasWritten: false, isStillWriting: false };
-  const pressedAt = performance.now();
+  let reads = 0;
+  let pressedAt = performance.now();
   let [stirredAt, workedAt] = [pressedAt + FIRST_STIR_MS - QUIET_MS, pressedAt];
 
   const observer = new MutationObserver(() => (stirredAt = performance.now()));
   for (const root of rootsUnder(document))
     observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
-  const watcher = {
-    blocks(request: PageRequest) {
-      if (mayWrite(request) && !isGated) writes.add(request);
-      return false;
-    },
-    onEnd(request: PageRequest, status: number) {
-      if (!writes.delete(request)) return;
+  watchRequests((request) => {
+    if (mayWrite(request, access)) writes.add(request);
+    else reads++;
+    return (status) => {
+      if (!writes.delete(request)) return void reads--;
       const isOwn = request.url.origin === location.origin;
       reaction.hasWritten ||= isOwn;
       // Counters of other hosts are often blocked, and that is no failure of the press.
       if (status >= 400 || (status === 0 && isOwn)) reaction.failure = status;
-    },
-  };
-  const inFlight = viewsUnder().map((view) => interceptRequests(watcher, watching.signal, view));
+    };
+  }, watching.signal);
   const leaving = new Promise<void>((resolve) => {
     const leave = (url?: URL) => {
       reaction.leavesFor ??= url?.href ?? location.href;
       resolve();
       return false;
     };
-    if (isGated) return;
     interceptLeaving(leave, watching.signal);
     addEventListener("beforeunload", () => leave(), { signal: watching.signal });
   });
@@ -75,10 +81,14 @@ export async function reactionTo(
   async function rest(): Promise<void> {
     for (let isOver = false; !isOver && !watching.signal.aborted; ) {
       await sleep(POLL_MS, signal);
+      if (deed?.isWaiting) {
+        await deed.settle();
+        pressedAt = workedAt = stirredAt = performance.now();
+      }
       const now = performance.now();
       if (now - stirredAt < QUIET_MS)
         for (const [at, text] of shownMessages()) if (known.get(at) !== text) messages.add(text);
-      const isReading = inFlight.some((count) => count() > 0) || control.matches("[aria-busy=true],[class*=loading]");
+      const isReading = reads > 0 || control.matches("[aria-busy=true],[class*=loading]");
       const patience = writes.size > 0 ? PATIENCE_MS.writing : isReading ? PATIENCE_MS.reading : 0;
       if (now - pressedAt < patience) [stirredAt, workedAt] = [now, now];
       isOver = now - stirredAt >= QUIET_MS || now - workedAt >= PATIENCE_MS.restless;

@@ -4,7 +4,7 @@ import { PER_COPY } from "../../text/forms/form.ts";
 import { attributeOf, isTag, matches, selectAll } from "../forms/elements.ts";
 import { type LiveForm, readLiveForm } from "../forms/read.ts";
 import { FIELDS } from "../forms/roots.ts";
-import { isEmpty, shownValue, type Value } from "../forms/values.ts";
+import { asText, isEmpty, shownValue } from "../forms/values.ts";
 import { addressOf, around, DIALOG, isTicked, ROW, TICK } from "./controls.ts";
 
 const MAX_HIDDEN_CHARS = 80;
@@ -17,9 +17,6 @@ export interface Sending {
   /** Changes with all that would be sent, shown or not. */
   fingerprint: string;
 }
-
-const mark = (isOn: boolean) => (isOn ? "☑" : "☐");
-const textOf = (value: Value) => (typeof value === "boolean" ? mark(value) : [value].flat().join(", "));
 
 export const submits = (control: Element): boolean =>
   (isTag(control, "button") || isTag(control, "input")) && /^(submit|image)$/.test(control.type) && !!control.form;
@@ -35,7 +32,7 @@ export function sendingOf(control: Element, label: string, ownForm: LiveForm | u
   const form = fieldsFor(control, ownForm);
   const values = (form?.fields ?? []).flatMap((field): Sending["values"] => {
     const value = shownValue(field);
-    return value !== false && isEmpty(value) ? [] : [[field.label || field.key, textOf(value)]];
+    return value !== false && isEmpty(value) ? [] : [[field.label || field.key, asText(value)]];
   });
   const own = new Set(
     form?.fields.flatMap(({ control: part, choices = [] }) => [part, ...choices.map(({ element }) => element)]),
@@ -51,7 +48,7 @@ export function sendingOf(control: Element, label: string, ownForm: LiveForm | u
   });
   const state = matches(control, TICK) ? isTicked(control) : undefined;
   if (state !== undefined)
-    values.push([label, `${mark(state)} → ${mark(!state || matches(control, "[type=radio i],[role*=radio]"))}`]);
+    values.push([label, `${asText(state)} → ${asText(!state || matches(control, "[type=radio i],[role*=radio]"))}`]);
 
   const target = submits(control)
     ? (URL.parse(attributeOf(control, "formaction") ?? "", form?.action) ?? undefined)

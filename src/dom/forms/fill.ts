@@ -1,6 +1,7 @@
 import { ToolError } from "../../core/errors.ts";
 import { shorten } from "../../core/shorten.ts";
 import { isRespelling } from "../../text/forms/respelling.ts";
+import { dispatch } from "../press.ts";
 import { quote } from "./choices.ts";
 import { beyondTools, browserComplaint, complaintsAbout, type FieldNote, pageComplaint } from "./complaints.ts";
 import { builtIn } from "./elements.ts";
@@ -39,6 +40,8 @@ export interface FillOptions {
   restored?: Map<string, Value>;
   /** A CustomEvent of this name carries the values, and the page fills the form itself. */
   event?: string;
+  /** Hears of each of the call's values just before it goes into its field. */
+  onChange?(field: LiveField, value: Value): void;
   /** Once it is true, no further field is touched. */
   isOver?(): boolean;
 }
@@ -59,7 +62,7 @@ export function currentForm(element: Element): LiveForm {
 export async function fill(
   element: Element,
   values: Map<string, unknown>,
-  { signal, restored, event, isOver }: FillOptions,
+  { signal, restored, event, onChange, isOver }: FillOptions,
 ) {
   let form = currentForm(element);
   const controls = new Map(form.fields.map(({ key, control }) => [key, control]));
@@ -118,6 +121,7 @@ export async function fill(
       else {
         problems.delete(key);
         wanted.set(key, parsed.value);
+        if (field && !isSame(readValue(field), parsed.value)) onChange?.(field, parsed.value);
         if (event && field) detail.push([key, pageValue(field, parsed.value)]);
         else await write(key, parsed.value);
       }
@@ -128,7 +132,7 @@ export async function fill(
         bubbles: true,
         composed: true,
       });
-      EventTarget.prototype.dispatchEvent.call(form.element, carrier);
+      dispatch(form.element, carrier);
     }
     await sleep(REACTION_MS, signal);
     await redrawn();

@@ -1,11 +1,13 @@
+import { asOwn } from "../gate/cause.ts";
+
 export function sleep(ms: number, signal: AbortSignal): Promise<void> {
-  return new Promise<void>((resolve) => setTimeout(resolve, ms)).then(() => signal.throwIfAborted());
+  return new Promise<void>((resolve) => asOwn(() => setTimeout(resolve, ms))).then(() => signal.throwIfAborted());
 }
 
 /** Lets frameworks draw. A background tab would stretch a timer to a second. */
 export function nextTask(): Promise<unknown> {
   const { port1, port2 } = new MessageChannel();
-  port2.postMessage(0);
+  asOwn(() => port2.postMessage(0));
   return new Promise((resolve) => {
     port1.onmessage = () => resolve(port1.close());
   });

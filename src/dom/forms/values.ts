@@ -1,7 +1,7 @@
 // One field's value: from what an agent gave, into the page, and back out.
 
 import type { Choice, Field } from "../../text/forms/fields.ts";
-import { commitValue, press, typeInto } from "../press.ts";
+import { click, commitValue, dispatch, press, typeInto } from "../press.ts";
 import { fold, notAChoice, quote } from "./choices.ts";
 import { isTag } from "./elements.ts";
 import { shownInEditor } from "./widgets/editor.ts";
@@ -117,15 +117,15 @@ export function pageValue({ choices, multiple, type }: LiveField, value: Value):
 }
 
 function announce(control: Element): void {
-  control.dispatchEvent(new InputEvent("input", { bubbles: true, composed: true }));
+  dispatch(control, new InputEvent("input", { bubbles: true, composed: true }));
   leave(control);
 }
 
 function leave(control: Element): void {
   commitValue(control);
   // Many forms validate a field, or store its value, only when it is left.
-  control.dispatchEvent(new FocusEvent("blur", { composed: true }));
-  control.dispatchEvent(new FocusEvent("focusout", { bubbles: true, composed: true }));
+  dispatch(control, new FocusEvent("blur", { composed: true }));
+  dispatch(control, new FocusEvent("focusout", { bubbles: true, composed: true }));
 }
 
 /** Takes one step towards `value`, and tells whether to call again once the page has drawn. No key is pressed. */
@@ -136,8 +136,16 @@ export function writeValue(field: LiveField, value: Value, clicked: Set<string>)
     if (isTag(control, "select")) {
       control.selectedIndex = -1;
       for (const [i, { element }] of choices.entries()) if (wants(i)) Reflect.set(element, "selected", true);
+      // A prompt such as "Choose one" is no choice, but shows while there is none.
+      if (control.selectedIndex < 0 && !multiple && control.options[0]?.value === "") control.selectedIndex = 0;
       announce(control);
       return false;
+    }
+    // No click clears a group of radios.
+    for (const { element } of value.length === 0 && !multiple ? choices : []) {
+      if (!isTag(element, "input") || !element.checked) continue;
+      element.checked = false;
+      announce(element);
     }
     const next = choices.findIndex(
       ({ element }, i) =>
@@ -161,7 +169,7 @@ export function writeValue(field: LiveField, value: Value, clicked: Set<string>)
 }
 
 /** React hears of a tick through `click` alone. */
-const tick = (box: Element) => (isTag(box, "input") ? box.click() : press(box));
+const tick = (box: Element) => (isTag(box, "input") ? click(box) : press(box));
 
 /** A value as the visitor reads it: text, a tick, or the labels of what is chosen. */
 export function pageLabels({ choices }: LiveField, value: Value): Value {
@@ -172,3 +180,6 @@ export function pageLabels({ choices }: LiveField, value: Value): Value {
 export const shownValue = (field: LiveField): Value => pageLabels(field, readValue(field));
 
 export const isEmpty = (value: Value): boolean => value === false || (value !== true && value.length === 0);
+
+export const asText = (value: Value): string =>
+  typeof value === "boolean" ? (value ? "☑" : "☐") : [value].flat().join(", ");

@@ -4,7 +4,7 @@ import { isObject, type JsonSchema } from "../../core/json.ts";
 
 const FAILURE: JsonSchema = {
   type: "object",
-  description: "Present, alone, when the call failed",
+  description: "Present when the call failed",
   properties: { code: { type: "string" }, message: { type: "string" } },
 };
 
@@ -21,7 +21,7 @@ export function toCallToolResult(value: unknown): CallToolResult {
 export function admittingFailure({ required, ...schema }: JsonSchema): JsonSchema {
   return {
     ...schema,
-    properties: { error: FAILURE, ...schema.properties },
+    properties: { error: FAILURE, isError: { type: "boolean" }, ...schema.properties },
     ...(required && { anyOf: [{ required }, { required: ["error"] }] }),
   };
 }

@@ -13,7 +13,7 @@ import type { ReadPage } from "./api-types.ts";
 import { type AdminContext, publicOrigin } from "./context.ts";
 
 const MAX_SHOWN_CHARS = 500_000;
-const ALL_OPEN = { isExcluded: () => false, isAction: () => false };
+const ALL_OPEN = { isExcluded: () => false, isAction: () => false, mayWrite: () => false };
 
 /** A path or address that the owner typed, if tools may open it. */
 export function pageAddress(context: AdminContext, path: string): URL {

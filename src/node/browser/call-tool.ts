@@ -1,11 +1,10 @@
 // Calls a page's tool, and deals with what the page asks of a person on the way.
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Dialog, Page } from "playwright-core";
-import type { ToolFailure } from "../../core/errors.ts";
-import type { JsonObject } from "../../core/json.ts";
+import type { Dialog, ElementHandle, Page } from "playwright-core";
+import { failure, isFailure } from "../../core/errors.ts";
+import { isObject, type JsonObject } from "../../core/json.ts";
 import type { PageTool, PageTools } from "./page-tools.ts";
 
-const PROMPT = "[data-toolfront-confirm] dialog[open]";
 const QUESTION = "#heading,section :is(h2,h3,p,dt,dd,code)";
 const POLL_MS = 100;
 
@@ -19,12 +18,15 @@ interface CallOptions {
   signal?: AbortSignal;
 }
 
-const failure = (code: string, message: string): ToolFailure => ({ error: { code, message } });
+/** The page answers before agents give up, and the same call again joins the first. */
+const goesOn = (output: unknown) =>
+  isFailure(output) ? output.error.code === "waiting" : isObject(output) && output.callAgain === true;
 
-export const mayPrompt = (tool: PageTool, input: JsonObject): boolean =>
-  !tool.annotations?.readOnly || !!input.asVisitor;
+/** A read takes only the prompts that it asked for. A write also takes those that an earlier write has left. */
+const promptOf = ({ name, annotations }: PageTool) =>
+  `[data-toolfront-confirm${annotations?.readOnly ? `=${JSON.stringify(name)}` : ""}] dialog[open]`;
 
-/** The tool's own result, or a failure as a value. Prompts are taken for this call's, so run one write at a time. */
+/** The tool's own result, or a failure as a value. Run one write at a time. A person's time to answer is not counted. */
 export async function callTool(
   tools: PageTools,
   tool: PageTool,
@@ -42,21 +44,31 @@ export async function callTool(
 
   const stop = new AbortController();
   const cancel = () => stop.abort();
-  const deadline = setTimeout(cancel, timeoutSeconds * 1000);
+  const startClock = () => setTimeout(cancel, timeoutSeconds * 1000);
+  let deadline = startClock();
   signal?.addEventListener("abort", cancel);
   if (signal?.aborted) cancel();
   let wentUnanswered = false;
-  // A read asks only for leave to read as the visitor.
-  if (confirmer !== "person" && mayPrompt(tool, input)) {
-    answerPrompts(tools.page, stop.signal, async (question) => {
-      if (confirmer === "auto") return true;
-      if ("ask" in confirmer) return confirmer.ask(question);
-      wentUnanswered = true;
-      cancel();
-      return false;
-    });
+  async function allows(question: string): Promise<boolean> {
+    if (confirmer === "auto") return true;
+    clearTimeout(deadline);
+    if (typeof confirmer === "object" && "ask" in confirmer) {
+      const isAllowed = await confirmer.ask(question);
+      if (!stop.signal.aborted) deadline = startClock();
+      return isAllowed;
+    }
+    wentUnanswered = true;
+    cancel();
+    return false;
   }
-  const { status, output, errorText, exception } = await tools.call(tool, input, stop.signal);
+  if (confirmer !== "person") answerPrompts(tools.page, tool, stop.signal, allows);
+  let response = await tools.call(tool, input, stop.signal);
+  while (response.status === "Completed" && goesOn(response.output)) {
+    // The page gives the person at its window a time of its own.
+    if (confirmer === "person" && isFailure(response.output)) deadline.refresh();
+    response = await tools.call(tool, input, stop.signal);
+  }
+  const { status, output, errorText, exception } = response;
   clearTimeout(deadline);
   signal?.removeEventListener("abort", cancel);
   cancel();
@@ -76,23 +88,23 @@ export async function callTool(
 }
 
 /** Answers Toolfront's prompt and the browser's `confirm()` as `allows` says, until `signal` ends it. */
-async function answerPrompts(page: Page, signal: AbortSignal, allows: Ask): Promise<void> {
+async function answerPrompts(page: Page, tool: PageTool, signal: AbortSignal, allows: Ask): Promise<void> {
   const onDialog = async (dialog: Dialog) => {
     const isQuestion = dialog.type() === "confirm" || dialog.type() === "prompt";
     (!isQuestion || (await allows(dialog.message())) ? dialog.accept() : dialog.dismiss()).catch(() => {});
   };
   if (signal.aborted) return;
-  page.on("dialog", onDialog);
+  if (!tool.annotations?.readOnly) page.on("dialog", onDialog);
   signal.addEventListener("abort", () => page.off("dialog", onDialog));
   while (!signal.aborted) {
     await sleep(POLL_MS);
     for (const frame of page.frames()) {
       // A handle, so that an answer can only reach the prompt that it was given for.
-      const prompt = await frame.$(PROMPT).catch(() => null);
+      const prompt = await frame.$(promptOf(tool)).catch(() => null);
       const question = await prompt
         ?.$$eval(QUESTION, (parts) => parts.map((part) => Reflect.get(part, "textContent") as string))
         .catch(() => {});
-      if (!prompt || !question || signal.aborted) continue;
+      if (!prompt || !question || signal.aborted || !(await claims(prompt))) continue;
       const isAllowed = await allows(question.filter(Boolean).join("\n"));
       // By id, since the label is in the page's language. The frame may go meanwhile.
       const button = signal.aborted ? null : await prompt.$(isAllowed ? "#allow" : "#deny").catch(() => null);
@@ -100,3 +112,9 @@ async function answerPrompts(page: Page, signal: AbortSignal, allows: Ask): Prom
     }
   }
 }
+
+/** True for the first of several calls to see a prompt. */
+const claims = (prompt: ElementHandle) =>
+  prompt
+    .evaluate((dialog) => !Reflect.get(dialog, "isClaimed") && Reflect.set(dialog, "isClaimed", true))
+    .catch(() => false);

@@ -6,6 +6,7 @@ import {
   inputRequired,
   inputResponse,
 } from "@modelcontextprotocol/server";
+import { failure } from "../../core/errors.ts";
 import { toCallToolResult } from "../../edge/mcp/results.ts";
 import type { CallExtras } from "../../edge/mcp/server.ts";
 import type { Ask } from "../browser/call-tool.ts";
@@ -13,9 +14,7 @@ import type { Ask } from "../browser/call-tool.ts";
 type Result = CallToolResult | InputRequiredResult | undefined;
 
 const KEY = "allow";
-const TOO_LATE = {
-  error: { code: "stale", message: "This question is no longer open. Nothing was sent. Call the tool again." },
-};
+const TOO_LATE = failure("stale", "This question is no longer open. Nothing was sent. Call the tool again.");
 
 interface OpenCall {
   /** Its tool and input, which an answer must repeat. */
@@ -44,6 +43,11 @@ export class Elicitations {
       });
     const open: OpenCall = { subject, cancel, done: start(ask, cancel.signal) };
     return this.#nextStep(open, signal);
+  }
+
+  withdrawUnanswered(): void {
+    for (const { cancel } of this.#waiting.values()) cancel.abort();
+    this.#waiting.clear();
   }
 
   async #resume(subject: string, { signal, state = "", responses }: Omit<CallExtras, "canAsk">): Promise<Result> {

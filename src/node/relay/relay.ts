@@ -64,6 +64,8 @@ export async function relay(url: URL, options: RelayOptions): Promise<void> {
       async call(name, input, extras) {
         const relayed = await tab();
         if (options.headed || !extras.canAsk) return relayed.call(name, input, extras.signal);
+        // A client may drop a question without a word, and its prompt would hold up every later write.
+        if (extras.state === undefined && !relayed.isRead(name)) elicitations.withdrawUnanswered();
         return elicitations.call(JSON.stringify([name, input]), extras, (ask, signal) =>
           relayed.call(name, input, signal, ask),
         );

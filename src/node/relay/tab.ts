@@ -2,7 +2,7 @@
 import { type CallToolResult, isCallToolResult, isSpecType, type Tool } from "@modelcontextprotocol/server";
 import { isObject, type JsonObject } from "../../core/json.ts";
 import { toCallToolResult } from "../../edge/mcp/results.ts";
-import { type Ask, callTool, mayPrompt } from "../browser/call-tool.ts";
+import { type Ask, callTool } from "../browser/call-tool.ts";
 import type { PageTool, PageTools } from "../browser/page-tools.ts";
 
 const NOBODY = { nobody: "Ask the user to start the relay with --headed, or to do this on the site." };
@@ -40,10 +40,13 @@ export class RelayedTab {
     return this.#describeAll();
   }
 
+  isRead(name: string): boolean {
+    return !!this.#find(name)?.annotations?.readOnly;
+  }
+
   async call(name: string, input: JsonObject, signal: AbortSignal, ask?: Ask): Promise<CallToolResult | undefined> {
     if (!this.#find(name)) await this.#settling;
-    const tool = this.#find(name);
-    if (tool && !mayPrompt(tool, input)) return this.#run(name, input, signal);
+    if (this.isRead(name)) return this.#run(name, input, signal, ask);
     // In turn, as a person would use the page: each may open a prompt, or leave the page.
     const result = this.#lastWrite.then(() => this.#run(name, input, signal, ask));
     this.#lastWrite = result.catch(() => {});

@@ -15,7 +15,9 @@ import { Limits } from "../../dom/actions/limits.ts";
 import { type Action, actionOf, idOf } from "../../dom/actions/offer.ts";
 import { CHROME } from "../../dom/actions/selectors.ts";
 import { whenDrawn } from "../../dom/drawn.ts";
+import { attributeOf } from "../../dom/forms/elements.ts";
 import { rulesHere } from "../../dom/forms/rules.ts";
+import { MORE_NOTE, type PublicPart, sightOf } from "../../dom/look/sight.ts";
 import { wordsOf } from "../../text/forms/markup.ts";
 import { takeArrival } from "./arrival.ts";
 
@@ -67,13 +69,21 @@ function scorer(query: string): (action: Action) => number {
   };
 }
 
+export const isPublic = ({ control, label, context }: Action, sight: PublicPart | undefined): boolean =>
+  sight?.holds(`${label} ${context} ${attributeOf(control, "href") ?? ""}`) ?? true;
+
 /** The actions on offer, the likeliest first. */
-export function rankedActions(controls: Element[], context: Context, query = ""): Action[] {
+export function rankedActions(
+  controls: Element[],
+  context: Context,
+  query = "",
+  isSeen = (_: Action) => true,
+): Action[] {
   const limits = new Limits(context.settings, context.access);
   const wanted = query
     ? controls
     : controls.filter((control) => !isPlainLink(control, context.access) || around(control, POPUP));
-  const all = wanted.flatMap((control) => actionOf(control, limits) ?? []);
+  const all = wanted.flatMap((control) => actionOf(control, limits) ?? []).filter(isSeen);
   // A wrapper and the control in it are one thing to press.
   const actions = all.filter(
     ({ control, label }, i) => !(all[i + 1]?.label === label && control.contains(all[i + 1]?.control ?? null)),
@@ -111,10 +121,21 @@ export function describeAction(action: Action, { access }: Context) {
 export async function listActions({ query = "", cursor }: { query?: string; cursor?: string }, context: Context) {
   await whenDrawn(context.lastMove());
   const outcome = cursor ? undefined : takeArrival();
-  const actions = rankedActions(controlsUnder(context), context, query.trim()).map((action) =>
+  const sight = await sightOf(context);
+  const isSeen = (action: Action) => isPublic(action, sight);
+  // Left out before the query is tried, which could otherwise probe for private words.
+  const actions = rankedActions(controlsUnder(context), context, query.trim(), isSeen).map((action) =>
     describeAction(action, context),
   );
-  const room = Math.min(LIST_CHARS, context.maxChars - jsonLength({ count: actions.length, actions: [], outcome }));
+  const note = sight?.hasMore ? MORE_NOTE : undefined;
+  const frame = { count: actions.length, actions: [], outcome, note };
+  const room = Math.min(LIST_CHARS, context.maxChars - jsonLength(frame));
   const { items, nextCursor } = pageItems(actions, cursor, room);
-  return { ...(outcome && { outcome }), count: actions.length, actions: items, ...(nextCursor && { nextCursor }) };
+  return {
+    ...(outcome && { outcome }),
+    count: actions.length,
+    actions: items,
+    ...(note && { note }),
+    ...(nextCursor && { nextCursor }),
+  };
 }

@@ -1,29 +1,29 @@
 import { ToolError } from "../../core/errors.ts";
-import { hash32 } from "../../core/hash.ts";
-import { jsonLength } from "../../core/paging.ts";
-import { shortTitle } from "../../core/shorten.ts";
-import { around, faceOfControl, isOpener, isTicked, openDialog, POPUP } from "../../dom/actions/controls.ts";
+import type { Question } from "../../core/page-pack.ts";
+import { addressOf, around, faceOfControl, isOpener, isPlainLink, POPUP } from "../../dom/actions/controls.ts";
 import { Limits } from "../../dom/actions/limits.ts";
-import { markedFields } from "../../dom/actions/messages.ts";
-import { dialogText, labelOfControl, openerOf, openers } from "../../dom/actions/naming.ts";
+import { labelOfControl, openerOf } from "../../dom/actions/naming.ts";
 import { type Action, actionOf, actionWithId, isSameAction } from "../../dom/actions/offer.ts";
 import { pointTo } from "../../dom/actions/point.ts";
-import { pressAndWait, type Reaction } from "../../dom/actions/reaction.ts";
+import { pressAndWait } from "../../dom/actions/reaction.ts";
 import { sendingOf, submits } from "../../dom/actions/sending.ts";
 import { browserComplaint, complaintsAbout } from "../../dom/forms/complaints.ts";
 import { matches } from "../../dom/forms/elements.ts";
 import { inTurn } from "../../dom/forms/timing.ts";
-import { behindGate } from "../../dom/gate.ts";
+import { enteredValues } from "../../dom/gate/entries.ts";
+import { unasked } from "../../dom/gate/gate.ts";
+import { doubtAbout, unsavedText, unsavedWarning } from "../../dom/load.ts";
+import { readsAsVisitor } from "../../dom/look/leave.ts";
+import { sightOf } from "../../dom/look/sight.ts";
+import { press } from "../../dom/press.ts";
+import { visit } from "../../dom/visit.ts";
 import { MAX_TOLD, noteOnLeaving } from "./arrival.ts";
-import { changeOf, linesBeyond, shownLines } from "./changes.ts";
-import { type Context, controlsUnder, describeAction, rankedActions } from "./list.ts";
+import { type Context, controlsUnder } from "./list.ts";
+import { lookAtPage, outcomeOf } from "./outcome.ts";
 
 /** A page may show its message first, and load the next one a little later. */
 const LATE_LOAD_MS = 5000;
-const MAX_NEW_ACTIONS = 15;
 
-/** Openers that tried to do more, or may. They ask from then on. */
-const doesMore = new WeakSet<Element>();
 let lastPress: AbortController | undefined;
 
 const stale = () =>
@@ -44,6 +44,13 @@ function current(listed: Action | undefined, context: Context): Action {
   return found;
 }
 
+const questionAbout = ({ control, label, context }: Action, warning: string): Question => ({
+  kind: "press",
+  title: label,
+  description: `${context} ${warning}`.trim(),
+  place: faceOfControl(control) && pointTo(control),
+});
+
 async function askVisitor(action: Action, context: Context): Promise<void> {
   const { control, label } = action;
   const look = () => {
@@ -55,15 +62,10 @@ async function askVisitor(action: Action, context: Context): Promise<void> {
   if (!asked) throw stale();
   const isCurrent = () => look()?.fingerprint === asked.fingerprint;
   const { values, sendsTo } = asked;
-  await context.confirm({
-    kind: "press",
-    title: label,
-    description: action.context,
-    values,
-    sendsTo,
-    place: pointTo(control),
-    isCurrent,
-  });
+  // Fields outside the control's form or frame may go with it.
+  const others = enteredValues().filter(([name]) => !values.some(([shown]) => shown === name));
+  const warning = addressOf(control) ? unsavedWarning() : "";
+  await context.confirm({ ...questionAbout(action, warning), values: [...values, ...others], sendsTo, isCurrent });
   if (!isCurrent()) throw stale();
 }
 
@@ -80,81 +82,28 @@ function refusedByBrowser({ control }: Action, context: Context) {
     : undefined;
 }
 
-function lookAtPage(control: Element, context: Context) {
-  return {
-    url: location.href,
-    lines: shownLines(),
-    dialog: openDialog(),
-    controls: new Set(controlsUnder(context)),
-    checked: isTicked(control),
-  };
-}
+const needsNoQuestion = (url: URL, context: Context) =>
+  !doubtAbout(url, context) && !context.access.isExcluded(url) && !unsavedText();
 
-function outcomeOf(control: Element, before: ReturnType<typeof lookAtPage>, reaction: Reaction, context: Context) {
-  const now = lookAtPage(control, context);
-  const hasMoved = now.url !== before.url;
-  const fresh = [...now.controls].filter((other) => !before.controls.has(other));
-  for (const popup of fresh.flatMap((other) => around(other, POPUP) ?? []))
-    if (!popup.contains(control)) openers.set(popup, control);
-  const dialog = now.dialog && now.dialog !== before.dialog ? dialogText(now.dialog) : undefined;
-  const shows = (other: Element) => (dialog ? now.dialog?.contains(other) : !!around(other, POPUP));
-  const revealed = rankedActions(
-    fresh.filter((other) => isOpener(control) || shows(other)),
-    context,
-  );
-  const actions = revealed.slice(0, MAX_NEW_ACTIONS).map((action) => describeAction(action, context));
-  const invalid = isOpener(control) ? [] : markedFields().slice(0, MAX_TOLD);
-  const messages = reaction.messages
-    .filter((text) => !invalid.some(({ message }) => message === text))
-    .slice(0, MAX_TOLD);
-  const hashes = (lines: string[]) => lines.map((line) => hash32(line));
-  const changed = changeOf(
-    linesBeyond(now.lines, hashes(before.lines)),
-    hasMoved ? [] : linesBeyond(before.lines, hashes(now.lines)),
-    [dialog, ...messages, ...invalid.map(({ message }) => message), ...actions.map(({ label }) => label)].join("\n"),
-  );
-  const { failure, isStillWriting, hasWritten } = reaction;
-  const hasEffect =
-    hasMoved ||
-    hasWritten ||
-    changed ||
-    dialog ||
-    actions.length + messages.length > 0 ||
-    now.checked !== before.checked;
-  const isRefused =
-    invalid.length > 0 && (failure !== undefined || !hasWritten || !!changed || reaction.messages.length > 0);
-  const notes = [
-    isStillWriting && "The site has not answered yet. Do not press again: read the page later.",
-    failure === 0 && "The request got no answer, and may have been carried out. Check before pressing again.",
-    !hasEffect && failure === undefined && !isStillWriting && "It was pressed, and the page shows no change.",
-    revealed.length > actions.length && `${revealed.length - actions.length} more actions have appeared.`,
-  ].filter(Boolean);
-  const outcome = {
-    status: isRefused ? "invalid" : failure !== undefined ? "failed" : isStillWriting ? "pending" : "done",
-    url: now.url,
-    ...(hasMoved && { title: shortTitle(document.title) }),
-    ...(failure && { httpStatus: failure }),
-    ...(messages.length > 0 && { messages }),
-    ...(invalid.length > 0 && { invalid }),
-    ...(dialog && { dialog }),
-    ...(now.checked !== before.checked && control.isConnected && { checked: now.checked }),
-    ...(notes.length > 0 && { note: notes.join(" ") }),
-  };
-  const whole = { ...outcome, ...(changed && { changed }), ...(actions.length > 0 && { actions }) };
-  return jsonLength(whole) <= context.maxChars ? whole : outcome;
-}
-
-async function open({ control }: Action, context: Context) {
+/** A link or an opener is pressed unasked. The gate asks if it does more than that. */
+async function open(action: Action, context: Context) {
+  const { control } = action;
   const before = lookAtPage(control, context);
-  const { reaction, held } = await behindGate(
-    async ({ held }) => ({ held, reaction: await pressAndWait(control, context.signal, { isGated: true }) }),
-    { access: context.access },
-  );
-  const outcome = outcomeOf(control, before, reaction, context);
-  if (held.size === 0) return outcome;
-  doesMore.add(control);
-  const note = "It tried to send something or to leave the page, which was stopped. Press it again to ask the visitor.";
-  return { ...outcome, status: "held", note };
+  const deed = unasked(context.access, {
+    confirm: context.confirm,
+    leaving: "ask",
+    press: {
+      question: () => ({ ...questionAbout(action, unsavedWarning()), values: enteredValues() }),
+      again: () => press(control),
+      mayOpen: (url) =>
+        needsNoQuestion(url, context) &&
+        (url.href === addressOf(control)?.href || readsAsVisitor(url, context.ownersList)),
+    },
+  });
+  const reaction = await pressAndWait(control, context, deed);
+  if (reaction.leavesFor)
+    return { status: "loading", url: reaction.leavesFor, note: "List the tools again once it has loaded." };
+  return outcomeOf(control, before, reaction, context, deed.isAllowed ? undefined : await sightOf(context));
 }
 
 async function pressAllowed({ control, label }: Action, context: Context) {
@@ -163,7 +112,9 @@ async function pressAllowed({ control, label }: Action, context: Context) {
   const thisPress = new AbortController();
   lastPress = thisPress;
   noteOnLeaving(label, before.lines, thisPress.signal);
-  const reaction = await pressAndWait(control, context.signal);
+  // An Allow also covers reading what the press brings up.
+  visit.isLed = false;
+  const reaction = await pressAndWait(control, context, { showedEntries: true });
   if (reaction.leavesFor) {
     const next = context.offered("list_page_actions")?.name;
     const note = `It was pressed, and a page is loading. Do not press again. ${next ? `Call ${next}` : "Read the page"} for the outcome.`;
@@ -173,8 +124,6 @@ async function pressAllowed({ control, label }: Action, context: Context) {
   const outcome = outcomeOf(control, before, reaction, context);
   const opener = !reaction.hasWritten && openerOfOpenMenu(control);
   if (!opener) return outcome;
-  // Behind the gate, what the visitor has just allowed would be lost.
-  doesMore.add(opener);
   return {
     ...outcome,
     note: `Nothing was sent, and the menu is still open. It may save when "${labelOfControl(opener)}" closes it.`,
@@ -190,7 +139,9 @@ export function runAction({ id }: { id: string }, context: Context) {
   return inTurn(async () => {
     context.signal.throwIfAborted();
     const action = current(actionWithId(id), context);
-    if (isOpener(action.control) && !doesMore.has(action.control)) return open(action, context);
+    const url = addressOf(action.control);
+    const onlyOpens = isOpener(action.control) || isPlainLink(action.control, context.access);
+    if (onlyOpens && (!url || needsNoQuestion(url, context))) return open(action, context);
     const refusal = refusedByBrowser(action, context);
     if (refusal) return refusal;
     await askVisitor(action, context);

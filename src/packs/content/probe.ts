@@ -1,5 +1,4 @@
 import type { Probe } from "../../core/page-pack.ts";
-import { CONSENT_KEY } from "../../dom/consent.ts";
 import type { ContentSettings } from "./settings.ts";
 
 /** Bytes of its own prose that make a page an article. */
@@ -36,5 +35,4 @@ const isHome = ({ base = "/" }: ContentSettings) =>
 export const probe: Probe<ContentSettings> = {
   offers: (id, { settings }) =>
     id !== "get_current_article" || settings.articlesListed || (!isHome(settings) && isArticle()),
-  discovers: () => CONSENT_KEY in sessionStorage,
 };

@@ -3,6 +3,7 @@ import { ToolError } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { READ_HEADER } from "../../core/manifest.ts";
 import type { CallContext } from "../../core/tool.ts";
+import { asOwn } from "../../dom/gate/cause.ts";
 import { fillAddress, parametersOf, placeholdersIn } from "./address.ts";
 import { headersOf } from "./headers.ts";
 import { resultOf, type Wanted } from "./http-result.ts";
@@ -31,7 +32,7 @@ export async function callHttp(given: JsonObject, context: CallContext) {
     throw new ToolError("invalid_input", `The address would be over ${MAX_URL_LENGTH} characters. Shorten the input.`);
   }
   const isGet = call.method === "GET";
-  const isClosed = (address: URL) => context.access.isExcluded(address) || (isGet && context.access.isAction(address));
+  const isClosed = (address: URL) => context.access.isExcluded(address) || (isGet && context.access.mayWrite(address));
   // The owner may name a closed address, but an argument may not turn an open one into one.
   const names = [...Object.keys(input), ...placeholdersIn(call.path)];
   const plain = requestOf(call, Object.fromEntries(names.map((name) => [name, "0"])), context.origin);
@@ -46,7 +47,7 @@ export async function callHttp(given: JsonObject, context: CallContext) {
   if (isGet && isGuarded) headers.set(READ_HEADER, "1");
   try {
     // In this mode the browser refuses a redirect to another origin before it sends anything there.
-    const response = await fetch(url, { method: call.method, mode: "same-origin", headers, body, signal });
+    const response = await asOwn(() => fetch(url, { method: call.method, mode: "same-origin", headers, body, signal }));
     return await resultOf(response, call, own, context.maxChars);
   } catch (error) {
     if (!deadline.aborted && !(error instanceof TypeError)) throw error;

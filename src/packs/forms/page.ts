@@ -1,14 +1,16 @@
+import { createAccess } from "../../core/access.ts";
 import { createPace } from "../../core/pace.ts";
 import type { DiscoveredTool, DiscoveryContext } from "../../core/page-pack.ts";
 import { builtIn, documentOf, isTag } from "../../dom/forms/elements.ts";
 import { findForms, toolNames } from "../../dom/forms/find.ts";
 import { type LiveForm, readLiveForm } from "../../dom/forms/read.ts";
 import { rulesHere } from "../../dom/forms/rules.ts";
+import { seesAll } from "../../dom/look/sight.ts";
 import { MAX_FORMS } from "../../text/forms/distinct.ts";
 import { inNamingOrder, isWanted, type Ruled, refusalOf, takeName } from "./identity.ts";
 import { type Identity, isStamped, type Offer, stamp } from "./live/offer.ts";
 import type { FormsOptions } from "./options.ts";
-import { toolOf } from "./tool.ts";
+import { isPublic, toolOf, veiledToolOf } from "./tool.ts";
 
 type Context = DiscoveryContext<FormsOptions>;
 type Candidate = Ruled<LiveForm>;
@@ -16,7 +18,7 @@ type Candidate = Ruled<LiveForm>;
 const MAX_REST_MS = 1000;
 const restAfter = createPace(MAX_REST_MS);
 
-let last = { path: "", restsUntil: 0, offers: [] as Offer[], tools: [] as DiscoveredTool<FormsOptions>[] };
+let last = { path: "", restsUntil: 0, offers: [] as Offer[] };
 
 function isOffered(form: Candidate, { isExcluded }: Context): boolean {
   const { element, action, fields } = form;
@@ -61,7 +63,7 @@ function offersOn(context: Context, known: Offer[]): Offer[] {
   return forms.map((form, i) => ({ ...(earlier[i] ?? identify(form, taken)), form, rule: form.rule }));
 }
 
-export function discover(context: Context): DiscoveredTool<FormsOptions>[] {
+function currentOffers(context: Context): Offer[] {
   const started = performance.now();
   const isSamePage = last.path === location.pathname;
   if (
@@ -70,12 +72,23 @@ export function discover(context: Context): DiscoveredTool<FormsOptions>[] {
     last.offers.every(({ form }) => builtIn(form.element, "isConnected"))
   ) {
     context.refresh();
-    return last.tools;
+    return last.offers;
   }
   const offers = offersOn(context, isSamePage ? last.offers : []);
   for (const { form, name } of offers) toolNames.set(form.element, name);
-  const tools = offers.filter((offer) => !stamp(offer)).map(toolOf);
   const ended = performance.now();
-  last = { path: location.pathname, restsUntil: ended + restAfter(started, ended), offers, tools };
-  return tools;
+  last = { path: location.pathname, restsUntil: ended + restAfter(started, ended), offers };
+  return offers;
+}
+
+export async function discover(context: Context): Promise<DiscoveredTool<FormsOptions>[]> {
+  const offers = currentOffers(context);
+  const access = createAccess(context.access);
+  const sight =
+    offers.length > 0 && !seesAll(context.ownersList)
+      ? await (await import("../../dom/look/compare.ts")).publicPart({ access })
+      : undefined;
+  return offers.flatMap((offer) =>
+    sight && !isPublic(offer, sight) ? veiledToolOf(offer, sight) : stamp(offer) ? [] : toolOf(offer),
+  );
 }

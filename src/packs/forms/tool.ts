@@ -1,5 +1,7 @@
 import type { JsonSchema } from "../../core/json.ts";
 import type { DiscoveredTool } from "../../core/page-pack.ts";
+import { type PublicPart, sightOf } from "../../dom/look/sight.ts";
+import { meaningfulWords } from "../../text/forms/naming.ts";
 import type { Offer } from "./live/offer.ts";
 import { schemaOf } from "./live/schema.ts";
 import type { FormsOptions } from "./options.ts";
@@ -26,9 +28,39 @@ export function toolOf(offer: Offer): DiscoveredTool<FormsOptions> {
     runs: "page",
     // One bad value should not keep the others from being filled.
     checksOwnInput: true,
-    run: async (input, context) =>
-      isSearch
+    async run(input, context) {
+      await sightOf(context, (sight) => isPublic(offer, sight));
+      return isSearch
         ? (await import("./run/search.ts")).search(offer, input, context)
-        : (await import("./run/prepare.ts")).prepare(offer, input, context),
+        : (await import("./run/prepare.ts")).prepare(offer, input, context);
+    },
+  };
+}
+
+/** Whether a stranger gets every word that the form's tool would show. */
+export const isPublic = ({ form }: Offer, { holds }: PublicPart): boolean =>
+  holds(
+    [
+      form.label,
+      form.button,
+      form.row,
+      ...form.fields.flatMap(({ label, choices = [] }) => [label, ...choices.map((choice) => choice.label)]),
+    ].join(" "),
+  );
+
+/** For a form that only the visitor gets, on a page that the agent opened. Its labels and choices wait for their leave. */
+export function veiledToolOf(offer: Offer, { holds }: PublicPart): DiscoveredTool<FormsOptions> {
+  const { name, form, rule } = offer;
+  const isNamedByText =
+    !rule?.name &&
+    [form.label, form.row].some(
+      (text) => text && !holds(text) && meaningfulWords(text) && name.includes(meaningfulWords(text)),
+    );
+  return {
+    ...toolOf(offer),
+    name: isNamedByText ? name.replace(/_.*/, "_form") : name,
+    description:
+      "A form that only the visitor sees. A call asks them for leave to look; then list the tools again for its fields.",
+    inputSchema: { type: "object" },
   };
 }

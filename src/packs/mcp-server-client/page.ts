@@ -1,5 +1,6 @@
 import { isToolError, messageOf } from "../../core/errors.ts";
 import type { DiscoveredTool, DiscoveryContext } from "../../core/page-pack.ts";
+import { asOwn } from "../../dom/gate/cause.ts";
 import { onOtherTab } from "../../dom/other-tabs.ts";
 import { cookieNamed, valueIn } from "../../dom/page-values.ts";
 import { Client, DEFAULT_TIMEOUT_SECONDS } from "../../site/mcp/client.ts";
@@ -46,7 +47,9 @@ function watchServer({ tag, settings, refresh }: DiscoveryContext<ClientSettings
   };
   const client = new Client({
     fetch: (request, how) =>
-      fetch(url, { ...request, ...how, ...AS_VISITOR, headers: { ...csrfHeader(settings), ...request.headers } }),
+      asOwn(() =>
+        fetch(url, { ...request, ...how, ...AS_VISITOR, headers: { ...csrfHeader(settings), ...request.headers } }),
+      ),
     handshakeFirst: settings.handshake,
     timeoutSeconds: settings.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS,
     onStale,

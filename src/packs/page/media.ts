@@ -1,8 +1,9 @@
 import { ToolError } from "../../core/errors.ts";
 import { isObject } from "../../core/json.ts";
+import type { PageContext } from "../../core/page-pack.ts";
 import { decodePath } from "../../core/paths.ts";
 import { shorten } from "../../core/shorten.ts";
-import type { CallContext } from "../../core/tool.ts";
+import { sightOf } from "../../dom/look/sight.ts";
 import { until } from "../../dom/until.ts";
 import { MEDIA } from "./signs.ts";
 
@@ -106,7 +107,10 @@ async function start(media: HTMLMediaElement, signal: AbortSignal): Promise<void
   throw new ToolError("timeout", `It did not start within ${START_SECONDS} seconds. Try again later.`);
 }
 
-export async function playMedia({ name = "" }: { name?: string }, { data, signal }: CallContext) {
+export async function playMedia({ name = "" }: { name?: string }, context: PageContext) {
+  const { data, signal } = context;
+  const onPage = () => findPlayables(undefined).map((playable) => playable.name.replace(/ \(\d+\)$/, ""));
+  if (onPage().length > 0) await sightOf(context, ({ holds }) => onPage().every(holds));
   const chosen = choose(findPlayables(data), name);
   const media = chosen.element();
   if (lastPlayed !== media) lastPlayed?.pause();

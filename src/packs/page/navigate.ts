@@ -1,73 +1,37 @@
-import { refuseAction, resolveOnSite } from "../../core/access.ts";
-import { ToolError } from "../../core/errors.ts";
-import { READ_HEADER } from "../../core/manifest.ts";
+import { resolveOnSite } from "../../core/access.ts";
 import type { PageContext } from "../../core/page-pack.ts";
 import { shortTitle } from "../../core/shorten.ts";
-import type { CallContext } from "../../core/tool.ts";
 import { whenDrawn } from "../../dom/drawn.ts";
-import { loadSoon } from "../../dom/leave.ts";
+import { nextTask } from "../../dom/forms/timing.ts";
+import { unasked } from "../../dom/gate/gate.ts";
+import { askBeforeLeaving, askToOpen, doubtAbout, loadSoon, unsavedWarning } from "../../dom/load.ts";
+import { getLeave, readsAsVisitor } from "../../dom/look/leave.ts";
+import { seesAll } from "../../dom/look/sight.ts";
 import { isPageStale } from "../../dom/stale.ts";
 import { until } from "../../dom/until.ts";
+import { visit } from "../../dom/visit.ts";
+import { routeOf } from "../../site/addresses.ts";
+import { checkDestination, isShown } from "./destination.ts";
 import { findLink, offerClick, offerNewLink } from "./routers.ts";
 
 const ROUTER_WAIT_MS = 5000;
 /** Some routers change the title last. */
 const RENDER_WAIT_MS = 500;
 
-const VIOLATION_WAIT_MS = 100;
-
 const withoutHash = (href: string) => href.split("#")[0];
-const opened = () => ({ status: "opened", url: location.href, title: shortTitle(document.title) });
 const loading = (url: URL) => ({ status: "loading", url: url.href, note: "List the tools again once it has loaded." });
 
-function allowedUrl(path: string, context: CallContext): URL {
-  const url = resolveOnSite(path, context);
-  refuseAction(url, context.access);
-  return url;
+/** The title is the page's text too, so the agent gets it only where it may see that. */
+async function opened(context: PageContext) {
+  const part = seesAll(context.ownersList)
+    ? undefined
+    : await (await import("../../dom/look/compare.ts")).publicPart(context);
+  const isSeen = part?.holds(document.title) ?? true;
+  return { status: "opened", url: location.href, ...(isSeen && { title: shortTitle(document.title) }) };
 }
 
-/** Once the tab has left there is no one to report to, so what would go wrong is found out first. */
-async function checkDestination(url: URL, context: CallContext): Promise<void> {
-  const headers = { accept: "text/html, */*;q=0.8", [READ_HEADER]: "1" };
-  const request = (redirect: RequestRedirect) =>
-    fetch(url, { mode: "same-origin", cache: "no-store", headers, redirect, signal: context.signal }).catch(() => {});
-  let isForbidden = false;
-  const asking = new AbortController();
-  addEventListener("securitypolicyviolation", () => (isForbidden = true), { signal: asking.signal });
-  const response = (await request("follow")) ?? (await request("manual"));
-  // The page's CSP may forbid fetch and still allow the visit.
-  const mayVisit = !response && (await until(() => isForbidden, VIOLATION_WAIT_MS));
-  asking.abort();
-  if (mayVisit) return;
-  if (!response)
-    throw new ToolError("unavailable", "The site cannot be reached, so the tab stays where it is. Try later.");
-  response.body?.cancel().catch(() => {});
-  if (response.type === "opaqueredirect") {
-    throw new ToolError("not_allowed", "This address redirects off the site. Give it to the visitor instead.");
-  }
-  allowedUrl(response.url, context);
-  if (response.status === 404 || response.status === 410) {
-    throw new ToolError("not_found", "No page has this path, so the tab stays where it is. Try {tool:search_site}.");
-  }
-  if (/^\s*attachment/i.test(response.headers.get("content-disposition") ?? "")) {
-    throw new ToolError("not_allowed", "This address is a download, not a page. Give it to the visitor instead.");
-  }
-  if (response.status >= 500 || response.status === 429) {
-    throw new ToolError(
-      "unavailable",
-      `The site answers HTTP ${response.status} there, so the tab stays where it is. Try later.`,
-    );
-  }
-  if (!/html/i.test(response.headers.get("content-type") ?? "html")) {
-    throw new ToolError(
-      "not_allowed",
-      "This address is a file, not a page, and has no tools. Text can be read with {tool:read_markdown_page}.",
-    );
-  }
-}
-
-function loadAfterAnswering(url: URL) {
-  loadSoon(url);
+function loadAfterAnswering(url: URL, isAllowed = false) {
+  loadSoon(url, { isAllowed });
   return loading(url);
 }
 
@@ -89,7 +53,7 @@ async function arrival(url: URL, from: { href: string; title: string }, context:
   }
   const drawn = await whenDrawn(context.lastMove());
   await until(() => document.title !== from.title, RENDER_WAIT_MS);
-  return drawn === "drawn" ? opened() : { ...opened(), note: "The page may still be loading." };
+  return { ...(await opened(context)), ...(drawn !== "drawn" && { note: "The page may still be loading." }) };
 }
 
 /** Undefined when no router takes the address. */
@@ -97,32 +61,58 @@ async function throughRouter(url: URL, offer: () => boolean, context: PageContex
   const from = { href: location.href, title: document.title };
   const settled = new AbortController();
   const fullLoad = heldFullLoad(settled.signal).then(async (destination) => {
-    await checkDestination(destination, context);
-    return loadAfterAnswering(destination);
+    const isAsked = destination.href !== url.href && (await askWhereDoubtful(destination, context));
+    return loadAfterAnswering(destination, isAsked);
   });
+  // It is awaited only once the gate has had its say.
+  fullLoad.catch(() => {});
+  const wasLed = visit.isLed;
+  [visit.isLed, visit.ledAt] = [true, performance.now()];
   try {
-    return offer() ? await Promise.race([fullLoad, arrival(url, from, context)]) : undefined;
+    // A link's own click handler may send something.
+    const deed = unasked(context.access, { confirm: context.confirm, leaving: "pass" });
+    return await deed.run(async () => {
+      const isTaken = offer();
+      visit.isLed = isTaken || wasLed;
+      await nextTask();
+      await deed.settle();
+      return isTaken ? Promise.race([fullLoad, arrival(url, from, context)]) : undefined;
+    });
   } finally {
     settled.abort();
   }
 }
 
-export async function navigate({ path }: { path: string }, context: PageContext) {
-  const url = allowedUrl(path.startsWith("#") ? withoutHash(location.href) + path : path, context);
-  if (withoutHash(url.href) === withoutHash(location.href) && (url.hash || !location.hash)) {
-    if (!url.hash && isPageStale()) {
-      await checkDestination(url, context);
-      return loadAfterAnswering(url);
-    }
-    if (url.hash) location.assign(url);
-    return opened();
+/** Puts what needs asking to the visitor, before any request is made as them. True if they allowed this very address. */
+async function askWhereDoubtful(url: URL, context: PageContext): Promise<boolean> {
+  const isListed = () => readsAsVisitor(url, context.ownersList) || isShown(url);
+  const found = doubtAbout(url, context) ?? (await checkDestination(url, context, isListed()));
+  if (found === "ownPage" && !context.ownersList) await getLeave(url, context);
+  else if (found) {
+    await askToOpen(url, found, context, unsavedWarning());
+    return true;
   }
-  const link = findLink(url);
-  const byLink = link && (await throughRouter(url, () => offerClick(link), context));
-  if (byLink) return byLink;
+  await askBeforeLeaving(context);
+  return false;
+}
 
-  await checkDestination(url, context);
+export async function navigate({ path }: { path: string }, context: PageContext) {
+  const url = resolveOnSite(path.startsWith("#") ? withoutHash(location.href) + path : path, context);
+  const isHere = withoutHash(url.href) === withoutHash(location.href) && (url.hash || !location.hash);
+  if (isHere && (url.hash ? routeOf(url) === routeOf(location) : !isPageStale())) {
+    if (url.hash) location.assign(url);
+    return opened(context);
+  }
+  const isAllowed = await askWhereDoubtful(url, context);
   context.signal.throwIfAborted();
-  const byNewLink = !link && (await throughRouter(url, () => offerNewLink(url), context));
-  return byNewLink || loadAfterAnswering(url);
+  // A router might fetch it, give up and load it, which would send it twice.
+  if (isAllowed || (isHere && !url.hash)) return loadAfterAnswering(url, isAllowed && !context.ownersList);
+
+  const link = findLink(url);
+  function offer(): boolean {
+    if (!isHere) return link ? offerClick(link) : offerNewLink(url);
+    location.assign(url);
+    return true;
+  }
+  return (await throughRouter(url, offer, context)) ?? loadAfterAnswering(url);
 }

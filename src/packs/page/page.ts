@@ -1,3 +1,4 @@
+import { createAccess } from "../../core/access.ts";
 import type { PageModule } from "../../core/page-pack.ts";
 import { playMedia } from "./media.ts";
 import { navigate } from "./navigate.ts";
@@ -13,7 +14,7 @@ export const handlers: Module["handlers"] = {
 };
 
 /** Finds no tools: this is the hook that runs as pages load and change. */
-export const discover: Module["discover"] = ({ settings }) => {
-  restoreTheme(settings.theme);
+export const discover: Module["discover"] = ({ settings, access }) => {
+  restoreTheme(createAccess(access), settings.theme);
   return [];
 };

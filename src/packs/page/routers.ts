@@ -1,4 +1,5 @@
 // The ways to hand an address to a site's own router.
+import { click } from "../../dom/press.ts";
 
 /** Attributes with which a link does something else than open its address. */
 const DOES_MORE =
@@ -25,7 +26,7 @@ export function offerClick(link: HTMLAnchorElement): boolean {
     event.preventDefault();
   };
   addEventListener("click", afterRouters);
-  link.click();
+  click(link);
   removeEventListener("click", afterRouters);
   return taken;
 }

@@ -1,4 +1,5 @@
 // Makes a theme last: in the site's own storage entry where there is one, else in ours.
+import { dispatch } from "../../dom/press.ts";
 import type { ThemeOptions } from "./options.ts";
 import { KEPT_THEME_KEY } from "./signs.ts";
 
@@ -37,7 +38,7 @@ export function storeForSite(theme: string, options?: ThemeOptions): boolean {
     const newValue = options?.storedValues?.[theme] ?? options?.values?.[theme] ?? theme;
     storageArea.setItem(key, newValue);
     // Theme libraries follow other tabs through this event, which a tab's own write does not fire.
-    dispatchEvent(new StorageEvent("storage", { key, oldValue, newValue, storageArea, url: location.href }));
+    dispatch(window, new StorageEvent("storage", { key, oldValue, newValue, storageArea, url: location.href }));
     return true;
   });
 }

@@ -1,4 +1,5 @@
 // Finds the site's own theme switch. It is pressed unasked, so a control that only mentions a theme is not enough.
+import { click, dispatch } from "../../dom/press.ts";
 import type { ThemeOptions } from "./options.ts";
 import { findThemeToggles, isNamedAsToggle, PALETTE } from "./signs.ts";
 
@@ -69,7 +70,7 @@ export function chooseTheme(theme: string): boolean {
   const selectors = Object.values(KNOWN_CHOICES).flatMap((choices) => choices[theme] ?? []);
   const choice = selectors.length > 0 ? document.querySelector<HTMLElement>(`${selectors}`) : null;
   if (choice) {
-    choice.click();
+    click(choice);
     return true;
   }
   const menu = [...document.querySelectorAll<HTMLSelectElement>(`select:not(form *,[form],:disabled)`)].find(
@@ -78,6 +79,6 @@ export function chooseTheme(theme: string): boolean {
   const option = [...(menu?.options ?? [])].find(({ value }) => value === theme);
   if (!menu || !option) return false;
   option.selected = true;
-  for (const type of ["input", "change"]) menu.dispatchEvent(new Event(type, { bubbles: true }));
+  for (const type of ["input", "change"]) dispatch(menu, new Event(type, { bubbles: true }));
   return true;
 }

@@ -1,7 +1,10 @@
+import type { Access } from "../../core/access.ts";
 import { ToolError } from "../../core/errors.ts";
-import type { CallContext } from "../../core/tool.ts";
-import { behindGate, type Gate } from "../../dom/gate.ts";
+import type { PageContext } from "../../core/page-pack.ts";
+import type { Deed } from "../../dom/gate/deed.ts";
+import { unasked } from "../../dom/gate/gate.ts";
 import { themeByLooks } from "../../dom/looks.ts";
+import { click } from "../../dom/press.ts";
 import { until } from "../../dom/until.ts";
 import type { PageSettings, ThemeOptions } from "./options.ts";
 import { findMarks } from "./theme-marks.ts";
@@ -12,7 +15,7 @@ import { chooseTheme, findToggle } from "./theme-switch.ts";
 /** Time for the site's script, and for a colour transition after it. */
 const SWITCH_WAIT_MS = 700;
 const FOLLOW_WAIT_MS = 150;
-/** A framework tells its server after it has drawn, so the gate stays closed this much longer. */
+/** A framework tells its server after it has drawn. */
 const AFTERMATH_MS = 250;
 
 const currentTheme = (options?: ThemeOptions) => findMarks(options)?.read() ?? themeByLooks();
@@ -23,26 +26,27 @@ let lastSwitch: Promise<unknown> = Promise.resolve();
 let isSwitching = false;
 
 /** Whether the site's own switch brought the theme. It also updates the site's logo, code blocks and script state. */
-async function useSwitch(theme: string, isOn: () => boolean, gate: Gate, options?: ThemeOptions): Promise<boolean> {
+async function useSwitch(theme: string, isOn: () => boolean, deed: Deed, options?: ThemeOptions): Promise<boolean> {
   if (!options && chooseTheme(theme)) return until(isOn, SWITCH_WAIT_MS);
   // One more than it takes to go round, for a switch that also has a "system" position.
   for (let left = themesOf(options).length; left > 0; left--) {
     const toggle = findToggle(options);
     if (!toggle) break;
-    toggle.click();
+    click(toggle);
     if (await until(isOn, SWITCH_WAIT_MS)) return true;
-    if (gate.held.size === 0) continue;
-    // It is for something else, so it is left as it was found.
-    if (toggle.matches("[type=checkbox]")) toggle.click();
+    if (!deed.isWaiting && !deed.hasTriedLeaving) continue;
+    // It is for something else, so nothing is sent, and it is left as it was found.
+    deed.refuse();
+    if (toggle.matches("[type=checkbox]")) click(toggle);
     break;
   }
   return false;
 }
 
-async function apply(theme: string, gate: Gate, options?: ThemeOptions): Promise<"shown" | "saved" | undefined> {
+async function apply(theme: string, deed: Deed, options?: ThemeOptions): Promise<"shown" | "saved" | undefined> {
   const isOn = () => currentTheme(options) === theme;
   const before = savedState();
-  if (!isOn() && (await useSwitch(theme, isOn, gate, options))) return savedState() === before ? "shown" : "saved";
+  if (!isOn() && (await useSwitch(theme, isOn, deed, options))) return savedState() === before ? "shown" : "saved";
   const wasOn = isOn();
   const isStored = storeForSite(theme, options);
   // A library that follows its storage entry sets the marks itself, and more besides.
@@ -66,13 +70,17 @@ function inTurn<T>(work: () => Promise<T>): Promise<T> {
   return result;
 }
 
-export function setTheme({ theme }: { theme: string }, { settings, access }: CallContext<PageSettings>) {
+export function setTheme({ theme }: { theme: string }, { settings, access, confirm }: PageContext<PageSettings>) {
   return inTurn(async () => {
     forgetTheme();
-    const outcome = await behindGate(
-      (gate) => apply(theme, gate, settings.theme).finally(() => until(() => false, AFTERMATH_MS)),
-      { access },
-    );
+    const deed = unasked(access, { confirm });
+    const outcome = await deed.run(async () => {
+      const applied = await apply(theme, deed, settings.theme);
+      await until(() => false, AFTERMATH_MS);
+      // After a Deny the theme still shows.
+      await deed.settle().catch(() => {});
+      return applied;
+    });
     if (!outcome) throw new ToolError("unavailable", "The page's theme did not change. Ask the visitor to switch it.");
     restoredAt = location.href;
     if (outcome === "shown" && !keepTheme(theme)) {
@@ -84,13 +92,15 @@ export function setTheme({ theme }: { theme: string }, { settings, access }: Cal
 }
 
 /** Puts a kept theme back on each new page, until the visitor picks another. */
-export function restoreTheme(options?: ThemeOptions): void {
+export function restoreTheme(access: Access, options?: ThemeOptions): void {
   const theme = keptTheme();
   if (!theme || isSwitching) return;
   const isNewPage = restoredAt !== location.href;
   restoredAt = location.href;
   if (currentTheme(options) === theme) return;
-  // With no wait afterwards: a page that is starting has requests of its own to send.
-  if (isNewPage && themesOf(options).includes(theme)) inTurn(() => behindGate((gate) => apply(theme, gate, options)));
-  else forgetTheme();
+  if (!isNewPage || !themesOf(options).includes(theme)) return void forgetTheme();
+  // No call is under way, so nobody is asked.
+  const deed = unasked(access, {});
+  deed.refuse();
+  inTurn(() => deed.run(() => apply(theme, deed, options)));
 }

@@ -1,11 +1,13 @@
 // A product as the shop has it now.
+
 import { refuseAction } from "../../core/access.ts";
 import { isToolError } from "../../core/errors.ts";
 import { fetchPage } from "../../dom/fetch-page.ts";
+import { parseAnswer } from "../../dom/look/stranger.ts";
 import { readLiveDom } from "../../text/live-dom/read.ts";
 import { type Product, pricingOf } from "../../text/shop/product.ts";
 import { readProduct } from "../../text/shop/read-product.ts";
-import { isAt, parseAnswer } from "./cart/pages.ts";
+import { isAt } from "./cart/pages.ts";
 import { noSuchProduct, pathOf } from "./describe.ts";
 import type { ShopContext } from "./settings.ts";
 import { storeProduct } from "./woocommerce/client.ts";

@@ -1,5 +1,5 @@
 // What a form is for. The patterns see lower-case words without accents, as `wordsOf` gives them.
-import { looksLikeAction } from "../../core/action-urls.ts";
+import { looksLikeWrite } from "../../core/action-urls.ts";
 import type { Field } from "./fields.ts";
 import { wordsOf } from "./markup.ts";
 import type { Purpose } from "./naming.ts";
@@ -80,7 +80,7 @@ export function queryBoxOf<F extends Field<unknown>>(fields: F[]): F | undefined
 /** GET alone proves nothing: it is also the method of every form that a script sends by POST. */
 export function purposeOf({ identity, classes, route, button, fields, types, isAddressed, query }: Evidence): Purpose {
   const writes = buttonWrites(button) || types.some((type) => PERSONAL_TYPES.test(type));
-  if (!query || writes || looksLikeAction(query)) return "other";
+  if (!query || writes || looksLikeWrite(query)) return "other";
   // Utility classes such as `filter` and `backdrop-filter` are about looks.
   const named = classes.split(/\s+/).filter((name) => /search|^filters?[-_]?form|ordering/i.test(name));
   const says = wordsOf(`${identity} ${named} ${button} ${route}`);

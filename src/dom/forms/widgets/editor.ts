@@ -1,5 +1,6 @@
 // Rich-text and code editors.
-import { focus } from "../../press.ts";
+import { act } from "../../gate/cause.ts";
+import { dispatch, focus } from "../../press.ts";
 import { until } from "../../until.ts";
 import { selectAll } from "../elements.ts";
 import { nextTask } from "../timing.ts";
@@ -31,6 +32,7 @@ export const shownInEditor = (control: Element): string =>
 
 export async function writeInEditor(control: Element, text: string): Promise<boolean> {
   const [model, editable] = [modelOf(control), editableOf(control)];
+  act();
   model?.setValue(text);
   if (model || !editable) return !!model;
   const before = shownInEditor(control);
@@ -47,9 +49,11 @@ export async function writeInEditor(control: Element, text: string): Promise<boo
   clipboardData.setData("text/plain", typed);
   // An editor with a model of its own takes a paste, and any other the browser's own command.
   const paste = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true });
-  if (!typed || editable.dispatchEvent(paste)) page.execCommand(typed ? "insertText" : "delete", false, typed);
+  act();
+  if (!typed || dispatch(editable, paste)) page.execCommand(typed ? "insertText" : "delete", false, typed);
   await nextTask();
   await until(() => shownInEditor(control) !== before, TAKE_MS);
+  act();
   editable.blur();
   return true;
 }

@@ -1,7 +1,8 @@
 // Works a scripted menu as a visitor does: opens it, finds the option, and presses that.
+
 import type { Field } from "../../../text/forms/fields.ts";
 import { OPTION_SELECTOR } from "../../../text/forms/libraries.ts";
-import { focus, press, pressKey, typeInto } from "../../press.ts";
+import { dispatch, focus, press, pressKey, typeInto } from "../../press.ts";
 import { until } from "../../until.ts";
 import { fold, notAChoice, quote } from "../choices.ts";
 import { documentOf, isTag, parentOf, rootOf, selectAll } from "../elements.ts";
@@ -133,7 +134,7 @@ class Menu {
       const [top, drawn] = [list.scrollTop, this.options().map(labelOf).join()];
       list.scrollTop = step * list.clientHeight;
       if (step > 0 && list.scrollTop === top) break;
-      list.dispatchEvent(new Event("scroll"));
+      dispatch(list, new Event("scroll"));
       await until(() => this.options().map(labelOf).join() !== drawn, SCROLLING.drawMs);
     }
     return find();

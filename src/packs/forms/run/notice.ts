@@ -4,36 +4,42 @@ import { inPageLanguage } from "../../../dom/ui.ts";
 const TEXTS = {
   en: [
     "An AI assistant filled in the marked fields.",
-    "Nothing has been sent. Check them, then submit the form yourself.",
+    "Nothing has been sent.",
+    "Check them, then submit the form yourself.",
     "Close",
   ],
   it: [
     "Un assistente IA ha compilato i campi evidenziati.",
-    "Non è stato inviato nulla. Controllali, poi invia tu il modulo.",
+    "Non è stato inviato nulla.",
+    "Controllali, poi invia tu il modulo.",
     "Chiudi",
   ],
   de: [
     "Ein KI-Assistent hat die markierten Felder ausgefüllt.",
-    "Es wurde nichts gesendet. Bitte prüfen und selbst absenden.",
+    "Es wurde nichts gesendet.",
+    "Bitte prüfen und selbst absenden.",
     "Schließen",
   ],
   es: [
     "Un asistente de IA ha rellenado los campos marcados.",
-    "No se ha enviado nada. Revísalos y envía tú el formulario.",
+    "No se ha enviado nada.",
+    "Revísalos y envía tú el formulario.",
     "Cerrar",
   ],
   fr: [
     "Un assistant IA a rempli les champs encadrés.",
-    "Rien n’a été envoyé. Vérifiez-les, puis envoyez le formulaire.",
+    "Rien n’a été envoyé.",
+    "Vérifiez-les, puis envoyez le formulaire.",
     "Fermer",
   ],
   ja: [
     "AIアシスタントが枠付きの項目を入力しました。",
-    "まだ送信されていません。内容を確認のうえ、ご自身で送信してください。",
+    "まだ送信されていません。",
+    "内容を確認のうえ、ご自身で送信してください。",
     "閉じる",
   ],
-  zh: ["AI 助手已填写标出的字段。", "尚未提交任何内容。请核对后自行提交。", "关闭"],
-  "zh-Hant": ["AI 助理已填寫標示的欄位。", "尚未送出任何內容。請確認後自行送出。", "關閉"],
+  zh: ["AI 助手已填写标出的字段。", "尚未提交任何内容。", "请核对后自行提交。", "关闭"],
+  "zh-Hant": ["AI 助理已填寫標示的欄位。", "尚未送出任何內容。", "請確認後自行送出。", "關閉"],
 };
 
 const REPLACED = {
@@ -47,19 +53,27 @@ const REPLACED = {
   "zh-Hant": ["已取代原有文字。", "復原"],
 };
 
-/** Shows the request to review. `undo` is given where text was replaced. */
-export function showReviewNotice(isBelow: boolean, signal: AbortSignal, undo?: () => void): void {
+interface Review {
+  hasReplaced: boolean;
+  /** The visitor has let the page send some of it. */
+  hasSent: boolean;
+  needed(): Element[];
+  undo(): void;
+}
+
+/** Shows the request to review, and returns how much of the window's top it needs. */
+export function showReviewNotice({ hasReplaced, hasSent, needed, undo }: Review, signal: AbortSignal): number {
   const texts = inPageLanguage(TEXTS);
-  const [headline = "", advice = "", closeLabel = ""] = texts;
+  const [headline = "", unsent = "", advice = "", closeLabel = ""] = texts;
   const [replaced = "", label = ""] = inPageLanguage(REPLACED);
-  showNotice(
+  return showNotice(
     {
-      headline: undo ? `${headline} ${replaced}` : headline,
-      advice,
+      headline: hasReplaced ? `${headline} ${replaced}` : headline,
+      advice: hasSent ? advice : `${unsent} ${advice}`,
       closeLabel,
       lang: texts === TEXTS.en ? "en" : undefined,
-      isBelow,
-      action: undo && { label, run: undo },
+      needed,
+      action: { label, run: undo },
     },
     signal,
   );

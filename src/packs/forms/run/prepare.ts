@@ -2,17 +2,19 @@ import type { ActionRules } from "../../../core/action-rules.ts";
 import type { JsonObject } from "../../../core/json.ts";
 import type { PageContext } from "../../../core/page-pack.ts";
 import { jsonLength } from "../../../core/paging.ts";
-import { currentForm, fill } from "../../../dom/forms/fill.ts";
+import { shorten } from "../../../core/shorten.ts";
+import { currentForm } from "../../../dom/forms/fill.ts";
 import type { LiveForm } from "../../../dom/forms/read.ts";
 import { inTurn } from "../../../dom/forms/timing.ts";
 import { readValue } from "../../../dom/forms/values.ts";
 import type { Offer } from "../live/offer.ts";
 import { fitReport, splitInput } from "./call.ts";
-import { guarded } from "./guard.ts";
+import { fillGuarded } from "./guard.ts";
 import { askForReview } from "./review.ts";
 
 /** Room in a result for all but the report. */
-const NOTE_CHARS = 380;
+const NOTE_CHARS = 500;
+const MAX_TARGET_CHARS = 60;
 const MAX_BUTTONS = 6;
 
 function appendToTexts({ fields }: LiveForm, values: Map<string, unknown>): void {
@@ -43,20 +45,19 @@ export function prepare(offer: Offer, input: JsonObject, context: PageContext) {
     const { values, extra: append } = splitInput(found, input, offer.isEditor ? "append" : undefined);
     if (`${append}` === "true") appendToTexts(found, values);
 
-    const { report, form, before, attempted, isOvertaken } = await guarded(found, true, (isOver) =>
-      fill(found.element, values, { signal, isOver, event: offer.rule?.event }),
-    );
+    const { report, form, deed, isOvertaken } = await fillGuarded(found, values, context, { event: offer.rule?.event });
     if (isOvertaken) {
       const note = "The visitor pressed the form's button meanwhile, so it may have been sent. Read the page.";
       return { ...fitReport(report, maxChars - NOTE_CHARS), submitted: false, note };
     }
-    const overwritten = new Map([...before].filter(([key]) => report.overwritten?.includes(key)));
-    if (report.filled.length > 0) askForReview(form, report.filled, overwritten);
+    if (report.filled.length > 0) askForReview(form, report, deed);
+    const sent = shorten([...deed.sent].join(", "), MAX_TARGET_CHARS);
     const { tool, buttons } = (await pressable(form, context)) ?? {};
     const notes = [
-      attempted && "The page tried to send the form by itself, and was stopped.",
+      deed.hasTriedLeaving && "The page tried to send the form by itself, and was stopped.",
       report.invalid.length > 0 && "Call again with the invalid fields, or leave them to the visitor.",
-      "Nothing was sent. Ask the visitor to review the form and submit it.",
+      sent ? `The page sent ${sent}, which the visitor allowed. The form is not submitted.` : "Nothing was sent.",
+      "Ask the visitor to review the form and submit it.",
       tool && `Or press a button with ${tool}, which asks them.`,
     ];
     return {

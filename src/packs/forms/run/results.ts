@@ -2,8 +2,9 @@ import { ToolError } from "../../../core/errors.ts";
 import type { PageDocument } from "../../../core/page-document.ts";
 import type { PageContext } from "../../../core/page-pack.ts";
 import { convert, documentOf } from "../../../dom/convert.ts";
-import { type Anonymity, anonymousNote, fetchPage, readsAsVisitor } from "../../../dom/fetch-page.ts";
+import { type Anonymity, anonymousNote, fetchPage } from "../../../dom/fetch-page.ts";
 import { sleep } from "../../../dom/forms/timing.ts";
+import { readsAsVisitor } from "../../../dom/look/leave.ts";
 import { readLiveDom } from "../../../text/live-dom/read.ts";
 import type { FormsOptions } from "../options.ts";
 
@@ -11,6 +12,8 @@ export type Context = PageContext<FormsOptions>;
 
 export interface Results extends Anonymity {
   page: PageDocument;
+  /** The open page drew them, as the visitor. */
+  isInPlace?: boolean;
 }
 
 const POLL_MS = 150;
@@ -53,7 +56,7 @@ export const saysBusy = (page: Document): boolean => !!page.querySelector("[aria
 /** Lets the page's scripts draw it in a frame that the visitor neither sees nor reaches. */
 async function drawInFrame(url: URL, before: string, context: Context, main?: string): Promise<Results | undefined> {
   const frame = document.createElement("iframe");
-  if (!readsAsVisitor(url, context)) {
+  if (!readsAsVisitor(url, context.settings.withCookies)) {
     if (!("credentialless" in frame)) return undefined;
     frame.credentialless = true;
   }
@@ -79,7 +82,7 @@ async function drawInFrame(url: URL, before: string, context: Context, main?: st
       return requests > earlier || saysBusy(page);
     };
     const drawn = await settled(() => readDrawn(page, context, main), { before, signal: context.signal, isBusy });
-    return { ...(!readsAsVisitor(url, context) && anonymousNote(context)), ...drawn };
+    return { ...(!readsAsVisitor(url, context.settings.withCookies) && anonymousNote(context)), ...drawn };
   } finally {
     frame.remove();
   }

@@ -1,20 +1,20 @@
 import { builtIn, documentOf, matches, rootOf } from "../../../dom/forms/elements.ts";
-import { fill } from "../../../dom/forms/fill.ts";
+import type { Report } from "../../../dom/forms/fill.ts";
 import { type LiveForm, readLiveForm } from "../../../dom/forms/read.ts";
 import { inTurn } from "../../../dom/forms/timing.ts";
-import type { Value } from "../../../dom/forms/values.ts";
 import { faceOf } from "../../../dom/forms/visibility.ts";
-import { outermostTarget } from "../../../dom/intercept.ts";
+import { causeNow } from "../../../dom/gate/cause.ts";
+import type { Deed } from "../../../dom/gate/deed.ts";
+import { outermostTarget } from "../../../dom/gate/leaving.ts";
 import { ACCENT } from "../../../dom/notice.ts";
 import type { Field } from "../../../text/forms/fields.ts";
-import { guarded } from "./guard.ts";
 import { showReviewNotice } from "./notice.ts";
 
 const MARK = "data-toolfront-filled";
 /** How often to look whether the form is still there, and has kept its marks. */
 const RECHECK_MS = 500;
-/** What the notice covers at the top of the window. */
-const NOTICE_PX = 130;
+/** Above the first field there is room for its label. */
+const LABEL_PX = 40;
 
 // An important rule in a layer beats the page's important ones.
 const MARK_STYLE = `@layer{[${MARK}]{outline:3px solid ${ACCENT}!important;outline-offset:1px!important}
@@ -31,7 +31,7 @@ function adoptMarkStyle(face: Element): void {
   styledRoots.add(root);
 }
 
-let current: { element: Element; keys: Set<string>; replaced: Map<string, Value>; end(): void } | undefined;
+let current: { element: Element; keys: Set<string>; deeds: Deed[]; hasReplaced: boolean; end(): void } | undefined;
 
 function facesOf({ type, control, choices }: Field<Element>, form: Element): Element[] {
   const boxes =
@@ -41,27 +41,25 @@ function facesOf({ type, control, choices }: Field<Element>, form: Element): Ele
   return controls.flatMap((element) => faceOf(element, form) ?? []);
 }
 
-/** Shows the filled fields and the button if they fit in the window, else starts at the first field. */
-function bringIntoView(faces: Element[], submitter: Element | undefined): void {
+/** Shows the filled fields and the button if they fit in the window, else starts at the first field. The notice has `covered` the top. */
+function bringIntoView(faces: Element[], submitter: Element | undefined, covered: number): void {
   const [first] = faces;
   if (!first) return;
   first.scrollIntoView({ block: "center", behavior: "instant" });
   if (first.ownerDocument !== document) return;
   const { top } = first.getBoundingClientRect();
   const bottom = Math.max(...faces.concat(submitter ?? []).map((face) => face.getBoundingClientRect().bottom));
-  const spare = Math.max(0, innerHeight - NOTICE_PX - (bottom - top));
-  scrollBy({ top: top - NOTICE_PX - Math.max(spare / 2, 40), behavior: "instant" });
+  const spare = Math.max(0, innerHeight - covered - (bottom - top));
+  scrollBy({ top: top - covered - Math.max(spare / 2, LABEL_PX), behavior: "instant" });
 }
 
 /** Scrolls to the form, marks the filled fields and asks the visitor to check them, until the form is sent or leaves. */
-export function askForReview(form: LiveForm, filled: string[], overwritten: Map<string, Value>): void {
+export function askForReview(form: LiveForm, { filled, overwritten = [] }: Report, deed: Deed): void {
   const { element } = form;
-  // The earliest text is the visitor's. What a later call replaces is the agent's own.
   const earlier = current?.element === element ? current : undefined;
-  const replaced = new Map([
-    ...[...overwritten].filter(([key]) => !earlier?.keys.has(key)),
-    ...(earlier?.replaced ?? []),
-  ]);
+  const deeds = [...(earlier?.deeds ?? []), deed];
+  // What a later call replaces may be the agent's own.
+  const hasReplaced = !!earlier?.hasReplaced || overwritten.some((key) => !earlier?.keys.has(key));
   const keys = new Set([...(earlier?.keys ?? []), ...filled]);
   current?.end();
   const review = new AbortController();
@@ -85,7 +83,10 @@ export function askForReview(form: LiveForm, filled: string[], overwritten: Map<
   }
 
   const timer = setInterval(() => {
-    if (!builtIn(element, "isConnected")) end();
+    const isTakenBack = deeds.every(
+      ({ entries, refusedAt }) => refusedAt && entries.every((entry) => entry.isTakenBack),
+    );
+    if (!builtIn(element, "isConnected") || isTakenBack) end();
     else if (marked.some((face) => !face.isConnected || !face.hasAttribute(MARK))) mark(readLiveForm(element));
     else if (marked.length > 0 && !marked.some((face) => face.checkVisibility())) end();
   }, RECHECK_MS);
@@ -100,12 +101,10 @@ export function askForReview(form: LiveForm, filled: string[], overwritten: Map<
     "click",
     (event) => {
       const { mainButton } = event.composedPath().includes(element) ? readLiveForm(element) : form;
-      if (
-        mainButton &&
-        event.composedPath().includes(mainButton) &&
-        !matches(element, "form:invalid:not([novalidate])")
-      )
-        end();
+      if (!mainButton || !event.composedPath().includes(mainButton)) return;
+      if (matches(element, "form:invalid:not([novalidate])")) return;
+      for (const sent of event.isTrusted ? deeds : []) sent.allow();
+      end();
     },
     options,
   );
@@ -113,27 +112,30 @@ export function askForReview(form: LiveForm, filled: string[], overwritten: Map<
   view.addEventListener(
     "input",
     (event) => {
-      if (!event.isTrusted || marked.length === 0 || !event.composedPath().includes(element)) return;
+      if (!event.isTrusted || causeNow() || marked.length === 0 || !event.composedPath().includes(element)) return;
       const [target] = event.composedPath();
       const now = readLiveForm(element);
       const edited = now.fields.find(
         ({ control, choices }) => control === target || choices?.some((choice) => choice.element === target),
       );
-      if (edited) replaced.delete(edited.key);
       if (edited && keys.delete(edited.key)) keys.size > 0 ? mark(now) : end();
     },
     options,
   );
 
   async function undo(): Promise<void> {
-    end();
-    await guarded(form, false, () => fill(element, replaced, { signal: new AbortController().signal }));
+    for (const each of deeds.toReversed()) await each.takeBack();
+    // A field that could not be put back keeps its mark.
+    const kept = deeds.flatMap(({ entries }) => entries).filter((entry) => !entry.isTakenBack);
+    const now = readLiveForm(element);
+    for (const { key, control } of now.fields) if (!kept.some(({ parts }) => parts.includes(control))) keys.delete(key);
+    keys.size > 0 ? mark(now) : end();
   }
 
-  current = { element, keys, replaced, end };
+  current = { element, keys, deeds, hasReplaced, end };
   mark(form);
-  bringIntoView(marked, form.submitter);
-  // A form at the very top cannot be scrolled out from under the notice.
-  const isAtTop = !!marked[0] && marked[0].getBoundingClientRect().top < NOTICE_PX;
-  showReviewNotice(isAtTop, review.signal, replaced.size > 0 ? () => inTurn(undo) : undefined);
+  const needed = () => marked.concat(form.submitter ?? []);
+  const hasSent = deeds.some(({ sent }) => sent.size > 0);
+  const height = showReviewNotice({ hasReplaced, hasSent, needed, undo: () => inTurn(undo) }, review.signal);
+  bringIntoView(marked, form.submitter, height);
 }

@@ -4,16 +4,19 @@ import type { JsonObject } from "../../../core/json.ts";
 import { jsonLength, pageText } from "../../../core/paging.ts";
 import { shorten, shortTitle } from "../../../core/shorten.ts";
 import { builtIn, isTag } from "../../../dom/forms/elements.ts";
-import { currentForm, fill, type Report } from "../../../dom/forms/fill.ts";
+import { currentForm, type Report } from "../../../dom/forms/fill.ts";
 import type { LiveForm } from "../../../dom/forms/read.ts";
 import { inTurn } from "../../../dom/forms/timing.ts";
 import { isEmpty, type LiveField, pageValue, readValue, shownValue, type Value } from "../../../dom/forms/values.ts";
-import { closeGate } from "../../../dom/gate.ts";
-import { interceptLeaving, interceptSubmitCalls, outermostTarget } from "../../../dom/intercept.ts";
-import { asksSearchService } from "../../../dom/writes.ts";
+import { act } from "../../../dom/gate/cause.ts";
+import { unasked } from "../../../dom/gate/gate.ts";
+import { interceptLeaving, interceptSubmitCalls, outermostTarget } from "../../../dom/gate/leaving.ts";
+import { watchRequests } from "../../../dom/gate/requests.ts";
+import { getLeave } from "../../../dom/look/leave.ts";
+import { sightOf } from "../../../dom/look/sight.ts";
 import type { Offer } from "../live/offer.ts";
 import { fitReport, splitInput } from "./call.ts";
-import { guarded } from "./guard.ts";
+import { fillGuarded } from "./guard.ts";
 import { type Context, fetchResults, type Results, readDrawn, saysBusy, settled } from "./results.ts";
 
 interface Search {
@@ -52,6 +55,7 @@ function checked(url: URL, context: Context): URL {
 function submit(form: LiveForm, onLeave: (url: URL) => void, signal: AbortSignal): void {
   const { element, submitter } = form;
   interceptLeaving((url) => url && onLeave(url), signal);
+  act();
   if (!isTag(element, "form")) return void (submitter as HTMLElement | undefined)?.click();
   interceptSubmitCalls((sent) => {
     if (sent === element) onLeave(addressOf(form));
@@ -95,14 +99,12 @@ async function run(
   const leaving = new AbortController();
   let destination: URL | undefined;
   try {
-    const { pending, held: dropped } = closeGate(watching.signal, {
-      access: context.access,
-      allows: asksSearchService,
-      ignores: ["submit", "navigation"],
-    });
-    const filled = await guarded(found, false, () =>
-      fill(found.element, values, { signal, restored, event: offer.rule?.event }),
-    );
+    let pending = 0;
+    watchRequests(() => {
+      pending++;
+      return () => pending--;
+    }, watching.signal);
+    const filled = await fillGuarded(found, values, context, { restored, event: offer.rule?.event, isSearch: true });
     const { report, form } = filled;
     const changes = report.filled.map((key) => ({
       key,
@@ -117,24 +119,24 @@ async function run(
       others.slice(0, MAX_NAMED_FILTERS).map((field) => [field.key, shownValue(field)]),
     );
     checked(addressOf(form), context);
-    if (builtIn(form.element, "isConnected")) submit(form, (url) => (destination ??= url), leaving.signal);
-    const isBusy = () => pending() > 0 || saysBusy(document);
+    const isBusy = () => pending > 0 || saysBusy(document);
     const waitInPlace = (isOver?: () => boolean) => settled(readPage, { before, signal, isBusy, isOver });
-    const shown = await waitInPlace(() => !!destination);
+    const deed = unasked(context.access, { confirm: context.confirm, leaving: "pass" });
+    const shown = await deed.run(async () => {
+      if (builtIn(form.element, "isConnected")) submit(form, (url) => (destination ??= url), leaving.signal);
+      const first = await waitInPlace(() => !!destination || deed.isWaiting);
+      if (!deed.isWaiting) return first;
+      await deed.settle();
+      return waitInPlace(() => !!destination);
+    });
     leaving.abort();
-    if (!destination && dropped.size > 0 && shown.page.markdown === before) {
-      throw new ToolError(
-        "not_allowed",
-        "The page tried to send more than a search, and was stopped. Press its button with {tool:run_page_action}. The visitor can also send it.",
-      );
-    }
-    if (!destination) return { report, changes, filters, results: shown };
+    if (!destination) return { report, changes, filters, results: { ...shown, isInPlace: true } };
 
     // A page may filter as the visitor types, and leave submitting to the browser.
     const results = await fetchResults(checked(destination, context), context, main, async () => {
       const drawn = await waitInPlace();
       if (drawn.page.markdown !== before) filtersAsTyped.add(form.element);
-      return filtersAsTyped.has(form.element) ? drawn : undefined;
+      return filtersAsTyped.has(form.element) ? { ...drawn, isInPlace: true } : undefined;
     });
     return { report, changes, filters, results };
   } finally {
@@ -152,6 +154,7 @@ export function search(offer: Offer, input: JsonObject, context: Context) {
     const { values, extra: cursor } = splitInput(form, input, "cursor");
     const question = JSON.stringify([...values].sort());
     const earlier = latest.get(form.element);
+    const isPrivate = (await sightOf(context))?.hasMore;
     const done =
       cursor && earlier?.question === question ? earlier : { question, ...(await run(offer, form, values, context)) };
     latest.set(form.element, done);
@@ -160,6 +163,8 @@ export function search(offer: Offer, input: JsonObject, context: Context) {
     const report = fitReport(told, context.maxChars / 3);
     if (!done.results)
       return { ...report, submitted: false, note: "Nothing was searched. Correct the invalid fields and call again." };
+    // A page that shows the visitor more than strangers may find more for them, too.
+    if (done.results.isInPlace && isPrivate) await getLeave(new URL(location.href), context);
     const { page, note, anonymous } = done.results;
     const filters = Object.keys(done.filters ?? {}).length > 0 ? done.filters : undefined;
     const url = shorten(context.origin + page.path, MAX_SHOWN_URL_CHARS);

@@ -3,7 +3,7 @@ import { ToolError } from "../../../core/errors.ts";
 import { pointTo } from "../../../dom/actions/point.ts";
 import { pressAndWait, reactionTo } from "../../../dom/actions/reaction.ts";
 import { isTag } from "../../../dom/forms/elements.ts";
-import { behindGate } from "../../../dom/gate.ts";
+import { unasked } from "../../../dom/gate/gate.ts";
 import { press } from "../../../dom/press.ts";
 import { until } from "../../../dom/until.ts";
 import {
@@ -70,7 +70,13 @@ function pick({ select }: OptionGroup<Element>, { element }: OptionChoice<Elemen
   else press(element);
 }
 
-/** Behind the gate, since the visitor has not been asked yet. */
+/** Behind the gate, since the visitor has not been asked yet. False if the page tried to load another. */
+async function setUnasked(act: () => void, control: Element, context: ShopContext): Promise<boolean> {
+  const deed = unasked(context.access, { confirm: context.confirm });
+  await reactionTo(act, control, context, deed);
+  return !deed.hasTriedLeaving;
+}
+
 async function chooseOptions(wanted: Options, product: Product, context: ShopContext): Promise<void> {
   // An earlier choice may have taken the wanted one out of another menu.
   const groups = look(product, context)?.groups ?? [];
@@ -78,8 +84,7 @@ async function chooseOptions(wanted: Options, product: Product, context: ShopCon
     const menus = groups.flatMap(
       ({ name, select }) => (name in wanted && select?.querySelector('[value=""]') && select) || [],
     );
-    for (const menu of menus)
-      await behindGate(() => reactionTo(() => setField(menu, ""), menu, context.signal, { isGated: true }));
+    for (const menu of menus) await setUnasked(() => setField(menu, ""), menu, context);
   }
   for (const [name, label] of Object.entries(wanted)) {
     const group = look(product, context)?.groups.find((candidate) => candidate.name === name);
@@ -92,14 +97,7 @@ async function chooseOptions(wanted: Options, product: Product, context: ShopCon
         `${name} ${label} cannot be had, so nothing was added. There is: ${others.join(", ") || "no other"}.`,
       );
     }
-    const held = await behindGate(
-      async (gate) => {
-        await reactionTo(() => pick(group, choice), choice.element, context.signal, { isGated: true });
-        return gate.held;
-      },
-      { access: context.access },
-    );
-    if (held.has("navigation") || held.has("submit"))
+    if (!(await setUnasked(() => pick(group, choice), choice.element, context)))
       throw new ToolError(
         "invalid_input",
         `${name} ${label} has a page of its own. Find its id with {tool:search_catalog}.`,
@@ -128,8 +126,7 @@ async function prepare(product: Product, given: Options, quantity: number, conte
   if (!field && quantity > 1)
     throw new ToolError("invalid_input", "This page adds one at a time. Add one, then call {tool:update_cart}.");
   if (field && Number(liveView().value(field)) !== quantity) {
-    const type = () => reactionTo(() => setField(field, `${quantity}`), field, context.signal, { isGated: true });
-    await behindGate(type, { access: context.access });
+    await setUnasked(() => setField(field, `${quantity}`), field, context);
     const taken = Number(liveView().value(look(product, context)?.field ?? field));
     if (taken !== quantity)
       throw new ToolError("too_few", `The page takes ${taken}, not ${quantity}. Nothing was added.`);
@@ -151,7 +148,7 @@ async function askAndPress(product: Product, options: Options, quantity: number,
   const pricing = shown && !shown.isFrom ? { price: shown.price, currency: known.currency ?? shown.currency } : known;
   await context.confirm({ ...addQuestion(box.title, options, quantity, pricing), place: pointTo(button), isCurrent });
   if (!isCurrent()) throw stale;
-  return pressAndWait(button, context.signal);
+  return pressAndWait(button, context);
 }
 
 export async function addOnPage(product: Product, url: URL, given: Options, quantity: number, context: ShopContext) {

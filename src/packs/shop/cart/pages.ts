@@ -1,9 +1,7 @@
 // The shop's pages: the open one, others as the site serves them, and the way from one to the next.
 
-import type { Document } from "domhandler";
 import { refuseAction, resolveOnSite } from "../../../core/access.ts";
 import { ToolError } from "../../../core/errors.ts";
-import { readLimited } from "../../../core/streams.ts";
 import { Limits } from "../../../dom/actions/limits.ts";
 import { labelOfControl } from "../../../dom/actions/naming.ts";
 import type { Reaction } from "../../../dom/actions/reaction.ts";
@@ -12,10 +10,10 @@ import { matches } from "../../../dom/forms/elements.ts";
 import { liveMarkup } from "../../../dom/forms/read.ts";
 import { sleep } from "../../../dom/forms/timing.ts";
 import { isDrawn } from "../../../dom/forms/visibility.ts";
-import { loadSoon } from "../../../dom/leave.ts";
+import { askBeforeLeaving, loadSoon } from "../../../dom/load.ts";
+import { parseAnswer } from "../../../dom/look/stranger.ts";
 import { isPageStale } from "../../../dom/stale.ts";
 import { until } from "../../../dom/until.ts";
-import { MAX_HTML_BYTES, parseHtml } from "../../../text/html.ts";
 import { type Cart, type CartPage, readCart } from "../../../text/shop/cart.ts";
 import { parsedView, type View } from "../../../text/shop/view.ts";
 import { CART_PATH } from "../../../text/shop/words.ts";
@@ -40,9 +38,6 @@ export const liveView = (): View<Element> => ({
   isChosen: (element) => matches(element, ":checked"),
 });
 
-export const parseAnswer = async (response: Response): Promise<Document> =>
-  parseHtml(await readLimited(response.body, MAX_HTML_BYTES), response.headers.get("content-type") ?? undefined);
-
 const bare = (pathname: string) => pathname.replace(/\/$/, "");
 
 /** The open page may have more parameters, such as a campaign's. */
@@ -56,7 +51,8 @@ export function isAt(url: URL): boolean {
 
 export const nameOf = (id: string, context: ShopContext): string => context.offered(id)?.name ?? id;
 
-export function open(url: URL, note: string) {
+export async function open(url: URL, note: string, context: ShopContext) {
+  await askBeforeLeaving(context);
   loadSoon(url);
   return { status: "loading", url: url.href, note };
 }
@@ -65,6 +61,7 @@ export const openFirst = (url: URL, tool: string, context: ShopContext) =>
   open(
     new URL(pathOf(url), url),
     `Nothing has changed yet. Call ${nameOf(tool, context)} again once this page has loaded.`,
+    context,
   );
 
 export const afterWrite = (url: string, context: ShopContext) => ({

@@ -26,10 +26,10 @@ const MAX_STEPS = 20;
 const quantityIn = (cart: Cart | undefined, id: string) => cart?.lines.find((line) => line.id === id)?.quantity ?? 0;
 
 /** Stops at the first press that does not move the quantity. */
-async function step(id: string, quantity: number, first: Element, { signal }: ShopContext): Promise<Reaction> {
+async function step(id: string, quantity: number, first: Element, context: ShopContext): Promise<Reaction> {
   for (let button = first; ; ) {
     const before = quantityIn(readCart(liveView()), id);
-    const reaction = await pressAndWait(button, signal);
+    const reaction = await pressAndWait(button, context);
     const cart = readCart(liveView());
     const now = quantityIn(cart, id);
     const next = cart?.controls.get(id)?.[now < quantity ? "more" : "fewer"];
@@ -40,15 +40,15 @@ async function step(id: string, quantity: number, first: Element, { signal }: Sh
 }
 
 /** Some carts send a quantity as it changes, and some with a button. */
-async function type(field: Element, quantity: number, { signal }: ShopContext): Promise<Reaction> {
-  const reaction = await reactionTo(() => setField(field, `${quantity}`), field, signal);
+async function type(field: Element, quantity: number, context: ShopContext): Promise<Reaction> {
+  const reaction = await reactionTo(() => setField(field, `${quantity}`), field, context);
   if (reaction.leavesFor || reaction.hasWritten || reaction.isStillWriting) return reaction;
   const form = isTag(field, "input") || isTag(field, "select") ? field.form : null;
   const own = [...(form?.elements ?? [])].find(
     (part) => /update/i.test(part.outerHTML) && isTag(part, "button") && field.closest("tr,li")?.contains(part),
   );
   const update = own ?? readCart(liveView())?.update;
-  return update ? pressAndWait(update, signal) : reaction;
+  return update ? pressAndWait(update, context) : reaction;
 }
 
 export async function updateOnPage(id: string, quantity: number, context: ShopContext) {
@@ -75,7 +75,7 @@ export async function updateOnPage(id: string, quantity: number, context: ShopCo
   const reaction = await (control === field
     ? type(field, quantity, context)
     : control === remove
-      ? pressAndWait(remove, context.signal)
+      ? pressAndWait(remove, context)
       : step(id, quantity, control, context));
   if (reaction.leavesFor) return afterWrite(reaction.leavesFor, context);
   const after =

@@ -1,8 +1,10 @@
 // The Store API, asked from the visitor's page.
+
 import { decodeHTML } from "entities";
 import { ToolError } from "../../../core/errors.ts";
 import { isObject } from "../../../core/json.ts";
 import { shorten } from "../../../core/shorten.ts";
+import { asOwn } from "../../../dom/gate/cause.ts";
 import type { Product } from "../../../text/shop/product.ts";
 import type { ShopContext } from "../settings.ts";
 import { PER_PAGE, productOf, routeOf, type StoreProduct } from "./api.ts";
@@ -15,12 +17,14 @@ export async function askStore<Answer>(
   query?: string,
   init: RequestInit = {},
 ) {
-  const response = await fetch(routeOf(settings.storeApi ?? "", route, query), {
-    cache: "no-store",
-    mode: "same-origin",
-    signal,
-    ...init,
-  }).catch(() => {
+  const response = await asOwn(() =>
+    fetch(routeOf(settings.storeApi ?? "", route, query), {
+      cache: "no-store",
+      mode: "same-origin",
+      signal,
+      ...init,
+    }),
+  ).catch(() => {
     const advice = init.method
       ? "It may have been carried out: call {tool:get_cart} before you try again."
       : "Try later.";
