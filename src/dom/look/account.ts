@@ -8,6 +8,7 @@ export interface Face {
   /** Hashes of the account's name, by the place where it stood. */
   names: Record<string, number>;
   asksToSignIn: boolean;
+  offersSignOut: boolean;
 }
 
 /** Finds the elements of a live or a parsed page. */
@@ -58,7 +59,11 @@ export function faceOf(find: Finder): Face {
     const name = text.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
     return name && name.length <= MAX_LABEL_CHARS ? [[place, hash32(name)]] : [];
   });
-  return { names: Object.fromEntries(hashes), asksToSignIn: !signOut && find(SIGN_IN_FIELD).length > 0 };
+  return {
+    names: Object.fromEntries(hashes),
+    offersSignOut: !!signOut,
+    asksToSignIn: !signOut && find(SIGN_IN_FIELD).length > 0,
+  };
 }
 
 export const isSignInAddress = ({ pathname, search }: URL): boolean =>
@@ -67,7 +72,7 @@ export const isSignInAddress = ({ pathname, search }: URL): boolean =>
 const isSignOut = (label: string, href: string) =>
   (label.length <= MAX_LABEL_CHARS && SIGN_OUT.test(label.trim())) || SIGN_OUT.test(href.replace(/-[a-z]+-.*/, ""));
 
-const liveFace = () =>
+export const liveFace = () =>
   faceOf((selector) =>
     [...document.querySelectorAll(selector)]
       .filter((element) => element.localName !== "input" || element.checkVisibility())

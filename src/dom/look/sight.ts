@@ -1,7 +1,9 @@
 // How much of the open page an agent may see. One that it opened itself is compared with an anonymous copy.
+
 import type { Document } from "domhandler";
 import type { PageContext } from "../../core/page-pack.ts";
 import { visit } from "../visit.ts";
+import { liveFace } from "./account.ts";
 import { getLeave, readsAsVisitor } from "./leave.ts";
 
 /** What a stranger gets at the open page's address. */
@@ -33,3 +35,7 @@ export async function sightOf(
   await getLeave(new URL(location.href), context);
   return undefined;
 }
+
+/** For a tool that acts. A visitor who is plainly signed in has other controls than a stranger, so they are asked. */
+export const sightToAct = (context: PageContext): Promise<PublicPart | undefined> =>
+  sightOf(context, ({ hasMore }) => !hasMore || !!context.ownersList || !liveFace().offersSignOut);

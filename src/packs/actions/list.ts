@@ -17,7 +17,7 @@ import { CHROME } from "../../dom/actions/selectors.ts";
 import { whenDrawn } from "../../dom/drawn.ts";
 import { attributeOf } from "../../dom/forms/elements.ts";
 import { rulesHere } from "../../dom/forms/rules.ts";
-import { MORE_NOTE, type PublicPart, sightOf } from "../../dom/look/sight.ts";
+import { MORE_NOTE, type PublicPart, sightToAct } from "../../dom/look/sight.ts";
 import { wordsOf } from "../../text/forms/markup.ts";
 import { takeArrival } from "./arrival.ts";
 
@@ -121,7 +121,7 @@ export function describeAction(action: Action, { access }: Context) {
 export async function listActions({ query = "", cursor }: { query?: string; cursor?: string }, context: Context) {
   await whenDrawn(context.lastMove());
   const outcome = cursor ? undefined : takeArrival();
-  const sight = await sightOf(context);
+  const sight = await sightToAct(context);
   const isSeen = (action: Action) => isPublic(action, sight);
   // Left out before the query is tried, which could otherwise probe for private words.
   const actions = rankedActions(controlsUnder(context), context, query.trim(), isSeen).map((action) =>

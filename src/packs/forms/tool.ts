@@ -1,5 +1,6 @@
 import type { JsonSchema } from "../../core/json.ts";
 import type { DiscoveredTool } from "../../core/page-pack.ts";
+import { isSwitch } from "../../dom/forms/values.ts";
 import { type PublicPart, sightOf } from "../../dom/look/sight.ts";
 import { meaningfulWords } from "../../text/forms/naming.ts";
 import type { Offer } from "./live/offer.ts";
@@ -56,11 +57,19 @@ export function veiledToolOf(offer: Offer, { holds }: PublicPart): DiscoveredToo
     [form.label, form.row].some(
       (text) => text && !holds(text) && meaningfulWords(text) && name.includes(meaningfulWords(text)),
     );
+  // A field's `name` is the same for every visitor. Its label and its choices may not be.
+  const fields = form.fields.filter(({ control, label }) => control.hasAttribute("name") || holds(label));
+  const properties = fields.map((field) => [
+    field.key,
+    {
+      ...(isSwitch(field) && { type: "boolean" }),
+      ...(field.label && holds(field.label) && { description: field.label }),
+    },
+  ]);
   return {
     ...toolOf(offer),
     name: isNamedByText ? name.replace(/_.*/, "_form") : name,
-    description:
-      "A form that only the visitor sees. A call asks them for leave to look; then list the tools again for its fields.",
-    inputSchema: { type: "object" },
+    description: `${offer.isSearch ? "Runs" : "Fills in"} a form that only the visitor sees. It first asks them for leave to look.`,
+    inputSchema: { type: "object", properties: Object.fromEntries(properties) },
   };
 }
