@@ -51,6 +51,7 @@ export class PageReader {
   readonly #judge: ReturnType<typeof catchAllJudge>;
   readonly #judgingInTurn = pLimit(1);
   readonly #fingerprints = new Set<string>();
+  readonly #fallbacks = new Set<string>();
   readonly warn: ReaderParts["warn"];
   #hasSwitchedHost = false;
 
@@ -146,13 +147,16 @@ export class PageReader {
   }
 
   async #catchAll(path: string, { page, description }: ParsedOutcome): Promise<CatchAll | undefined> {
-    const { config, isFilesOnly } = this.#parts;
+    const { config, isFilesOnly, renderer } = this.#parts;
     if (!page || !description || !("draft" in description) || isFilesOnly || config.crawl.start.includes(path))
       return undefined;
     const isRepeat = this.#fingerprints.has(page.fingerprint);
     this.#fingerprints.add(page.fingerprint);
     const answer = { path, markdown: description.draft.markdown };
-    return this.#judgingInTurn(() => this.#judge(answer, (other) => this.#answerAt(other), isRepeat));
+    const verdict = await this.#judgingInTurn(() => this.#judge(answer, (other) => this.#answerAt(other), isRepeat));
+    // An app's router often falls back to one of its real views, so that is kept once.
+    if (verdict && renderer && this.#fallbacks.has(page.fingerprint)) return isRepeat ? "copy" : undefined;
+    return verdict;
   }
 
   async #answerAt(path: string, hops = 0): Promise<Answer | undefined> {
@@ -160,6 +164,7 @@ export class PageReader {
     if (obstacleTo(path, rules)) return undefined;
     const { redirect, page, key } = await this.#ask(path, false);
     if (redirect && hops < MAX_REDIRECTS) return this.#answerAt(redirect, hops + 1);
+    if (page) this.#fallbacks.add(page.fingerprint);
     const description = page && key && store.description(key);
     return description && "draft" in description ? { path, markdown: description.draft.markdown } : undefined;
   }

@@ -56,7 +56,7 @@ export async function reread(connection: Connection, { paths, isPushed }: Reread
       await read(reading.redirect, hops + 1);
   };
   await pLimit(concurrency).map(paths, (path) => read(path));
-  const requested = new Set(asked.keys());
+  const requested = new Set([...paths, ...asked.keys()]);
   const gone = [...asked].flatMap(([path, now]) => (indexed.has(path) && !isPage(now) && !hasFailed(now) ? path : []));
   await pLimit(concurrency).map(pagesQuoting(gone, connection), (path) => read(path));
 
@@ -94,5 +94,6 @@ export async function reread(connection: Connection, { paths, isPushed }: Reread
   const changed = [...readings].flatMap(([path, now]) =>
     stateOf(now) === stateOf(store.accepted.get(path) ?? store.staged.get(path)) ? [] : path,
   );
-  return { readings, results: results.filter(({ path }) => requested.has(path)), changed };
+  const byPath = new Map(results.map((result) => [result.path, result]));
+  return { readings, results: [...requested].flatMap((path) => byPath.get(path) ?? []), changed };
 }
