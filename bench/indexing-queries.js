@@ -7,7 +7,7 @@ import { parseConfig } from "../dist/config/parse.js";
 import { openSnapshot } from "../dist/core/snapshot.js";
 import { plan } from "../dist/edge/plan.js";
 import { callServerTool } from "../dist/edge/server-tools.js";
-import { openStoredSnapshot } from "../dist/node/indexing/store.js";
+import { openStoredSnapshot } from "../dist/node/indexing/snapshot-folder.js";
 import { judge, median } from "./support/servers.js";
 
 const ROUNDS = 9;

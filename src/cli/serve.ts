@@ -109,7 +109,7 @@ function announce({ url, site, dashboard }: RunningServer, source: string, log: 
 
   announceTokens(config, siteOrigin(config) ?? url, log);
   const stored = site.state().snapshot?.meta.pageCount;
-  if (!site.indexer) {
+  if (!site.scheduler) {
     log.info(`The snapshot publishes ${plural(stored ?? 0, "page")}. Nothing is crawled.`);
     return void announceTools(site, home, log);
   }
@@ -117,7 +117,7 @@ function announce({ url, site, dashboard }: RunningServer, source: string, log: 
     log.info(`The stored index publishes ${plural(stored, "page")} while the site is crawled again.`);
   if (!config.site && config.crawl.via === "public")
     log.info("If a proxy, a password or a firewall stands in front of this port, set --site: the crawl must see it.");
-  site.indexer.once("done", () => announceTools(site, home, log));
+  site.scheduler.once("done", () => announceTools(site, home, log));
 }
 
 function announceTools(site: RunningServer["site"], home: string, log: Log): void {

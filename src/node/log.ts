@@ -1,10 +1,10 @@
 import { stripVTControlCharacters } from "node:util";
-import type { Access } from "./proxy/access-log.ts";
+import type { LoggedRequest } from "./proxy/access-log.ts";
 
 export interface Log {
   info(message: string): void;
   warn(message: string): void;
-  access?(access: Access): void;
+  access?(access: LoggedRequest): void;
 }
 
 /** Messages quote paths and headers that anyone can send, which must not steer the terminal. */

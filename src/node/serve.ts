@@ -75,7 +75,7 @@ export async function serve({
   let admin: AdminServer | undefined;
   const close = async () => {
     admin?.close();
-    await Promise.all([site.indexer?.close(), proxy.drain()]);
+    await Promise.all([site.scheduler?.close(), proxy.drain()]);
     await Promise.all([site.close(), usage.close()]);
     upstream.close();
   };

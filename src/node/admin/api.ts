@@ -19,7 +19,7 @@ import type { AdminContext } from "./context.ts";
 import { listingsOf, shownListings } from "./found.ts";
 import { createMetrics } from "./metrics.ts";
 import { readPage } from "./read-page.ts";
-import { indexerOf, MAX_PUSHED_PATHS, refreshPages } from "./refresh.ts";
+import { MAX_PUSHED_PATHS, refreshPages, schedulerOf } from "./refresh.ts";
 import { saveChange } from "./save.ts";
 import { consoleState } from "./state.ts";
 import { listPageTools, tryTool } from "./try-tools.ts";
@@ -103,8 +103,8 @@ export function createRoutes(context: AdminContext): Map<string, AdminRoute> {
     },
 
     "GET /api/found": async () => shownListings(await listingsOf(site.state())),
-    "GET /api/index": (): IndexReport => site.indexer?.status.report ?? null,
-    "POST /api/index": () => indexerOf(context).refresh(),
+    "GET /api/index": (): IndexReport => site.scheduler?.status.report ?? null,
+    "POST /api/index": () => schedulerOf(context).refresh(),
     "POST /api/refresh": async (request) => refreshPages(context, [(await bodyOf(request, pageRequest)).path]),
     "POST /refresh": async (request) => refreshPages(context, (await bodyOf(request, refreshRequest)).paths),
 

@@ -46,9 +46,9 @@ function tagSteps({ site }: AdminContext): LaunchStep[] {
 }
 
 export function launchSteps(context: AdminContext): LaunchStep[] {
-  const { config, indexer } = context.site;
+  const { config, scheduler } = context.site;
   const { hostname, protocol, origin } = new URL(publicOrigin(context));
-  const failure = indexer?.status.failure;
+  const failure = scheduler?.status.failure;
   const pages = context.site.state().snapshot?.meta.pageCount;
   const noPages =
     pages === undefined

@@ -59,17 +59,17 @@ export function createMetrics({ site, usage, config, proxy }: AdminContext): Reg
   gauge("config_ok", "0 while the config file is broken and an older config runs.", () => !config.problem);
   gauge("usage_store_ok", "0 while calls cannot be stored.", () => !usage.failure);
   gauge("damaged_files", "Files of the snapshot that are known to be damaged.", () => site.damagedFiles().length);
-  gauge("crawl_ok", "0 while crawls fail.", () => !site.indexer?.status.failure);
+  gauge("crawl_ok", "0 while crawls fail.", () => !site.scheduler?.status.failure);
   gauge(
     "held_pages",
     "Pages that fail, and whose last good text is served.",
-    () => site.indexer?.status.report?.held?.length ?? 0,
+    () => site.scheduler?.status.report?.held?.length ?? 0,
   );
   gauge("indexed_pages", "Pages in the index that is served.", () => site.state().snapshot?.meta.pageCount ?? 0);
   gauge(
     "last_crawl_timestamp_seconds",
     "When the last crawl finished, or 0.",
-    () => new Date(site.indexer?.status.report?.finishedAt ?? 0).getTime() / 1000,
+    () => new Date(site.scheduler?.status.report?.finishedAt ?? 0).getTime() / 1000,
   );
   return registry;
 }

@@ -67,7 +67,7 @@ async function describe({ site }: AdminContext, url: URL, { headers, body }: Res
   const text = new TextDecoder().decode(await readLimited(body, MAX_HTML_BYTES));
   const [markdown, html] = [Number(headers.get("x-markdown-tokens")), Number(headers.get("x-original-tokens"))];
   const isShell = !!markdown && !withoutMetadata(text).trim();
-  const skip = site.indexer?.status.report?.skipped.find((skipped) => skipped.path === path);
+  const skip = site.scheduler?.status.report?.skipped.find((skipped) => skipped.path === path);
   const isNoindex = /\b(noindex|none)\b/i.test(headers.get("x-robots-tag") ?? "") && site.config.crawl.obeyNoindex;
   const notes = [
     isHtmlType(type) &&

@@ -1,14 +1,14 @@
 import { ToolError } from "../../core/errors.ts";
 import { pagePath } from "../indexing/crawl/frontier.ts";
 import type { Refreshed } from "../indexing/crawl/reread.ts";
-import type { Indexer } from "../indexing/indexer.ts";
+import type { IndexScheduler } from "../indexing/scheduler.ts";
 import { type AdminContext, publicOrigin } from "./context.ts";
 
 export const MAX_PUSHED_PATHS = 1000;
 
-export function indexerOf({ site }: AdminContext): Indexer {
-  if (!site.indexer) throw new ToolError("not_allowed", "This server crawls nothing. Run `toolfront index`.");
-  return site.indexer;
+export function schedulerOf({ site }: AdminContext): IndexScheduler {
+  if (!site.scheduler) throw new ToolError("not_allowed", "This server crawls nothing. Run `toolfront index`.");
+  return site.scheduler;
 }
 
 /** A CMS's webhook may give whole addresses, under any of the site's names. */
@@ -24,5 +24,5 @@ export async function refreshPages(context: AdminContext, given: string[]): Prom
       `${path.slice(0, 200)} is not a page of this site. Give a path such as /pricing.`,
     );
   });
-  return { pages: await indexerOf(context).push([...new Set(paths)]) };
+  return { pages: await schedulerOf(context).push([...new Set(paths)]) };
 }

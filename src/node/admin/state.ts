@@ -16,7 +16,7 @@ export async function consoleState(context: AdminContext): Promise<ConsoleState>
   const { config, base } = state.plan;
   const meta = state.snapshot?.meta;
   const origin = publicOrigin(context);
-  const { progress, failure } = context.site.indexer?.status ?? {};
+  const { progress, failure } = context.site.scheduler?.status ?? {};
   const { path, revision, problem } = context.config;
   const tools = listTools(state);
   const pageTools = await listPageTools(state, tools);
@@ -44,7 +44,7 @@ export async function consoleState(context: AdminContext): Promise<ConsoleState>
     pageTools,
     overrides: config.tools,
     index: {
-      crawls: !!context.site.indexer,
+      crawls: !!context.site.scheduler,
       snapshot: meta?.id,
       pageCount: meta?.pageCount ?? 0,
       progress,

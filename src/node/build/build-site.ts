@@ -8,7 +8,7 @@ import { plan } from "../../edge/plan.ts";
 import { explainFileError, JobError } from "../errors.ts";
 import { listFolderPages } from "../indexing/crawl/folder-pages.ts";
 import { indexFolder } from "../indexing/index-once.ts";
-import { openStoredSnapshot } from "../indexing/store.ts";
+import { openStoredSnapshot } from "../indexing/snapshot-folder.ts";
 import type { Log } from "../log.ts";
 import { announceBuild } from "./announce.ts";
 import { isPrivateName, refuseForeignOut, resolveOut } from "./copy.ts";

@@ -25,7 +25,7 @@ export function attachToDevServer(server: DevServer, config: Config, base: strin
   let quiet: NodeJS.Timeout | undefined;
   server.watcher.on("all", () => {
     clearTimeout(quiet);
-    quiet = setTimeout(() => site.indexer?.refresh(), QUIET_MS).unref();
+    quiet = setTimeout(() => site.scheduler?.refresh(), QUIET_MS).unref();
   });
   return () => embedded.close();
 }

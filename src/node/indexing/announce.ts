@@ -3,7 +3,7 @@
 import { plural } from "../../core/plural.ts";
 import type { Log } from "../log.ts";
 import { type CrawlProgress, type CrawlReport, countSkips, describeSkip } from "./crawl/report.ts";
-import type { IndexJob } from "./job.ts";
+import type { SiteToIndex } from "./job.ts";
 
 const PROGRESS_EVERY_MS = 2000;
 
@@ -31,7 +31,7 @@ export function announceReport(report: CrawlReport, log: Log, verbose: boolean):
 export const describeLostStore = (file: string): string =>
   `${file} is damaged. It is replaced, and the site is read again.`;
 
-export function describeFailure(cause: string, { address, config, proxy }: IndexJob): string {
+export function describeFailure(cause: string, { address, config, proxy }: SiteToIndex): string {
   const isViaPublic = !!proxy && address.connect !== proxy.upstream && !!config.site;
   const fix = isViaPublic
     ? 'It is the public address; to crawl the origin instead, set "crawl": {"via": "origin"}.'

@@ -6,7 +6,7 @@ import { DamagedFile, readChecksums } from "../../edge/checksums.ts";
 import { readVectorSet, readVectors } from "../../edge/meaning.ts";
 import { filesOfCollection, VECTORS_FOLDER } from "../../site/meaning/vectors.ts";
 import { REPORT_FILE, readReport } from "./data-folder.ts";
-import { openStoredSnapshot, readerOf, reopenSnapshot } from "./store.ts";
+import { openStoredSnapshot, readerOf, reopenSnapshot } from "./snapshot-folder.ts";
 
 /** More would tell the owner nothing new. */
 const MAX_NAMED = 10;

@@ -11,7 +11,7 @@ import type { Log } from "../log.ts";
 import { embedOnce } from "../meaning/embed-once.ts";
 import type { Target } from "../target.ts";
 import { type Indexing, indexTarget } from "./index-once.ts";
-import { openStoredSnapshot, pruneSnapshots } from "./store.ts";
+import { openStoredSnapshot, pruneSnapshots } from "./snapshot-folder.ts";
 
 const SCRAPS = /^(\.|draft-|lost\+found$)/;
 const OWN_NAMES = new RegExp(`^(${META_FILE}|${BINARIES_FOLDER}|[\\da-f]{16})$`);

@@ -6,10 +6,10 @@ import type { PageDocument } from "../../core/page-document.ts";
 import { linksIn, type PageOutline } from "../../core/site-memory.ts";
 import { finishPage } from "../../text/page.ts";
 import { learnTemplate, type Template } from "../../text/template.ts";
-import type { BuildMemory } from "./build-memory.ts";
+import type { BuildCache } from "./build-cache.ts";
 import { digestOf } from "./crawl/describe-page.ts";
 import type { IndexedPage } from "./crawl/page-set.ts";
-import type { PageStore } from "./page-store.ts";
+import type { CrawledPageStore } from "./page-store.ts";
 
 /** A template shows on a fifth of the pages at least, so a sample finds it as surely as all of them. */
 const TEMPLATE_SAMPLE = 1000;
@@ -25,7 +25,7 @@ interface Summary {
   findings: Record<string, unknown>;
 }
 
-export function templateOf(pages: IndexedPage[], store: PageStore, memory: BuildMemory): Template {
+export function templateOf(pages: IndexedPage[], store: CrawledPageStore, memory: BuildCache): Template {
   const sample = pages
     .map(({ path, key }) => ({ key, draw: Math.imul(hash32(path), 0x9e3779b1) }))
     .sort((a, b) => a.draw - b.draw)
@@ -65,7 +65,7 @@ class LazyPage implements PageDocument {
   }
 }
 
-export function finishStoredPage({ path, key }: IndexedPage, template: Template, store: PageStore) {
+export function finishStoredPage({ path, key }: IndexedPage, template: Template, store: CrawledPageStore) {
   const description = store.description(key);
   const page = { ...("draft" in description ? finishPage(description.draft, template) : description.finished), path };
   return { page, findings: description.findings };
@@ -85,7 +85,7 @@ function findingSharer(): (findings: Summary["findings"]) => Summary["findings"]
   };
 }
 
-export function finishPages(pages: IndexedPage[], template: Template, store: PageStore, memory: BuildMemory) {
+export function finishPages(pages: IndexedPage[], template: Template, store: CrawledPageStore, memory: BuildCache) {
   const templateDigest = digestOf(JSON.stringify(template)).slice(0, 8);
   const loaded = new LRUCache<string, PageDocument>({
     maxSize: CACHED_CHARS,

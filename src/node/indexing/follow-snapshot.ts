@@ -10,7 +10,7 @@ import { snapshotMismatch } from "../../edge/ready-snapshot.ts";
 import type { LiveSite } from "../live/live-site.ts";
 import type { Log } from "../log.ts";
 import { damagedFiles } from "./damage.ts";
-import { openStoredSnapshot } from "./store.ts";
+import { openStoredSnapshot } from "./snapshot-folder.ts";
 
 /** Asked, not watched: network file systems and swapped symbolic links send no events. */
 const CHECK_EVERY_MS = 2000;

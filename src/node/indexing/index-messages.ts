@@ -3,17 +3,17 @@
 import type { CrawlProgress } from "./crawl/report.ts";
 import type { Refreshed, RereadRequest } from "./crawl/reread.ts";
 import type { CrawlResult } from "./index-site.ts";
-import type { IndexJob } from "./job.ts";
+import type { SiteToIndex } from "./job.ts";
 import type { Published } from "./publisher.ts";
-import type { StoredAmendment } from "./store.ts";
+import type { StoredAmendment } from "./snapshot-folder.ts";
 
 /** Names the page that is being converted, so that it is known if the process dies of it. */
 export const CONVERTING_FILE = "converting";
 
-export type StoredJob = IndexJob & { pages: string };
+export type StoredSiteToIndex = SiteToIndex & { pages: string };
 
 export interface WorkerStart {
-  job: StoredJob;
+  job: StoredSiteToIndex;
   /** A snapshot is being served already, so nobody waits for this one. */
   inBackground: boolean;
 }

@@ -13,9 +13,9 @@ import { announceReport, describeFailure, describeLostStore, progressPrinter } f
 import { crawlAddress } from "./crawl-address.ts";
 import { pagesFolder, prepareDataFolder } from "./data-folder.ts";
 import { holdsSnapshot } from "./follow-snapshot.ts";
-import { IndexProcess } from "./index-process.ts";
 import type { CrawlResult } from "./index-site.ts";
-import type { IndexJob } from "./job.ts";
+import type { SiteToIndex } from "./job.ts";
+import { ProcessSupervisor } from "./supervisor.ts";
 
 export interface Indexing {
   config: Config;
@@ -49,7 +49,7 @@ export function indexFolder(folder: string, base: string, connect: string, index
 }
 
 /** The report is only printed: it names addresses that are not published, and the snapshot will be. */
-async function run(site: Omit<IndexJob, "config" | "out">, indexing: Indexing) {
+async function run(site: Omit<SiteToIndex, "config" | "out">, indexing: Indexing) {
   const { config, out, log, verbose = false, isForced, apart } = indexing;
   const job = { ...site, config, out, isForced };
   const { meta, report } = await (apart
@@ -67,11 +67,11 @@ async function run(site: Omit<IndexJob, "config" | "out">, indexing: Indexing) {
   return meta;
 }
 
-async function indexApart(job: IndexJob, data: string | undefined, log: Log) {
+async function indexApart(job: SiteToIndex, data: string | undefined, log: Log) {
   if (data) prepareDataFolder(data);
   const folder = data ?? mkdtempSync(join(tmpdir(), "toolfront-index-"));
   const pages = pagesFolder(folder, `index ${job.folder ?? job.address.connect + job.root}`, job.config);
-  const indexing = new IndexProcess(() => ({ job: { ...job, pages }, inBackground: false }), {
+  const indexing = new ProcessSupervisor(() => ({ job: { ...job, pages }, inBackground: false }), {
     progress: progressPrinter(log),
     damaged: (file) => log.warn(describeLostStore(file)),
   });

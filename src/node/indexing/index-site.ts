@@ -12,15 +12,15 @@ import type { Renderer } from "./crawl/render.ts";
 import type { CrawlProgress, CrawlReport } from "./crawl/report.ts";
 import { type Refreshed, type RereadRequest, reread } from "./crawl/reread.ts";
 import { fetchRobots } from "./crawl/robots.ts";
-import { codeVersion, converterOf, type IndexJob, rulesOf } from "./job.ts";
-import { PageStore } from "./page-store.ts";
+import { codeVersion, converterOf, rulesOf, type SiteToIndex } from "./job.ts";
+import { openKeyValueStore } from "./key-value-store.ts";
+import { CrawledPageStore } from "./page-store.ts";
 import { publishedIn, publishedInSnapshot, restorePage } from "./published.ts";
 import { type Published, Publisher } from "./publisher.ts";
 import { RightOfWay } from "./right-of-way.ts";
-import { openShelf } from "./shelf.ts";
-import { openStoredSnapshot, type StoredAmendment } from "./store.ts";
+import { openStoredSnapshot, type StoredAmendment } from "./snapshot-folder.ts";
 
-const SHELF_FILE = "pages.sqlite";
+const PAGES_FILE = "pages.sqlite";
 const FIRST_PARTIAL_MS = 3000;
 /** Partial snapshots take at most a tenth of a crawl's time. */
 const PARTIAL_PAUSE = { leastMs: 10_000, timesLastBuild: 10 };
@@ -42,11 +42,11 @@ export interface CrawlResult {
   hasResumed: boolean;
 }
 
-/** One use of a site's store: it crawls, reads single pages again, and publishes. */
-export class IndexRun {
-  readonly #job: IndexJob;
+/** Does the work, with a site's stored pages: it crawls, reads single pages again, and publishes. */
+export class SiteIndexer {
+  readonly #job: SiteToIndex;
   readonly #events: RunEvents;
-  readonly #store: PageStore;
+  readonly #store: CrawledPageStore;
   readonly #client: SiteClient;
   readonly #version: string;
   readonly #publisher: Publisher;
@@ -60,10 +60,10 @@ export class IndexRun {
   #renderer: Promise<Renderer> | undefined;
   #isCrawling = false;
 
-  constructor(job: IndexJob, events: RunEvents = {}) {
+  constructor(job: SiteToIndex, events: RunEvents = {}) {
     this.#job = job;
     this.#events = events;
-    this.#store = new PageStore(openShelf(job.pages && join(job.pages, SHELF_FILE)));
+    this.#store = new CrawledPageStore(openKeyValueStore(job.pages && join(job.pages, PAGES_FILE)));
     this.#unbuilt = new Set(this.#store.state.unpublished);
     this.#client = new SiteClient(job.address);
     this.#version = codeVersion(job);
@@ -96,7 +96,7 @@ export class IndexRun {
         if (reading.askedAt > (readings.get(path)?.askedAt ?? startedAt)) readings.set(path, reading);
       }
       store.acceptAll(readings);
-      store.shelf.set("state", "skipped", crawled.skipped);
+      store.values.set("state", "skipped", crawled.skipped);
       const { proxy } = job;
       if (proxy && crawled.origins.has(proxy.upstream))
         this.#publisher.warn(linksBypassProxy(proxy.upstream, proxy.publicOrigin));
@@ -152,7 +152,7 @@ export class IndexRun {
 
   #noteUnpublished(): void {
     this.#store.note({ unpublished: [...this.#building, ...this.#unbuilt] });
-    this.#store.shelf.commit();
+    this.#store.values.commit();
   }
 
   /** Publishes the last crawl under the present rules, and asks the site nothing. False if there is none. */
@@ -162,7 +162,7 @@ export class IndexRun {
 
   async close(): Promise<void> {
     await Promise.all([this.#client.close(), this.#renderer?.then((renderer) => renderer.close()).catch(() => {})]);
-    this.#store.shelf.close();
+    this.#store.values.close();
   }
 
   async #connect(isJudged: boolean): Promise<Connection> {
@@ -213,14 +213,14 @@ export class IndexRun {
     if (isForced && crawledAt) store.acceptAll(new Map());
     // A first crawl has nothing to hold, and resumes.
     if (crawledAt) store.note({ outageSince, crawledAt });
-    store.shelf.commit();
+    store.values.commit();
     if (crawledAt && this.#events.published && publishedIn(store).size < publishedBefore) await this.#publishWhole();
   }
 }
 
 /** Crawls a site in this process, and publishes its snapshot. */
-export async function indexSite(job: IndexJob, progress?: RunEvents["progress"]): Promise<CrawlResult> {
-  const run = new IndexRun(job, { progress });
+export async function indexSite(job: SiteToIndex, progress?: RunEvents["progress"]): Promise<CrawlResult> {
+  const run = new SiteIndexer(job, { progress });
   try {
     return await run.crawl();
   } finally {

@@ -5,13 +5,12 @@ import { join } from "node:path";
 import { describeFault, SiteError } from "../errors.ts";
 import { reloadPlugins } from "../plugins/load.ts";
 import { lowerProcessPriority } from "../priority.ts";
-import { DamagedDatabase, removeDatabase } from "../sqlite.ts";
+import { DamagedDatabase, lockUntilExit, removeDatabase } from "../sqlite.ts";
 import { readReport, saveReport } from "./data-folder.ts";
 import { CONVERTING_FILE, type Command, type IndexMessage, type WorkerStart } from "./index-messages.ts";
-import { IndexRun } from "./index-site.ts";
-import { lockUntilExit } from "./lock.ts";
+import { SiteIndexer } from "./index-site.ts";
 import type { Published } from "./publisher.ts";
-import { openStoredSnapshot, pruneSnapshots } from "./store.ts";
+import { openStoredSnapshot, pruneSnapshots } from "./snapshot-folder.ts";
 
 const PROGRESS_EVERY_MS = 200;
 const send = (message: IndexMessage) => process.send?.(message, () => {});
@@ -39,7 +38,7 @@ async function open({ job, inBackground }: WorkerStart) {
     previous = meta.id;
   }
 
-  const run = new IndexRun(
+  const run = new SiteIndexer(
     { ...job, config: reloadPlugins(job.config) },
     {
       published: job.isServedHere ? publish : undefined,

@@ -11,7 +11,7 @@ import type { FrontierRules } from "./crawl/frontier.ts";
 import type { Robots } from "./crawl/robots.ts";
 
 /** Plain data, so that it can cross to another process. */
-export interface IndexJob extends CrawlOptions {
+export interface SiteToIndex extends CrawlOptions {
   address: SiteAddress;
   /** The snapshot folder to write to. */
   out: string;
@@ -36,7 +36,7 @@ function codeIn(folder: string): Uint8Array[] {
 }
 
 /** Changes with Toolfront's code and with its plugins', whatever their version numbers say. */
-export function codeVersion({ config, pages }: IndexJob): string {
+export function codeVersion({ config, pages }: SiteToIndex): string {
   if (!pages) return "unkept";
   const own = CONVERTING_CODE.flatMap((folder) => codeIn(fileURLToPath(new URL(folder, import.meta.url))));
   const plugins = config.plugins.flatMap((entry) =>
@@ -48,7 +48,7 @@ export function codeVersion({ config, pages }: IndexJob): string {
 }
 
 /** Changes with all that decides what a page is converted to. */
-export function converterOf({ config, address }: IndexJob, version: string): string {
+export function converterOf({ config, address }: SiteToIndex, version: string): string {
   const surveys = packsOf(config)
     .filter(({ survey }) => survey?.page)
     .map((pack) => [pack.id, pack.survey?.ignoresOptions || packOptions(config, pack)]);
@@ -59,7 +59,7 @@ export function converterOf({ config, address }: IndexJob, version: string): str
 }
 
 export function rulesOf(
-  { config, base, root = base }: IndexJob,
+  { config, base, root = base }: SiteToIndex,
   robots: Robots = { allows: () => true, sitemaps: [] },
 ): FrontierRules {
   const access = createAccess(accessRules(config, base));

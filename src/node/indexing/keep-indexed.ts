@@ -4,8 +4,8 @@ import type { LiveSite } from "../live/live-site.ts";
 import type { Log } from "../log.ts";
 import { announceReport, describeFailure, describeLostStore, progressPrinter } from "./announce.ts";
 import { pagesFolder, prepareDataFolder, snapshotFolder, vectorsCacheFile } from "./data-folder.ts";
-import { Indexer } from "./indexer.ts";
-import type { IndexJob } from "./job.ts";
+import type { SiteToIndex } from "./job.ts";
+import { IndexScheduler } from "./scheduler.ts";
 import { workerConflict } from "./worker-conflict.ts";
 
 export interface IndexingOptions {
@@ -13,7 +13,7 @@ export interface IndexingOptions {
   /** Tells this site from others that share the data folder. */
   siteKey: string;
   /** Asked before each crawl, so that it can follow the config. */
-  describeSite(): Omit<IndexJob, "config" | "out">;
+  describeSite(): Omit<SiteToIndex, "config" | "out">;
   log: Log;
   verbose?: boolean;
 }
@@ -35,13 +35,13 @@ export async function keepIndexed(site: LiveSite, options: IndexingOptions): Pro
     pages: pagesFolder(dataFolder, siteKey, site.config),
     isServedHere: true,
   });
-  const indexer = new Indexer(makeJob);
-  site.indexer = indexer;
+  const scheduler = new IndexScheduler(makeJob);
+  site.scheduler = scheduler;
   site.vectorsCache = vectorsCacheFile(dataFolder, siteKey);
-  indexer.on("snapshot", (snapshot) => site.setSnapshot(snapshot));
-  indexer.on("progress", progressPrinter(log));
-  indexer.on("lostStore", (file) => log.warn(describeLostStore(file)));
-  indexer.on("failed", ({ cause, job, isSiteFault, isNew }) => {
+  scheduler.on("snapshot", (snapshot) => site.setSnapshot(snapshot));
+  scheduler.on("progress", progressPrinter(log));
+  scheduler.on("lostStore", (file) => log.warn(describeLostStore(file)));
+  scheduler.on("failed", ({ cause, job, isSiteFault, isNew }) => {
     site.emit("crawlFailed");
     if (!isNew) return;
     const kept = site.state().snapshot ? "The last good index stays, and " : "";
@@ -49,14 +49,14 @@ export async function keepIndexed(site: LiveSite, options: IndexingOptions): Pro
       `${isSiteFault ? describeFailure(cause, job) : `Cannot index the site: ${cause}.`} ${kept}Toolfront keeps trying.`,
     );
   });
-  indexer.on("done", (report) => {
+  scheduler.on("done", (report) => {
     announceReport(report, log, verbose);
     for (const warning of report.warnings) site.warnOnce(warning, warning);
   });
-  indexer.once("done", async ({ indexed }) => {
+  scheduler.once("done", async ({ indexed }) => {
     const conflict = indexed.length > 0 && site.config.enabled && (await workerConflict(makeJob()));
     if (conflict) log.warn(conflict);
   });
-  await indexer.start();
-  site.watchForDamage(() => indexer.folder);
+  await scheduler.start();
+  site.watchForDamage(() => scheduler.folder);
 }

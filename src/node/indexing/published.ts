@@ -6,9 +6,9 @@ import { findStoredPage, storedPages } from "../../site/stored-pages.ts";
 import { digestOf } from "./crawl/describe-page.ts";
 import { pageSetOf } from "./crawl/page-set.ts";
 import { isPage, type PageReading } from "./crawl/reading.ts";
-import type { PageStore } from "./page-store.ts";
+import type { CrawledPageStore } from "./page-store.ts";
 
-export function publishedIn({ accepted }: PageStore): Map<string, PageReading> {
+export function publishedIn({ accepted }: CrawledPageStore): Map<string, PageReading> {
   const entries = pageSetOf(accepted).pages.map(({ path }) => [path, accepted.get(path)] as const);
   return new Map(entries.flatMap(([path, reading]) => (isPage(reading) ? [[path, reading]] : [])));
 }
@@ -32,7 +32,7 @@ export async function publishedInSnapshot(snapshot: Snapshot): Promise<Map<strin
 /** Copies a page's text from the snapshot to the store. Its links stand in for those of the whole page. */
 export async function restorePage(
   snapshot: Snapshot | undefined,
-  store: PageStore,
+  store: CrawledPageStore,
   path: string,
   { key }: PageReading,
 ) {

@@ -6,7 +6,7 @@ import type { Reading } from "./crawl/reading.ts";
 import { type CrawlReport, REPORT_VERSION, type Skip } from "./crawl/report.ts";
 import { warningsAbout } from "./crawl/warnings.ts";
 import { rulesOf } from "./job.ts";
-import type { StoredAmendment } from "./store.ts";
+import type { StoredAmendment } from "./snapshot-folder.ts";
 import { writeAmendment } from "./write-amendment.ts";
 import { type Build, writeSnapshot } from "./write-snapshot.ts";
 
@@ -61,13 +61,13 @@ export class Publisher {
 
   /** `startedAt` is given after a crawl. */
   async whole(startedAt?: number): Promise<Required<Published>> {
-    const { accepted, shelf, state } = this.#site.store;
+    const { accepted, values, state } = this.#site.store;
     const { site, skipped: read } = this.#allowed(accepted);
     const meta = await this.#write(site, { isPartial: false, isAfterCrawl: startedAt !== undefined });
 
     const indexed = site.pages.map(({ path }) => path);
     const skips = new Map([
-      ...[...(shelf.get<Map<string, Skip>>("state", "skipped") ?? [])].filter(([path]) => !accepted.has(path)),
+      ...[...(values.get<Map<string, Skip>>("state", "skipped") ?? [])].filter(([path]) => !accepted.has(path)),
       ...read,
     ]);
     for (const [path, other] of site.duplicates)

@@ -3,7 +3,7 @@ import { createAccess } from "../../core/access.ts";
 import { addressOf } from "../../site/addresses.ts";
 import { findHashingWorker, HASHING_WORKER_FIX, hashingWorkerProblem } from "../../site/service-worker.ts";
 import { SiteClient } from "./crawl/client.ts";
-import type { IndexJob } from "./job.ts";
+import type { SiteToIndex } from "./job.ts";
 
 /** What to tell the owner, if the site's service worker would refuse its tagged pages. */
 export async function workerConflict({
@@ -12,7 +12,7 @@ export async function workerConflict({
   base,
   root = base,
   proxy,
-}: IndexJob): Promise<string | undefined> {
+}: SiteToIndex): Promise<string | undefined> {
   const client = new SiteClient({ ...address, connect: proxy?.upstream ?? address.connect });
   const access = createAccess(accessRules(config, base));
   const read = async (path: string) =>

@@ -6,9 +6,9 @@ import { buildIndex } from "../../text/search/build.ts";
 import type { Template } from "../../text/template.ts";
 import type { PageSet } from "./crawl/page-set.ts";
 import { finishStoredPage } from "./finished-pages.ts";
-import type { IndexJob } from "./job.ts";
-import type { PageStore } from "./page-store.ts";
-import { openStoredSnapshot, SnapshotWriter, type StoredAmendment } from "./store.ts";
+import type { SiteToIndex } from "./job.ts";
+import type { CrawledPageStore } from "./page-store.ts";
+import { openStoredSnapshot, SnapshotWriter, type StoredAmendment } from "./snapshot-folder.ts";
 
 /** A smaller site is built whole in about a second. */
 const MIN_SITE_PAGES = 500;
@@ -16,8 +16,8 @@ const MAX_AMENDED_PAGES = 200;
 
 /** Makes the changed pages readable and searchable ahead of the next snapshot. Undefined where that gains nothing. */
 export async function writeAmendment(
-  job: IndexJob,
-  store: PageStore,
+  job: SiteToIndex,
+  store: CrawledPageStore,
   site: PageSet,
   changed: Set<string>,
 ): Promise<StoredAmendment | undefined> {

@@ -10,14 +10,14 @@ import { SNAPSHOT_VERSION, type SnapshotMeta, TEMPLATE_FILE } from "../../core/s
 import { GENERATED_HEADER } from "../../edge/headers.ts";
 import { discard } from "../../edge/responses.ts";
 import { isMachineFault } from "../errors.ts";
-import { BuildMemory } from "./build-memory.ts";
+import { BuildCache } from "./build-cache.ts";
 import type { SiteClient } from "./crawl/client.ts";
 import type { PageSet } from "./crawl/page-set.ts";
 import { finishPages, templateOf } from "./finished-pages.ts";
-import type { IndexJob } from "./job.ts";
-import type { PageStore } from "./page-store.ts";
+import type { SiteToIndex } from "./job.ts";
+import type { CrawledPageStore } from "./page-store.ts";
 import { siteTitle } from "./site-title.ts";
-import { SnapshotWriter } from "./store.ts";
+import { SnapshotWriter } from "./snapshot-folder.ts";
 
 /** Its files are the site's pages, which every host reads. */
 const ESSENTIAL_PACK = "content";
@@ -26,9 +26,9 @@ const ESSENTIAL_PACK = "content";
 const COLLECT_PAST_BYTES = 2 ** 26;
 
 export interface Build {
-  job: IndexJob;
+  job: SiteToIndex;
   client: SiteClient;
-  store: PageStore;
+  store: CrawledPageStore;
   /** Names the code that builds. */
   version: string;
   site: PageSet;
@@ -43,7 +43,7 @@ export async function writeSnapshot(build: Build): Promise<SnapshotMeta> {
   const { job, store, version } = build;
   const writer = new SnapshotWriter(job.out);
   try {
-    const memory = new BuildMemory(store.shelf, writer, version);
+    const memory = new BuildCache(store.values, writer, version);
     const meta = writer.publish(await writeFiles(build, writer, memory));
     for (const file of writer.damaged) build.warn(`${file} was damaged, and has been made again.`);
     memory.finish(resolve(join(job.out, meta.id)));
@@ -53,11 +53,7 @@ export async function writeSnapshot(build: Build): Promise<SnapshotMeta> {
   }
 }
 
-async function writeFiles(
-  build: Build,
-  writer: SnapshotWriter,
-  memory: BuildMemory,
-): Promise<Omit<SnapshotMeta, "id">> {
+async function writeFiles(build: Build, writer: SnapshotWriter, memory: BuildCache): Promise<Omit<SnapshotMeta, "id">> {
   const { job, client, store, site, isPartial, isAfterCrawl, warn, giveWay } = build;
   const { config, base, root = base } = job;
   const template = templateOf(site.pages, store, memory);

@@ -20,7 +20,7 @@ import { serveFolder } from "../http/folder-server.ts";
 import { SiteClient } from "../indexing/crawl/client.ts";
 import type { CrawlReport } from "../indexing/crawl/report.ts";
 import { indexSite } from "../indexing/index-site.ts";
-import { openStoredSnapshot } from "../indexing/store.ts";
+import { openStoredSnapshot } from "../indexing/snapshot-folder.ts";
 import { crawlRoot, type Target } from "../target.ts";
 
 const MAX_PAGES = 50;

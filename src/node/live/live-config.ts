@@ -109,7 +109,7 @@ export class LiveConfig {
     this.#text = text;
     if (isDeepStrictEqual(before, config)) return false;
     this.#site.setConfig(config);
-    if (!isDeepStrictEqual(crawlSettings(before), crawlSettings(config))) this.#site.indexer?.refresh();
+    if (!isDeepStrictEqual(crawlSettings(before), crawlSettings(config))) this.#site.scheduler?.refresh();
     if (before.admin.port !== config.admin.port || before.admin.host !== config.admin.host) {
       this.#log.info("The dashboard's new address takes effect at the next start.");
     }

@@ -15,8 +15,8 @@ import { VECTORS_FOLDER } from "../../site/meaning/vectors.ts";
 import { readBinary } from "../binaries.ts";
 import { decodeStream } from "../http/codings.ts";
 import { damagedFiles } from "../indexing/damage.ts";
-import type { Indexer } from "../indexing/indexer.ts";
-import { placeOf } from "../indexing/store.ts";
+import type { IndexScheduler } from "../indexing/scheduler.ts";
+import { placeOf } from "../indexing/snapshot-folder.ts";
 import type { Log } from "../log.ts";
 import { MeaningProcess } from "../meaning/process.ts";
 import { DamageWatch } from "./damage-watch.ts";
@@ -31,7 +31,7 @@ const REBUILD_WAIT_MS = 45_000;
 /** A site as a Node process serves it: its current config and snapshot, and the edge's view of the platform. */
 export class LiveSite extends EventEmitter<{ change: []; close: []; crawlFailed: [] }> implements EdgeHost {
   /** Absent where the snapshot comes ready-made. */
-  indexer: Indexer | undefined;
+  scheduler: IndexScheduler | undefined;
   /** Of a ready-made snapshot. */
   indexedAt: string | undefined;
   /** Present where snapshots are made here, and so may be given vectors. */
@@ -93,18 +93,18 @@ export class LiveSite extends EventEmitter<{ change: []; close: []; crawlFailed:
   }
 
   async firstSnapshot(): Promise<Snapshot | undefined> {
-    const { progress, isRebuilding } = this.indexer?.status ?? {};
+    const { progress, isRebuilding } = this.scheduler?.status ?? {};
     const signal = AbortSignal.timeout(isRebuilding ? REBUILD_WAIT_MS : FIRST_SNAPSHOT_WAIT_MS);
     while (!this.#state.snapshot && progress && !signal.aborted) await once(this, "change", { signal }).catch(() => {});
     return this.#state.snapshot;
   }
 
   indexedWhen(): string | undefined {
-    return this.indexer ? this.indexer.status.report?.finishedAt : this.indexedAt;
+    return this.scheduler ? this.scheduler.status.report?.finishedAt : this.indexedAt;
   }
 
   whyNotReady(): string {
-    const { progress, failure } = this.indexer?.status ?? {};
+    const { progress, failure } = this.scheduler?.status ?? {};
     if (failure) return "The site has no index yet, since its crawl is failing. Read its pages directly.";
     return progress?.fetched
       ? `The site is still being indexed: ${progress.fetched} addresses are read, and ${progress.queued} to go. Try again shortly.`
@@ -147,7 +147,7 @@ export class LiveSite extends EventEmitter<{ change: []; close: []; crawlFailed:
   }
 
   sawAnswer(url: URL, status: number, headers: PlainHeaders): void {
-    this.indexer?.notices.see(url, status, headers);
+    this.scheduler?.notices.see(url, status, headers);
   }
 
   convert(job: MarkdownJob): Promise<MarkdownResult> {
@@ -163,11 +163,11 @@ export class LiveSite extends EventEmitter<{ change: []; close: []; crawlFailed:
       return found.length > 0 && meta && meta.id !== this.#state.snapshot?.meta.id ? find() : found;
     };
     this.#damage = new DamageWatch(find, (files) => {
-      const fix = this.indexer ? "It is being made again" : "Copy the snapshot again, or run `toolfront index`";
+      const fix = this.scheduler ? "It is being made again" : "Copy the snapshot again, or run `toolfront index`";
       for (const file of files) this.#log.warn(`${join(folderOf(), file)} is damaged. ${fix}.`);
       const areVectors = files.map((file) => file.split("/")[1] === VECTORS_FOLDER);
       if (areVectors.includes(true)) this.meaning.redo();
-      if (areVectors.includes(false)) void this.indexer?.repair();
+      if (areVectors.includes(false)) void this.scheduler?.repair();
     });
     this.#damage.look();
   }
@@ -181,8 +181,8 @@ export class LiveSite extends EventEmitter<{ change: []; close: []; crawlFailed:
   }
 
   health(): Record<string, unknown> {
-    if (!this.indexer) return { indexedAt: this.indexedAt };
-    const { progress, failure } = this.indexer.status;
+    if (!this.scheduler) return { indexedAt: this.indexedAt };
+    const { progress, failure } = this.scheduler.status;
     const crawl = failure ? "failing" : progress || this.damagedFiles().length > 0 ? "running" : "ok";
     return { indexedAt: this.indexedWhen(), crawl, progress };
   }
@@ -192,6 +192,6 @@ export class LiveSite extends EventEmitter<{ change: []; close: []; crawlFailed:
     this.emit("close");
     this.meaning.follow();
     this.#damage?.close();
-    await Promise.all([this.indexer?.close(), this.#work.close()]);
+    await Promise.all([this.scheduler?.close(), this.#work.close()]);
   }
 }

@@ -8,7 +8,7 @@ import { convertToMarkdown, type MarkdownJob, type MarkdownResult } from "../../
 import { plan } from "../../edge/plan.ts";
 import { runServerTool, serverTools } from "../../edge/server-tools.ts";
 import type { Endpoint } from "../../site/meaning/endpoint.ts";
-import { amend, reopenSnapshot, type SnapshotPlace } from "../indexing/store.ts";
+import { amend, reopenSnapshot, type SnapshotPlace } from "../indexing/snapshot-folder.ts";
 import { reloadPlugins } from "../plugins/load.ts";
 import { lowerThreadPriority } from "../priority.ts";
 

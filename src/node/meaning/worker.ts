@@ -7,7 +7,7 @@ import { plan } from "../../edge/plan.ts";
 import { embed, endpointOf } from "../../site/meaning/endpoint.ts";
 import type { MeaningSetting } from "../../site/meaning/setting.ts";
 import { isSameModel, PROBE, unitVector } from "../../site/meaning/vectors.ts";
-import { reopenSnapshot } from "../indexing/store.ts";
+import { reopenSnapshot } from "../indexing/snapshot-folder.ts";
 import { reloadPlugins } from "../plugins/load.ts";
 import { lowerProcessPriority } from "../priority.ts";
 import { DamagedDatabase, removeDatabase } from "../sqlite.ts";

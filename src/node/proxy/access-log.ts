@@ -1,7 +1,7 @@
 import type { IncomingMessage, Server, ServerResponse } from "node:http";
 
 /** One answered request. It holds no cookie, no header and no query value. */
-export interface Access {
+export interface LoggedRequest {
   method: string;
   path: string;
   /** 499 where the client left before any answer, as nginx has it. */
@@ -12,7 +12,7 @@ export interface Access {
 const CLIENT_LEFT = 499;
 
 /** Costs nothing unless it is called. */
-export function onAccess(server: Server, listener: (access: Access) => void): void {
+export function onAccess(server: Server, listener: (access: LoggedRequest) => void): void {
   server.prependListener("request", (req: IncomingMessage, res: ServerResponse) => {
     const startedAt = performance.now();
     res.once("close", () => {

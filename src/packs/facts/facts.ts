@@ -42,7 +42,7 @@ export interface SocialLink extends Sourced {
   label?: string;
 }
 
-export interface Offer {
+export interface PriceOffer {
   name?: string;
   /** An amount or a range, as the site writes it. */
   price?: string;
@@ -55,13 +55,13 @@ export interface Offer {
   availability?: string;
 }
 
-export interface Service extends Offer, Sourced {
+export interface Service extends PriceOffer, Sourced {
   name: string;
   type?: string;
   description?: string;
   url?: string;
   /** Where there are several. */
-  offers?: Offer[];
+  offers?: PriceOffer[];
 }
 
 export interface FactOfKind {

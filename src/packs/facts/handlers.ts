@@ -6,7 +6,7 @@ import type { Snapshot } from "../../core/snapshot.ts";
 import type { CallContext, Handlers } from "../../core/tool.ts";
 import { hasPassed } from "../../text/structured/dates.ts";
 import { fitAnswer } from "./answer.ts";
-import { type FactOfKind, type Kind, type Offer, type OwnerFacts, offeredFacts } from "./facts.ts";
+import { type FactOfKind, type Kind, type OwnerFacts, offeredFacts, type PriceOffer } from "./facts.ts";
 import { type Candidate, createMatcher, type Matcher } from "./match.ts";
 import { candidateOfQuestion, textOf, withMeaning } from "./meaning.ts";
 
@@ -106,7 +106,7 @@ async function getSiteProfile({ cursor }: { cursor?: string }, context: CallCont
 }
 
 function withExpiry(service: FactOfKind["service"]) {
-  const marked = <Priced extends Offer>(offer: Priced) =>
+  const marked = <Priced extends PriceOffer>(offer: Priced) =>
     hasPassed(offer.validUntil) ? { ...offer, expired: true } : offer;
   return { ...marked(service), ...(service.offers && { offers: service.offers.map(marked) }) };
 }

@@ -3,7 +3,7 @@ import type { Element } from "domhandler";
 import { isArticle, isMain } from "../tree.ts";
 import { ChromeFinder } from "./chrome.ts";
 import { type Hints, hintReader } from "./names.ts";
-import { type Box, proseOf, type Survey } from "./survey.ts";
+import { type Box, proseOf, type TreeMeasures } from "./survey.ts";
 
 export interface Landmarks {
   /** Where the content is. Absent: anywhere. */
@@ -19,7 +19,7 @@ const MAX_BAND_LINKS = 4;
 /** A `<main>` with less of the page's prose is a teaser, or was closed too soon. */
 const LEAST_MAIN_SHARE = 0.2;
 
-export function readLandmarks(survey: Survey): Landmarks {
+export function readLandmarks(survey: TreeMeasures): Landmarks {
   const hintsOf = hintReader();
   const mains = outermost(survey.boxes, (box) => isMain(box.element));
   const finderUpTo = (end: number) => new ChromeFinder(survey.total, end, hintsOf);
@@ -67,7 +67,7 @@ function titleLength(boxes: Box[]): number {
 }
 
 /** Many themes put the page's title and lead in a band above `<main>`. */
-function heroOf({ boxes, total }: Survey, mains: Box[], hintsOf: (element: Element) => Hints): Box[] {
+function heroOf({ boxes, total }: TreeMeasures, mains: Box[], hintsOf: (element: Element) => Hints): Box[] {
   if (total.titles !== 1 || mains.some((box) => box.titles > 0)) return [];
   return outermost(
     boxes,
@@ -79,7 +79,7 @@ const isBand = (box: Box, hints: Hints) => box.links <= MAX_BAND_LINKS && !hints
 
 /** With no landmark: the innermost article or container named as content that has the title and nearly all the prose. */
 function contentBox(
-  { boxes, total }: Survey,
+  { boxes, total }: TreeMeasures,
   removed: Set<Box>,
   hintsOf: (element: Element) => Hints,
 ): Box | undefined {

@@ -4,9 +4,9 @@ import type { ContentSelectors } from "../../core/page-document.ts";
 import { applyVerdicts } from "./model/apply.ts";
 import { judgeUnits } from "./model/judge.ts";
 import { readShown } from "./shown.ts";
-import type { Survey } from "./survey.ts";
+import type { TreeMeasures } from "./survey.ts";
 
-export interface MainContent extends Survey {
+export interface MainContent extends TreeMeasures {
   /** The parts of the page to convert, in order. */
   roots: ParentNode[];
   /** Whether the owner's selector chose them, in which case nothing in them is second-guessed. */

@@ -40,7 +40,7 @@ export interface Box extends Measure {
   endText: number;
 }
 
-export interface Survey {
+export interface TreeMeasures {
   boxes: Box[];
   total: Measure;
   /** The visible text, node by node. */
@@ -76,7 +76,11 @@ const SIGN_OUT = /(?<![a-z])(?:log|sign)[_-]?(?:out|off)(?![a-z-])/i;
 export const proseOf = ({ text, linked }: Measure): number => text - linked;
 
 /** Measures the page in one walk. */
-export function surveyPage(root: Document, url: URL, { removed, revealed, readsAllButtons }: SurveyOptions): Survey {
+export function surveyPage(
+  root: Document,
+  url: URL,
+  { removed, revealed, readsAllButtons }: SurveyOptions,
+): TreeMeasures {
   const total: Measure = {
     text: 0,
     linked: 0,
@@ -92,7 +96,7 @@ export function surveyPage(root: Document, url: URL, { removed, revealed, readsA
     containers: 0,
   };
   const skipped = new Set(removed);
-  const survey: Survey = {
+  const survey: TreeMeasures = {
     boxes: [],
     total,
     texts: [],

@@ -1,5 +1,5 @@
 import type { ChildNode, Element, ParentNode } from "domhandler";
-import type { Survey } from "../content/survey.ts";
+import type { TreeMeasures } from "../content/survey.ts";
 import { keepShape } from "../keep-shape.ts";
 import { findElement, headingLevel, isBlock, isElement, isPlain, isText, remembering, tagOf } from "../tree.ts";
 import { type Block, regionOf, slotOf } from "./blocks.ts";
@@ -23,7 +23,7 @@ import { Output } from "./output.ts";
 import { isPermalink, STRUCK_CLASS, STRUCK_STYLE, STYLE_OF_TAG, scriptText, standsApart } from "./phrasing.ts";
 import { Structures } from "./structures.ts";
 
-interface EmitOptions extends Pick<Survey, "skipped" | "callouts" | "tabs"> {
+interface EmitOptions extends Pick<TreeMeasures, "skipped" | "callouts" | "tabs"> {
   resolve: LinkResolver;
   /** Whether TeX between delimiters in the text is a formula. */
   typesetsTex: boolean;

@@ -1,7 +1,7 @@
 // The part of a product's page where it is chosen and bought.
 import { controlLabel, groupLabel } from "../forms/labels.ts";
 import { asLabel, lineage, wordsOf } from "../forms/markup.ts";
-import { buttonText, elementsIn, isButton, isOff, namingOf, shownText, shownUnder, type View } from "./view.ts";
+import { buttonText, elementsIn, isButton, isOff, namingOf, type ShopView, shownText, shownUnder } from "./view.ts";
 import { ADDS_TO_CART, IN_STOCK, QUANTITY, SOLD_OUT } from "./words.ts";
 
 /** How far above the title the box may be: with a button in it, and with none. */
@@ -45,7 +45,7 @@ export interface ShopSelectors {
   addToCart?: string;
 }
 
-const saysBuy = <E>(view: View<E>, element: E) => {
+const saysBuy = <E>(view: ShopView<E>, element: E) => {
   const words = isButton(view, element) ? wordsOf(buttonText(view, element)) : "";
   return (
     !!words &&
@@ -56,13 +56,13 @@ const saysBuy = <E>(view: View<E>, element: E) => {
   );
 };
 
-function leadsAway<E>(view: View<E>, link: E): boolean {
+function leadsAway<E>(view: ShopView<E>, link: E): boolean {
   const href = view.tag(link) === "a" ? view.attribute(link, "href") : undefined;
   return !!href && !/^(#|javascript:)/.test(href) && URL.parse(href, view.url.href)?.pathname !== view.url.pathname;
 }
 
 /** A card has a heading or a picture that leads to its own product. */
-function isCard<E>(view: View<E>, element: E): boolean {
+function isCard<E>(view: ShopView<E>, element: E): boolean {
   const parts = shownUnder(view, element);
   const names = (part: E) => /^(h[2-6]|img)$/.test(view.tag(part));
   return parts.some(
@@ -74,7 +74,7 @@ function isCard<E>(view: View<E>, element: E): boolean {
   );
 }
 
-function boxAround<E>(view: View<E>, title: E, given?: E): BuyBox<E> {
+function boxAround<E>(view: ShopView<E>, title: E, given?: E): BuyBox<E> {
   const line = lineage(view, title);
   const isOther = (part: E) =>
     !line.includes(part) &&
@@ -95,12 +95,12 @@ function boxAround<E>(view: View<E>, title: E, given?: E): BuyBox<E> {
 }
 
 /** `titles` are the headings that may name the product, the likeliest first. `given` is the owner's button. */
-export function findBuyBox<E>(view: View<E>, titles: E[], given?: E): BuyBox<E> | undefined {
+export function findBuyBox<E>(view: ShopView<E>, titles: E[], given?: E): BuyBox<E> | undefined {
   const boxes = titles.filter((title) => shownText(view, title)).map((title) => boxAround(view, title, given));
   return boxes.filter(({ button }) => button).sort((a, b) => a.parts.length - b.parts.length)[0] ?? boxes[0];
 }
 
-export function isQuantityField<E>(view: View<E>, field: E): boolean {
+export function isQuantityField<E>(view: ShopView<E>, field: E): boolean {
   const type = view.attribute(field, "type")?.toLowerCase() ?? "text";
   if (view.tag(field) !== "select" && !(view.tag(field) === "input" && /^(text|number|tel)$/.test(type))) return false;
   const names = ["name", "id", "class", "aria-label", "placeholder", "title"].map(
@@ -112,7 +112,7 @@ export function isQuantityField<E>(view: View<E>, field: E): boolean {
   );
 }
 
-function choiceOf<E>(view: View<E>, element: E, label: string, holder = element): OptionChoice<E> {
+function choiceOf<E>(view: ShopView<E>, element: E, label: string, holder = element): OptionChoice<E> {
   const classes = [element, holder].map((at) => view.attribute(at, "class") ?? "").join(" ");
   const isMarked = ["aria-checked", "aria-pressed", "aria-selected", "aria-current"].some(
     (name) => view.attribute(element, name) === "true",
@@ -131,7 +131,7 @@ function choiceOf<E>(view: View<E>, element: E, label: string, holder = element)
 /** "Colour: Red" names the option and what is chosen. */
 const optionName = (label: string) => asLabel(label.replace(/^(select|choose)( an?)? |[:：].*/gi, "")) || "Option";
 
-function buttonGroup<E>(view: View<E>, list: E, box: E): OptionGroup<E> | undefined {
+function buttonGroup<E>(view: ShopView<E>, list: E, box: E): OptionGroup<E> | undefined {
   const items = elementsIn(view, list).filter((item) => !view.isHidden(item));
   const isChoice = (part: E) => isButton(view, part) || view.attribute(part, "role") === "radio";
   const naming = lineage(view, list, box)
@@ -151,7 +151,7 @@ function buttonGroup<E>(view: View<E>, list: E, box: E): OptionGroup<E> | undefi
 }
 
 /** Menus, radios and rows of buttons that stand before the button. */
-export function optionsIn<E>(view: View<E>, { parts, button }: BuyBox<E>): OptionGroup<E>[] {
+export function optionsIn<E>(view: ShopView<E>, { parts, button }: BuyBox<E>): OptionGroup<E>[] {
   const box = view.parent(parts[0] ?? view.top) ?? view.top;
   const radios = new Map<string, OptionGroup<E>>();
   return parts.slice(0, button ? parts.indexOf(button) : parts.length).flatMap((part) => {
@@ -181,7 +181,7 @@ export function optionsIn<E>(view: View<E>, { parts, button }: BuyBox<E>): Optio
 }
 
 /** Undefined where the box does not say. */
-export function stockIn<E>(view: View<E>, { parts, button }: BuyBox<E>): { inStock?: boolean; left?: number } {
+export function stockIn<E>(view: ShopView<E>, { parts, button }: BuyBox<E>): { inStock?: boolean; left?: number } {
   if (button && SOLD_OUT.test(wordsOf(buttonText(view, button)))) return { inStock: false };
   const isInChoice = (part: E) =>
     lineage(view, part)

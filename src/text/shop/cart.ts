@@ -5,7 +5,7 @@ import { lineage, wordsOf } from "../forms/markup.ts";
 import { isQuantityField } from "./buy-box.ts";
 import { moneyIn } from "./money.ts";
 import { amountsIn } from "./shown-price.ts";
-import { buttonText, elementsIn, isButton, namingOf, shownText, shownUnder, type View } from "./view.ts";
+import { buttonText, elementsIn, isButton, namingOf, type ShopView, shownText, shownUnder } from "./view.ts";
 import { ADDS_TO_CART, CHECKOUT, EMPTY_CART, QUANTITY, REMOVES, SUBTOTAL, TOTAL, UPDATES } from "./words.ts";
 
 const MAX_LINES = 500;
@@ -50,22 +50,22 @@ export interface CartPage<E> extends Cart {
   checkout?: E;
 }
 
-const ownText = <E>(view: View<E>, element: E) =>
+const ownText = <E>(view: ShopView<E>, element: E) =>
   view.children(element).some((child) => typeof child === "string" && child.trim()) ? shownText(view, element) : "";
 
-const namesOf = <E>(view: View<E>, button: E) => [
+const namesOf = <E>(view: ShopView<E>, button: E) => [
   buttonText(view, button),
   ...["aria-label", "title", "name"].map((name) => view.attribute(button, name) ?? ""),
 ];
 
-const says = <E>(view: View<E>, element: E, words: RegExp) =>
+const says = <E>(view: ShopView<E>, element: E, words: RegExp) =>
   isButton(view, element) && namesOf(view, element).some((name) => words.test(wordsOf(name)));
 
 /** Its classes and its icon's, without Tailwind's variants, which name states and not the control. */
-const iconWords = <E>(view: View<E>, button: E) =>
+const iconWords = <E>(view: ShopView<E>, button: E) =>
   [button, ...elementsIn(view, button)].map((part) => wordsOf(namingOf(view, part).replace(/\S*[:[]\S*/g, "")));
 
-function controlKind<E>(view: View<E>, element: E): Exclude<keyof LineControls<E>, "row"> | undefined {
+function controlKind<E>(view: ShopView<E>, element: E): Exclude<keyof LineControls<E>, "row"> | undefined {
   if (isQuantityField(view, element)) return "field";
   if (!isButton(view, element)) return undefined;
   const names = [...namesOf(view, element), ...iconWords(view, element)];
@@ -77,7 +77,7 @@ function controlKind<E>(view: View<E>, element: E): Exclude<keyof LineControls<E
 }
 
 /** Around each quantity or Remove, the smallest part that names something and has an amount. */
-function rowsOf<E>(view: View<E>, parts: E[], main: E): LineControls<E>[] {
+function rowsOf<E>(view: ShopView<E>, parts: E[], main: E): LineControls<E>[] {
   const rows = new Map<E, LineControls<E>>();
   const isWhole = (at: E) => {
     const inside = shownUnder(view, at);
@@ -96,7 +96,7 @@ function rowsOf<E>(view: View<E>, parts: E[], main: E): LineControls<E>[] {
   return [...rows.values()].filter(({ row }) => !isOffer(row) && !holdsOther(row));
 }
 
-function titleIn<E>(view: View<E>, parts: E[]): E | undefined {
+function titleIn<E>(view: ShopView<E>, parts: E[]): E | undefined {
   const candidates = parts.filter((part) => {
     const text = ownText(view, part);
     const words = wordsOf(text);
@@ -114,7 +114,7 @@ function titleIn<E>(view: View<E>, parts: E[]): E | undefined {
 }
 
 /** "Size: M", in one element or in a pair. */
-function optionsIn<E>(view: View<E>, parts: E[], title: string): Record<string, string> | undefined {
+function optionsIn<E>(view: ShopView<E>, parts: E[], title: string): Record<string, string> | undefined {
   const texts = parts.flatMap((part) => {
     const text = shownText(view, part);
     const siblings = view.tag(part) === "dt" ? elementsIn(view, view.parent(part) ?? part) : [];
@@ -130,7 +130,7 @@ function optionsIn<E>(view: View<E>, parts: E[], title: string): Record<string, 
   return pairs.length > 0 ? Object.fromEntries(pairs) : undefined;
 }
 
-function quantityIn<E>(view: View<E>, parts: E[], { field }: LineControls<E>): number {
+function quantityIn<E>(view: ShopView<E>, parts: E[], { field }: LineControls<E>): number {
   if (field) return Number(view.value(field));
   const counts = parts.map(
     (part) => /^(?:(?:qty|quantity)\W* ?|[×x] ?)?(\d{1,4})(?: ?[×x])?$/i.exec(shownText(view, part))?.[1],
@@ -140,7 +140,7 @@ function quantityIn<E>(view: View<E>, parts: E[], { field }: LineControls<E>): n
 }
 
 /** The amounts of the short rows that have these words, in page order. */
-function labelledAmounts<E>(view: View<E>, parts: E[], isLabel: (words: string) => boolean): number[] {
+function labelledAmounts<E>(view: ShopView<E>, parts: E[], isLabel: (words: string) => boolean): number[] {
   return parts
     .filter((part) => isLabel(wordsOf(ownText(view, part))))
     .flatMap((label) => {
@@ -152,7 +152,7 @@ function labelledAmounts<E>(view: View<E>, parts: E[], isLabel: (words: string) 
 }
 
 /** Undefined where the page shows neither lines nor that there are none, as before its scripts have run. */
-export function readCart<E>(view: View<E>): CartPage<E> | undefined {
+export function readCart<E>(view: ShopView<E>): CartPage<E> | undefined {
   const all = shownUnder(view, view.top);
   const main = all.find((part) => view.tag(part) === "main" || view.attribute(part, "role") === "main") ?? view.top;
   const parts = shownUnder(

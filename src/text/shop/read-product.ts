@@ -12,7 +12,7 @@ import type { Pricing, Product } from "./product.ts";
 import { amountsIn, priceAmong, type ShownPrice } from "./shown-price.ts";
 import { signsOf } from "./signs.ts";
 import { isInStock, statedProduct, statedTrail } from "./stated.ts";
-import { buttonText, isButton, parsedView, shownText, shownUnder, type View } from "./view.ts";
+import { buttonText, isButton, parsedView, type ShopView, shownText, shownUnder } from "./view.ts";
 import { BUYS } from "./words.ts";
 
 /** A price may stand this many elements before the title, or after the button. */
@@ -33,7 +33,7 @@ function openGraphPricing(meta: Map<string, string>): Pricing {
 }
 
 /** The amounts that belong to the box's product: from just before its title to just after its button. */
-export function shownPriceIn<E>(view: View<E>, { parts, title, button }: BuyBox<E>): ShownPrice | undefined {
+export function shownPriceIn<E>(view: ShopView<E>, { parts, title, button }: BuyBox<E>): ShownPrice | undefined {
   const [from, to] = [parts.indexOf(title), button ? parts.indexOf(button) + 1 : parts.length];
   const stretches = [
     parts.slice(from, to),

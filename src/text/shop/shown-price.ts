@@ -1,7 +1,7 @@
 // The price that a part of a page shows.
 import { lineage, wordsOf } from "../forms/markup.ts";
 import { type Money, moneyIn } from "./money.ts";
-import { elementsIn, namingOf, shownText, type View } from "./view.ts";
+import { elementsIn, namingOf, type ShopView, shownText } from "./view.ts";
 import { FORMER_PRICE, LOWEST_PRICE, NOT_THE_PRICE } from "./words.ts";
 
 /** A longer text is a sentence that mentions an amount. */
@@ -30,13 +30,13 @@ export interface ShownPrice {
 }
 
 /** The element, and the wrappers that hold little else. */
-const wrappersOf = <E>(view: View<E>, element: E) =>
+const wrappersOf = <E>(view: ShopView<E>, element: E) =>
   lineage(view, element)
     .slice(0, PRICE_LEVELS)
     .filter((at, i) => i === 0 || shownText(view, at, MAX_PRICE_CHARS).length <= MAX_PRICE_CHARS);
 
 /** The amounts in these elements, each once, at the innermost element that holds it whole. */
-export function amountsIn<E>(view: View<E>, elements: E[]): Amount<E>[] {
+export function amountsIn<E>(view: ShopView<E>, elements: E[]): Amount<E>[] {
   const moneyOf = new Map<E, Money[]>();
   for (const element of elements) {
     const text = view.tag(element) === "option" ? "" : shownText(view, element, MAX_PRICE_CHARS);
@@ -79,7 +79,7 @@ export function amountsIn<E>(view: View<E>, elements: E[]): Amount<E>[] {
 }
 
 /** Of the first amount and those that stand with it. Undefined where they leave a doubt. */
-export function priceAmong<E>(view: View<E>, amounts: Amount<E>[]): ShownPrice | undefined {
+export function priceAmong<E>(view: ShopView<E>, amounts: Amount<E>[]): ShownPrice | undefined {
   const candidates = amounts.filter(({ isOther, amount }) => !isOther && amount > 0);
   const isNamed = ({ element }: Amount<E>) =>
     wrappersOf(view, element).some((at) => /price|prix|preis|prezzo|precio/i.test(namingOf(view, at)));

@@ -4,7 +4,7 @@ import { classMeaning } from "../content/hidden.ts";
 import type { Markup } from "../forms/markup.ts";
 import { markupOf } from "../forms/parsed.ts";
 
-export interface View<E> extends Markup<E> {
+export interface ShopView<E> extends Markup<E> {
   top: E;
   url: URL;
   lang: string;
@@ -21,7 +21,7 @@ const INLINE = /^(a|span|b|i|em|strong|bdi|bdo|small|sup|sub|font|abbr|data|mark
 /** Shops set the cents apart, with no point before them. */
 const CENTS = /cents|fraction|decimal|minor/i;
 
-export function parsedView(root: Document, url: URL): View<Element> {
+export function parsedView(root: Document, url: URL): ShopView<Element> {
   const top = new Element("body", {}, root.children);
   const html = root.children.find((node): node is Element => "name" in node && node.name === "html");
   const isChosen = ({ attribs }: Element) => "checked" in attribs || "selected" in attribs;
@@ -46,11 +46,11 @@ export function parsedView(root: Document, url: URL): View<Element> {
   };
 }
 
-export const elementsIn = <E>(view: View<E>, element: E): E[] =>
+export const elementsIn = <E>(view: ShopView<E>, element: E): E[] =>
   view.children(element).filter((child): child is E => typeof child !== "string");
 
 /** The shown elements under `element`, in page order, without those in which `isSkipped` holds. */
-export function shownUnder<E>(view: View<E>, element: E, isSkipped?: (part: E) => boolean, found: E[] = []): E[] {
+export function shownUnder<E>(view: ShopView<E>, element: E, isSkipped?: (part: E) => boolean, found: E[] = []): E[] {
   for (const child of view.children(element)) {
     if (typeof child === "string" || NO_TEXT.test(view.tag(child)) || view.isHidden(child) || isSkipped?.(child))
       continue;
@@ -61,7 +61,7 @@ export function shownUnder<E>(view: View<E>, element: E, isSkipped?: (part: E) =
 }
 
 /** It stops reading soon after `limit` characters. */
-export function shownText<E>(view: View<E>, element: E, limit = 200): string {
+export function shownText<E>(view: ShopView<E>, element: E, limit = 200): string {
   let text = "";
   const read = (at: E) => {
     for (const child of view.children(at)) {
@@ -84,20 +84,20 @@ export function shownText<E>(view: View<E>, element: E, limit = 200): string {
   return text.replace(/\s+/g, " ").trim();
 }
 
-export const namingOf = <E>(view: View<E>, element: E): string =>
+export const namingOf = <E>(view: ShopView<E>, element: E): string =>
   `${view.attribute(element, "class") ?? ""} ${view.attribute(element, "id") ?? ""} ${view.attribute(element, "data-testid") ?? ""}`;
 
-export function isButton<E>(view: View<E>, element: E): boolean {
+export function isButton<E>(view: ShopView<E>, element: E): boolean {
   const tag = view.tag(element);
   if (tag === "input") return /^(submit|button|image)$/i.test(view.attribute(element, "type") ?? "");
   return tag === "button" || tag === "a" || view.attribute(element, "role") === "button";
 }
 
-export const buttonText = <E>(view: View<E>, button: E): string =>
+export const buttonText = <E>(view: ShopView<E>, button: E): string =>
   shownText(view, button, 80) ||
   (["value", "aria-label", "title"].map((name) => view.attribute(button, name)).find(Boolean) ?? "");
 
-export const isOff = <E>(view: View<E>, element: E): boolean =>
+export const isOff = <E>(view: ShopView<E>, element: E): boolean =>
   view.attribute(element, "disabled") !== undefined ||
   /(^|\s)disabled(\s|$)/.test(view.attribute(element, "class") ?? "") ||
   view.attribute(element, "aria-disabled") === "true";

@@ -55,7 +55,7 @@ export async function crawl(
   for (const conflict of policyConflicts(config.robots, rules.robots.text ?? "")) reader.warn(conflict);
   const files = folder ? new FolderSite(folder, options, rules) : undefined;
   const frontier = new Frontier(rules, files);
-  const lists = new ListReader({ client, pace, ...rules, shelf: store.shelf });
+  const lists = new ListReader({ client, pace, ...rules, values: store.values });
   const watched = new WatchedReader(connection);
   const crawler = new Crawler({
     limits: config.crawl,

@@ -1,4 +1,4 @@
-import type { PageStore } from "../page-store.ts";
+import type { CrawledPageStore } from "../page-store.ts";
 import type { Reading } from "./reading.ts";
 
 /** Pages that each crawl asks although the sitemap calls them unchanged. A smaller site is always asked in full. */
@@ -10,12 +10,12 @@ const contentOf = ({ page, skip }: Reading) => `${page?.fingerprint} ${skip?.rea
 
 /** Believes a sitemap's `lastmod` once it has announced a real change, and until it misses one. */
 export class LastmodTrust {
-  readonly #store: PageStore;
+  readonly #store: CrawledPageStore;
   #checksPassed = 0;
   #hasMissed = false;
   #hasAnnounced = false;
 
-  constructor(store: PageStore) {
+  constructor(store: CrawledPageStore) {
     this.#store = store;
   }
 

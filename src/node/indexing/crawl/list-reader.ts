@@ -3,7 +3,7 @@ import { isToolError } from "../../../core/errors.ts";
 import { readLimited } from "../../../core/streams.ts";
 import { discard } from "../../../edge/responses.ts";
 import { describeNetworkError } from "../../errors.ts";
-import type { Shelf } from "../shelf.ts";
+import type { KeyValueStore } from "../key-value-store.ts";
 import type { SiteClient } from "./client.ts";
 import { pagePath } from "./frontier.ts";
 import { HOLD_MS } from "./judge.ts";
@@ -28,7 +28,7 @@ interface ListParts {
   pace: Pace;
   access: Access;
   robots: Robots;
-  shelf: Shelf;
+  values: KeyValueStore;
 }
 
 /** The sitemaps and feeds that a crawl has yet to read. One that fails counts as it was when it last answered. */
@@ -71,17 +71,17 @@ export class ListReader {
   }
 
   async #read(path: string): Promise<List | undefined> {
-    const { shelf } = this.#parts;
+    const { values } = this.#parts;
     const list = await this.#ask(path);
     if (list && !("reason" in list)) {
-      if (list.pages.length + list.lists.length > 0) shelf.set("list", path, list);
+      if (list.pages.length + list.lists.length > 0) values.set("list", path, list);
       return list;
     }
     if (list) this.problems.set(path, list);
-    const last = list?.reason === "failed" ? shelf.get<List>("list", path) : undefined;
+    const last = list?.reason === "failed" ? values.get<List>("list", path) : undefined;
     const failingSince = last?.failingSince ?? Date.now();
     if (!last || Date.now() - failingSince > HOLD_MS) return undefined;
-    shelf.set("list", path, { ...last, failingSince });
+    values.set("list", path, { ...last, failingSince });
     this.isHolding = true;
     return { lists: last.lists, pages: last.pages.map(([page]) => [page]) };
   }

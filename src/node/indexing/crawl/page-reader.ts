@@ -4,7 +4,7 @@ import { isToolError, messageOf } from "../../../core/errors.ts";
 import { type Answer, type CatchAll, catchAllJudge } from "../../../site/not-found.ts";
 import { dropReserved } from "../../../text/content/reserved.ts";
 import { WANTS_OWN_HOST, WANTS_PUBLIC_HOST } from "../../proxy/host-mistakes.ts";
-import type { PageStore } from "../page-store.ts";
+import type { CrawledPageStore } from "../page-store.ts";
 import { MAX_REDIRECTS, type SiteClient } from "./client.ts";
 import { digestOf, pageDescriber } from "./describe-page.ts";
 import { readDirectives } from "./directives.ts";
@@ -25,7 +25,7 @@ export interface ReaderParts {
   config: Config;
   client: SiteClient;
   pace: Pace;
-  store: PageStore;
+  store: CrawledPageStore;
   rules: FrontierRules;
   /** Every address is a file, so none can be a stand-in for a missing page. */
   isFilesOnly: boolean;

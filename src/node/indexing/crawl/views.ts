@@ -1,6 +1,6 @@
 import { hash32 } from "../../../core/hash.ts";
 import { addressOf } from "../../../site/addresses.ts";
-import type { PageStore } from "../page-store.ts";
+import type { CrawledPageStore } from "../page-store.ts";
 import type { PageReading } from "./reading.ts";
 import { CHOOSES_PAGE } from "./variants.ts";
 
@@ -13,10 +13,10 @@ const LINK = /!?\[(?:[^[\]]|\[[^\]]*\])*\]\([^)]*\)/g;
 
 /** Finds the addresses that only sort or filter a page: the same path and title, and no text of their own. */
 export class Views {
-  readonly #store: PageStore;
+  readonly #store: CrawledPageStore;
   readonly #families = new Map<string, { path: string; key: string; lines?: Set<number> }>();
 
-  constructor(store: PageStore) {
+  constructor(store: CrawledPageStore) {
     this.#store = store;
   }
 

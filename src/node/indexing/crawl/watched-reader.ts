@@ -1,4 +1,4 @@
-import type { PageStore } from "../page-store.ts";
+import type { CrawledPageStore } from "../page-store.ts";
 import { type Change, demandHealth, failureOf, HOLD_MS, hasFailed, isSuspect } from "./judge.ts";
 import { LastmodTrust } from "./lastmod.ts";
 import type { Pace } from "./pace.ts";
@@ -12,7 +12,7 @@ const MAX_RESUME_MS = 86_400_000;
 
 export interface WatchParts {
   reader: PageReader;
-  store: PageStore;
+  store: CrawledPageStore;
   pace: Pace;
   /** The pages that are published. Empty where the site is followed whatever it answers. */
   indexed: Map<string, PageReading>;

@@ -1,7 +1,7 @@
 import { publicOffers, readOffer } from "../../../text/structured/offers.ts";
 import { MAX_DESCRIPTION_CHARS, type PlacedThing, type Thing } from "../../../text/structured/things.ts";
 import { variantOptionsOf } from "../../../text/structured/variants.ts";
-import { keyOf, type Offer, type Service } from "../facts.ts";
+import { keyOf, type PriceOffer, type Service } from "../facts.ts";
 import { isOrganization } from "./profile.ts";
 import { groupBy, mergeTellings, type SurveyedPage } from "./surveyed-page.ts";
 
@@ -17,7 +17,7 @@ interface Sale {
   variant?: string;
 }
 
-function offerOf({ offer, variant }: Sale): Offer {
+function offerOf({ offer, variant }: Sale): PriceOffer {
   const { price, lowPrice: low, highPrice: high, ...terms } = readOffer(offer);
   const range = low && high && low !== high ? `${low}-${high}` : low && !high ? `from ${low}` : high;
   return {

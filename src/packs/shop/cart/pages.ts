@@ -15,7 +15,7 @@ import { parseAnswer } from "../../../dom/look/stranger.ts";
 import { isPageStale } from "../../../dom/stale.ts";
 import { until } from "../../../dom/until.ts";
 import { type Cart, type CartPage, readCart } from "../../../text/shop/cart.ts";
-import { parsedView, type View } from "../../../text/shop/view.ts";
+import { parsedView, type ShopView } from "../../../text/shop/view.ts";
 import { CART_PATH } from "../../../text/shop/words.ts";
 import { pathOf } from "../describe.ts";
 import type { ShopContext } from "../settings.ts";
@@ -27,7 +27,7 @@ export const DRAW_WAIT_MS = 4000;
 /** Set once the served page has shown lines, after which its "empty" is believed. */
 const SEEN_KEY = "toolfront:cart";
 
-export const liveView = (): View<Element> => ({
+export const liveView = (): ShopView<Element> => ({
   ...liveMarkup,
   top: document.body,
   url: new URL(location.href),

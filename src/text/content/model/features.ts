@@ -1,6 +1,6 @@
 // What the first forest knows of each unit. A change here needs `npm run train`.
 import { headingLevel, remembering } from "../../tree.ts";
-import { type Box, proseOf, type Survey } from "../survey.ts";
+import { type Box, proseOf, type TreeMeasures } from "../survey.ts";
 import { type PageParts, type Part, textOfUnit } from "./parts.ts";
 import { type Table, TableWriter } from "./trees.ts";
 import { namesOf, nameWords, PAGE_TYPES, pageWords, textWords } from "./words.ts";
@@ -82,7 +82,7 @@ function inheritedOf({ parts }: PageParts, names: Map<string, number>) {
   return found;
 }
 
-export function firstFeatures(page: PageParts, survey: Survey, url: URL, vocabulary: Vocabulary): Table {
+export function firstFeatures(page: PageParts, survey: TreeMeasures, url: URL, vocabulary: Vocabulary): Table {
   const { units } = page;
   const { total, texts } = survey;
   const types = typeScores(pageWords(survey, url), vocabulary);

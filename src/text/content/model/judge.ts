@@ -1,6 +1,6 @@
 // Where landmarks leave clutter in or content out, a small model of blocks decides. docs/markdown.md says how it is made.
 
-import type { Survey } from "../survey.ts";
+import type { TreeMeasures } from "../survey.ts";
 import { withContext } from "./context.ts";
 import { firstFeatures, typeScores, type Vocabulary } from "./features.ts";
 import type { PageParts } from "./parts.ts";
@@ -28,12 +28,12 @@ function loadModel() {
 let model: ReturnType<typeof loadModel> | undefined;
 
 /** A manual's landmarks are sound, and each of its lines may be the one that is asked for. */
-function isReference({ total }: Survey, scores: number[]): boolean {
+function isReference({ total }: TreeMeasures, scores: number[]): boolean {
   const isOtherType = PAGE_TYPES.some((type, i) => type !== "reference" && (scores[i] ?? 0) >= TELLING_SCORE);
   return total.data >= REFERENCE_DATA && total.prices === 0 && !isOtherType;
 }
 
-export function judgeUnits(page: PageParts, survey: Survey, url: URL): void {
+export function judgeUnits(page: PageParts, survey: TreeMeasures, url: URL): void {
   model ??= loadModel();
   if (isReference(survey, typeScores(pageWords(survey, url), model.vocabulary))) return;
   const table = firstFeatures(page, survey, url, model.vocabulary);

@@ -1,7 +1,7 @@
 // A page's boxes as the model sees them.
 import { headingLevel, isArticle, isMain, tagOf } from "../../tree.ts";
 import type { Landmarks } from "../landmarks.ts";
-import type { Box, Survey } from "../survey.ts";
+import type { Box, TreeMeasures } from "../survey.ts";
 
 export interface Part {
   box: Box;
@@ -45,7 +45,7 @@ function isWhole({ element, containers, data, text }: Box): boolean {
   return headingLevel(element) > 0;
 }
 
-export function partsOf({ boxes }: Survey, { roots, chrome }: Landmarks): PageParts {
+export function partsOf({ boxes }: TreeMeasures, { roots, chrome }: Landmarks): PageParts {
   const [rootSet, chromeSet] = [new Set(roots), new Set(chrome)];
   const page: PageParts = { top: [], hasRoots: !!roots, parts: [], units: [] };
   const hasLandmark = (box: Box): boolean =>

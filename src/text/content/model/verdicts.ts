@@ -2,7 +2,7 @@
 import { headingLevel } from "../../tree.ts";
 import { isQuestion } from "../controls.ts";
 import { isStockState, MAX_OFFER_LENGTH } from "../offers.ts";
-import type { Survey } from "../survey.ts";
+import type { TreeMeasures } from "../survey.ts";
 import { type PageParts, type Part, textOfUnit } from "./parts.ts";
 
 /** The least chance at which a unit is kept, by what the landmarks say of it. Clutter costs less than a loss. */
@@ -23,7 +23,7 @@ const RUNNING_TEXT = /^(p|ul|ol|li|pre|table|td|th|dt|dd|blockquote)$/;
 
 const levelOf = ({ box }: Part) => headingLevel(box.element);
 
-function keepOffers({ units }: PageParts, { texts }: Survey): void {
+function keepOffers({ units }: PageParts, { texts }: TreeMeasures): void {
   const titleAt = units.findIndex(({ box, isKept }) => box.titles > 0 && isKept);
   const cards = new Set<Part>();
   const cardOf = (unit: Part) => {
@@ -66,7 +66,7 @@ function keepWholes({ units }: PageParts): void {
 }
 
 /** A question keeps its answer, and kept text its heading. */
-function keepPairs({ units }: PageParts, { texts }: Survey): void {
+function keepPairs({ units }: PageParts, { texts }: TreeMeasures): void {
   for (const [i, unit] of units.entries()) {
     const next = units[i + 1];
     if (!next?.isMarked || !unit.isMarked || levelOf(next) || unit.isKept === next.isKept) continue;
@@ -102,7 +102,7 @@ function leastChanceOf(unit: Part, isShortPage: boolean): number {
   return isShortPage ? Number.POSITIVE_INFINITY : LEAST_CHANCE.smallChrome;
 }
 
-export function giveVerdicts(page: PageParts, survey: Survey, chances: Float32Array): void {
+export function giveVerdicts(page: PageParts, survey: TreeMeasures, chances: Float32Array): void {
   const { units } = page;
   let kept = 0;
   for (const [i, unit] of units.entries()) {

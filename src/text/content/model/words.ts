@@ -1,7 +1,7 @@
 // The words by which the model knows a box, a text and a page. Each has a weight: what share of such things was content.
 import type { Element } from "domhandler";
 import { rawText } from "../../tree.ts";
-import type { Survey } from "../survey.ts";
+import type { TreeMeasures } from "../survey.ts";
 
 export const PAGE_TYPES = ["article", "product", "list", "thread", "service", "reference"] as const;
 
@@ -39,7 +39,7 @@ export const textWords = (text: string): string[] =>
     ?.slice(0, MAX_TEXT_WORDS) ?? [];
 
 /** What a page says of its own type: in its address, its structured data and its body's classes. */
-export function pageWords({ described, boxes }: Survey, url: URL): string[] {
+export function pageWords({ described, boxes }: TreeMeasures, url: URL): string[] {
   const words = url.pathname
     .split("/")
     .slice(0, -1)

@@ -2,8 +2,8 @@ import { join } from "node:path";
 import type { PageDocument } from "../../core/page-document.ts";
 import type { PageOutline, SiteMemory } from "../../core/site-memory.ts";
 import { digestOf } from "./crawl/describe-page.ts";
-import type { Shelf } from "./shelf.ts";
-import type { SnapshotWriter } from "./store.ts";
+import type { KeyValueStore } from "./key-value-store.ts";
+import type { SnapshotWriter } from "./snapshot-folder.ts";
 
 const KIND = "memory";
 const FILES = "files";
@@ -16,8 +16,8 @@ interface KeptFiles {
 }
 
 /** What one build leaves for the next. */
-export class BuildMemory {
-  readonly #shelf: Shelf;
+export class BuildCache {
+  readonly #values: KeyValueStore;
   readonly #writer: SnapshotWriter;
   readonly #version: string;
   readonly #before: KeptFiles | undefined;
@@ -26,8 +26,8 @@ export class BuildMemory {
   readonly #used = new Set<string>();
 
   /** `version` names the code that builds: other code's values mean nothing. */
-  constructor(shelf: Shelf, writer: SnapshotWriter, version: string) {
-    this.#shelf = shelf;
+  constructor(values: KeyValueStore, writer: SnapshotWriter, version: string) {
+    this.#values = values;
     this.#writer = writer;
     this.#version = version.slice(0, 8);
     this.#before = this.get(FILES);
@@ -35,12 +35,12 @@ export class BuildMemory {
 
   get<Value>(key: string): Value | undefined {
     this.#used.add(`${this.#version} ${key}`);
-    return this.#shelf.get(KIND, `${this.#version} ${key}`);
+    return this.#values.get(KIND, `${this.#version} ${key}`);
   }
 
   set(key: string, value: unknown): void {
     this.#used.add(`${this.#version} ${key}`);
-    this.#shelf.set(KIND, `${this.#version} ${key}`, value);
+    this.#values.set(KIND, `${this.#version} ${key}`, value);
   }
 
   forPack(id: string, isAfterCrawl: boolean, outlineOf: (page: PageDocument) => PageOutline): SiteMemory {
@@ -76,7 +76,7 @@ export class BuildMemory {
   /** Notes where the files now are, and forgets what this build did not use. */
   finish(folder: string): void {
     this.set(FILES, { folder, files: this.#files, folders: this.#folders });
-    for (const key of this.#shelf.keys(KIND)) if (!this.#used.has(key)) this.#shelf.delete(KIND, key);
-    this.#shelf.commit();
+    for (const key of this.#values.keys(KIND)) if (!this.#used.has(key)) this.#values.delete(KIND, key);
+    this.#values.commit();
   }
 }

@@ -5,9 +5,9 @@ import type Database from "libsql";
 import { DamagedDatabase, isDamage, loadSqlite } from "../sqlite.ts";
 
 /** Version 1 had no checksums. */
-const SHELF_VERSION = 2;
+const FORMAT_VERSION = 2;
 
-export interface Shelf {
+export interface KeyValueStore {
   get<Value>(kind: string, key: string): Value | undefined;
   set(kind: string, key: string, value: unknown): void;
   delete(kind: string, key: string): void;
@@ -21,12 +21,12 @@ export interface Shelf {
 }
 
 /** Without a file, it lasts as long as the process. Any use may throw a `DamagedDatabase`. */
-export function openShelf(file?: string): Shelf {
+export function openKeyValueStore(file?: string): KeyValueStore {
   const Sqlite = file && loadSqlite();
-  return Sqlite ? new FileShelf(new Sqlite(file), file) : new MemoryShelf();
+  return Sqlite ? new FileStore(new Sqlite(file), file) : new MemoryStore();
 }
 
-class MemoryShelf implements Shelf {
+class MemoryStore implements KeyValueStore {
   readonly #kinds = new Map<string, Map<string, unknown>>();
 
   #of(kind: string): Map<string, unknown> {
@@ -55,7 +55,7 @@ const bufferOf = (bytes: Bytes) => (Buffer.isBuffer(bytes) ? bytes : Buffer.from
 /** SQLite notices a broken structure, but not a changed value. */
 const sumOf = (key: string | Buffer, value: Buffer) => crc32(value, crc32(key));
 
-class FileShelf implements Shelf {
+class FileStore implements KeyValueStore {
   readonly #db: Database.Database;
   readonly #file: string;
   readonly #statements = new Map<string, Database.Statement>();
@@ -73,13 +73,13 @@ class FileShelf implements Shelf {
     this.#db.exec(`PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
       PRAGMA journal_size_limit = ${2 ** 24}; PRAGMA cache_size = -16000;`);
     const { user_version: version } = this.#prepare("PRAGMA user_version").get([]) as { user_version: number };
-    if (version === SHELF_VERSION) return;
+    if (version === FORMAT_VERSION) return;
     const change =
       version === 1
         ? "ALTER TABLE shelf ADD COLUMN sum INTEGER"
         : `DROP TABLE IF EXISTS shelf;
           CREATE TABLE shelf (kind TEXT NOT NULL, key TEXT NOT NULL, value BLOB NOT NULL, sum INTEGER, PRIMARY KEY (kind, key))`;
-    this.#db.exec(`BEGIN; ${change}; PRAGMA user_version = ${SHELF_VERSION}; COMMIT;`);
+    this.#db.exec(`BEGIN; ${change}; PRAGMA user_version = ${FORMAT_VERSION}; COMMIT;`);
   }
 
   get<Value>(kind: string, key: string): Value | undefined {

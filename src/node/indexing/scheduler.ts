@@ -10,12 +10,12 @@ import { JobError, SiteError } from "../errors.ts";
 import type { CrawlProgress, CrawlReport } from "./crawl/report.ts";
 import type { Refreshed, RereadRequest } from "./crawl/reread.ts";
 import { readReport, removeOtherScopes, reportStamp } from "./data-folder.ts";
-import type { StoredJob } from "./index-messages.ts";
-import { IndexProcess } from "./index-process.ts";
+import type { StoredSiteToIndex } from "./index-messages.ts";
 import type { CrawlResult } from "./index-site.ts";
 import { Notices } from "./notices.ts";
 import type { Published } from "./publisher.ts";
-import { amend, openStoredSnapshot, type StoredAmendment } from "./store.ts";
+import { amend, openStoredSnapshot, type StoredAmendment } from "./snapshot-folder.ts";
+import { ProcessSupervisor } from "./supervisor.ts";
 import { watchFolder } from "./watch-folder.ts";
 
 /** The first wait and the longest. Each is half as long again as the one before. */
@@ -39,28 +39,28 @@ export interface IndexStatus {
   isRebuilding?: boolean;
 }
 
-interface IndexerEvents {
+interface IndexSchedulerEvents {
   /** Undefined: the settings changed, and the old snapshot may no longer be served. */
   snapshot: [snapshot: Snapshot | undefined];
   progress: [progress: CrawlProgress];
   /** A damaged database has been removed. */
   lostStore: [file: string];
   done: [report: CrawlReport];
-  failed: [failure: { cause: string; job: StoredJob; isSiteFault: boolean; isNew: boolean }];
+  failed: [failure: { cause: string; job: StoredSiteToIndex; isSiteFault: boolean; isNew: boolean }];
 }
 
-/** Keeps a site's snapshot fresh: at start, on a timer, when its folder changes, on request, and on a hint. */
-export class Indexer extends EventEmitter<IndexerEvents> {
+/** Decides when a site is indexed: at start, on a timer, when its folder changes, on request, and on a hint. */
+export class IndexScheduler extends EventEmitter<IndexSchedulerEvents> {
   readonly status: IndexStatus = {};
   readonly notices = new Notices(async (paths) => {
     const results = (await this.#reread({ paths, isPushed: false })) ?? [];
     return results.flatMap(({ path, status }) => (status === "indexed" || status === "removed" ? path : []));
   });
-  readonly #makeJob: () => StoredJob;
-  readonly #process: IndexProcess;
+  readonly #makeJob: () => StoredSiteToIndex;
+  readonly #process: ProcessSupervisor;
   /** What is served changes in the order of the events that change it. */
   readonly #inTurn = pLimit(1);
-  #job: StoredJob;
+  #job: StoredSiteToIndex;
   #snapshot: Snapshot | undefined;
   #amendment: StoredAmendment | undefined;
   #rereads = 0;
@@ -74,11 +74,11 @@ export class Indexer extends EventEmitter<IndexerEvents> {
   #isClosed = false;
 
   /** `makeJob` is asked before each crawl, so that it can follow the config. */
-  constructor(makeJob: () => StoredJob) {
+  constructor(makeJob: () => StoredSiteToIndex) {
     super();
     this.#makeJob = makeJob;
     this.#job = makeJob();
-    this.#process = new IndexProcess(
+    this.#process = new ProcessSupervisor(
       () => ({ job: this.#job, inBackground: !!this.#snapshot && !this.#snapshot.meta.partial }),
       {
         published: (published) => void this.#load(published),

@@ -6,7 +6,7 @@ import { JobError, SiteError } from "../errors.ts";
 import type { CrawlProgress } from "./crawl/report.ts";
 import { CONVERTING_FILE, type Command, type IndexMessage, type Results, type WorkerStart } from "./index-messages.ts";
 import type { Published } from "./publisher.ts";
-import type { StoredAmendment } from "./store.ts";
+import type { StoredAmendment } from "./snapshot-folder.ts";
 
 /** More such pages than this mean that the heap is too small for the site. */
 const MAX_AVOIDED_PAGES = 20;
@@ -27,7 +27,7 @@ interface Pending {
 }
 
 /** Runs commands in a process that lives only while there are some, so that its memory is all returned. */
-export class IndexProcess {
+export class ProcessSupervisor {
   readonly #start: () => WorkerStart;
   readonly #listeners: Listeners;
   readonly #pending = new Map<number, Pending>();

@@ -5,16 +5,16 @@ import { serialize } from "node:v8";
 import fc from "fast-check";
 import Database from "libsql";
 import { expect, test } from "vitest";
-import { openShelf } from "../../src/node/indexing/shelf.ts";
+import { openKeyValueStore } from "../../src/node/indexing/key-value-store.ts";
 import { tempFolder } from "../support/files.js";
 
 const VALUES = new Map(Array.from({ length: 150 }, (_, n) => [`/page/${n}`, { text: `Text ${n}. `.repeat(n * 4) }]));
 
 function wholeFile() {
   const file = join(tempFolder(), "whole.sqlite");
-  const shelf = openShelf(file);
-  for (const [key, value] of VALUES) shelf.set("page", key, value);
-  shelf.commit();
+  const values = openKeyValueStore(file);
+  for (const [key, value] of VALUES) values.set("page", key, value);
+  values.commit();
   new Database(file).exec("PRAGMA wal_checkpoint(TRUNCATE)");
   return readFileSync(file);
 }
@@ -34,11 +34,11 @@ test("garbage anywhere in the file never yields a wrong value, and any failure n
     writeFileSync(file, bytes);
     const read = [];
     try {
-      const shelf = openShelf(file);
-      read.push(...shelf.entries("page"), ...shelf.keys("page").map((key) => [key, shelf.get("page", key)]));
-      shelf.set("page", "/new", {});
-      shelf.commit();
-      shelf.close();
+      const values = openKeyValueStore(file);
+      read.push(...values.entries("page"), ...values.keys("page").map((key) => [key, values.get("page", key)]));
+      values.set("page", "/new", {});
+      values.commit();
+      values.close();
     } catch (error) {
       expect(error.message).toBe(`${file} is damaged`);
       noticed++;
@@ -56,7 +56,7 @@ test("a file of version 1 keeps its values", () => {
     PRAGMA user_version = 1`);
   old.prepare("INSERT INTO shelf VALUES (?, ?, ?)").run(["vector", "a", serialize([1, 2])]);
   old.close();
-  const shelf = openShelf(file);
-  shelf.set("vector", "b", [3]);
-  expect(Object.fromEntries(shelf.entries("vector"))).toEqual({ a: [1, 2], b: [3] });
+  const values = openKeyValueStore(file);
+  values.set("vector", "b", [3]);
+  expect(Object.fromEntries(values.entries("vector"))).toEqual({ a: [1, 2], b: [3] });
 });
