@@ -1,5 +1,5 @@
 import { html, raw } from "hono/html";
-import { cartOf, PRODUCTS } from "./store.js";
+import { cartOf, MAX_PACKETS, PRODUCTS } from "./store.js";
 
 const STYLE = `
 body{max-width:44rem;margin:auto;padding:1rem;font:17px/1.5 system-ui,sans-serif;color:#22302a;background:#fbfaf5}
@@ -8,7 +8,7 @@ header form{margin-left:auto}a{color:#1f6b45}input,button{font:inherit;padding:.
 section{margin:1rem 0;padding:0 1rem;border:1px solid #cfd6cc;border-radius:.5rem;background:#fff}`;
 
 function layout(title, visitor, content) {
-  const account = visitor
+  const account = visitor?.name
     ? html`<form method="post" action="/sign-out">${visitor.name} <button>Sign out</button></form>`
     : html`<form method="post" action="/sign-in">
         <label>Any name <input name="name" autocomplete="username" required maxlength="40" size="12"></label>
@@ -24,7 +24,7 @@ function layout(title, visitor, content) {
         <style>${raw(STYLE)}</style>
       </head>
       <body>
-        <header><a href="/">Teas</a> ${visitor && html`<a href="/cart">Cart</a>`} ${account}</header>
+        <header><a href="/">Teas</a> <a href="/cart">Cart</a> ${account}</header>
         <main><h1>${title}</h1>${content}</main>
       </body>
     </html>`;
@@ -32,13 +32,28 @@ function layout(title, visitor, content) {
 
 export function homePage(visitor) {
   const teas = PRODUCTS.map(
-    ({ id, name, euros, about }) => html`<section><h2 id="${id}">${name}, €${euros}</h2><p>${about}</p></section>`,
+    ({ id, name, euros, about }) =>
+      html`<section><h2><a href="/teas/${id}">${name}</a></h2><p>€${euros}</p><p>${about}</p></section>`,
   );
-  return layout("Example Tea Shop", visitor, html`<p>Sign in, and your agent can fill your cart.</p>${teas}`);
+  return layout("Example Tea Shop", visitor, html`<p>Your agent can fill your cart.</p>${teas}`);
+}
+
+const quantityField = (name, value, min) =>
+  html`<label>Quantity <input type="number" name="${name}" value="${value}" min="${min}" max="${MAX_PACKETS}"></label>`;
+
+export function productPage(visitor, { id, name, euros, about, isSoldOut }) {
+  const buy = isSoldOut
+    ? html`<button disabled>Sold out</button>`
+    : html`<form method="post" action="/cart/add/${id}">${quantityField("quantity", 1, 1)} <button>Add to cart</button></form>`;
+  return layout(name, visitor, html`<p class="price">€${euros}</p><p class="description">${about}</p>${buy}`);
 }
 
 export function cartPage(visitor) {
-  const { items, totalEuros } = cartOf(visitor);
-  const lines = items.map(({ product, quantity, euros }) => html`<li>${quantity} × ${product}: €${euros}</li>`);
-  return layout("Your cart", visitor, html`<ul>${lines}</ul><p>Total: €${totalEuros}</p>`);
+  if (!visitor?.cart.size) return layout("Your cart", visitor, html`<p>Your cart is empty.</p>`);
+  const lines = PRODUCTS.filter(({ id }) => visitor.cart.has(id)).map(({ id, name, euros }) => {
+    const quantity = visitor.cart.get(id);
+    return html`<li><a href="/teas/${id}">${name}</a> ${quantityField(id, quantity, 0)} <b>€${euros * quantity}</b></li>`;
+  });
+  const form = html`<form method="post" action="/cart"><ul>${lines}</ul><button>Update cart</button></form>`;
+  return layout("Your cart", visitor, html`${form}<p>Total: €${cartOf(visitor).totalEuros}</p>`);
 }

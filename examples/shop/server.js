@@ -3,12 +3,18 @@ import { serve } from "@hono/node-server";
 import { createMcpHandler } from "@modelcontextprotocol/server";
 import { Hono } from "hono";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
-import { cartPage, homePage } from "./pages.js";
-import { signIn, signOut, visitorOf } from "./store.js";
+import { cartPage, homePage, productPage } from "./pages.js";
+import { addToCart, PRODUCTS, setQuantity, signOut, startSession, visitorOf } from "./store.js";
 import { toolsFor } from "./tools.js";
 
 const app = new Hono();
 const visitor = (c) => visitorOf(getCookie(c, "session"));
+
+function newVisitor(c, name) {
+  const session = startSession(name, visitor(c)?.cart);
+  setCookie(c, "session", session, { httpOnly: true, sameSite: "Strict", maxAge: 86_400 });
+  return visitorOf(session);
+}
 
 app.use(async (c, next) => {
   // A cookie signs every request, so those that other sites' pages send must be refused.
@@ -19,11 +25,25 @@ app.use(async (c, next) => {
 });
 
 app.get("/", (c) => c.html(homePage(visitor(c))));
-app.get("/cart", (c) => (visitor(c) ? c.html(cartPage(visitor(c))) : c.redirect("/")));
+app.get("/teas/:id", (c) => {
+  const product = PRODUCTS.find(({ id }) => id === c.req.param("id"));
+  return product ? c.html(productPage(visitor(c), product)) : c.notFound();
+});
+app.get("/cart", (c) => c.html(cartPage(visitor(c))));
+app.post("/cart/add/:id", async (c) => {
+  const { quantity } = await c.req.parseBody();
+  addToCart(visitor(c) ?? newVisitor(c), c.req.param("id"), Number(quantity));
+  return c.redirect("/cart", 303);
+});
+app.post("/cart", async (c) => {
+  const owner = visitor(c) ?? newVisitor(c);
+  for (const [id, quantity] of Object.entries(await c.req.parseBody())) setQuantity(owner, id, Number(quantity));
+  return c.redirect("/cart", 303);
+});
 app.post("/sign-in", async (c) => {
   const { name } = await c.req.parseBody();
   if (typeof name !== "string" || !name.trim()) return c.text("Give a name", 400);
-  setCookie(c, "session", signIn(name.slice(0, 40)), { httpOnly: true, sameSite: "Strict", maxAge: 86_400 });
+  newVisitor(c, name.slice(0, 40));
   return c.redirect("/", 303);
 });
 app.post("/sign-out", (c) => {

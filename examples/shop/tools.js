@@ -1,7 +1,7 @@
 // The shop's own MCP server. It knows nothing of Toolfront or WebMCP.
 import { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import { addToCart, cartOf, PRODUCTS } from "./store.js";
+import { addToCart, cartOf, MAX_PACKETS, ON_SALE, PRODUCTS } from "./store.js";
 
 const result = (data) => ({ content: [{ type: "text", text: JSON.stringify(data) }], structuredContent: data });
 
@@ -12,7 +12,7 @@ export function toolsFor(visitor) {
   server.registerTool("list_products", { description: "List the teas with their prices.", annotations }, () =>
     result({ products: PRODUCTS }),
   );
-  if (!visitor) return server;
+  if (!visitor?.name) return server;
 
   server.registerTool("view_cart", { description: "Show what is in the visitor's cart.", annotations }, () =>
     result(cartOf(visitor)),
@@ -23,8 +23,8 @@ export function toolsFor(visitor) {
       title: "Add to cart",
       description: "Put packets of one tea in the visitor's cart.",
       inputSchema: z.object({
-        product: z.enum(PRODUCTS.map(({ id }) => id)).meta({ title: "Tea" }),
-        quantity: z.int().min(1).max(20).default(1).meta({ title: "Packets" }),
+        product: z.enum(ON_SALE).meta({ title: "Tea" }),
+        quantity: z.int().min(1).max(MAX_PACKETS).default(1).meta({ title: "Packets" }),
       }),
       annotations: { destructiveHint: false },
     },

@@ -44,7 +44,12 @@ test("in the example shop, each visitor's agent sees that visitor's cart alone",
   const home = (await outsider.call("read_markdown_page", { path: "/" })).content[0].text;
   expect(home).toContain("Sencha");
   expect(home).not.toContain("visitor-");
-  expect((await outsider.call("read_markdown_page", { path: "/cart" })).isError).toBe(true);
+  expect(JSON.stringify(await outsider.call("read_markdown_page", { path: "/cart" }))).not.toContain("Sencha");
+  const { products } = (await outsider.call("search_catalog", { query: "green tea" })).structuredContent;
+  expect(Object.fromEntries(products.map(({ title, inStock }) => [title, inStock]))).toEqual({
+    Sencha: true,
+    Gyokuro: false,
+  });
 
   await second.context.clearCookies();
   await (await second.context.newPage()).goto(site.url);
