@@ -19,6 +19,7 @@ const BENCHMARKS = [
   "extraction",
   "prices",
   "catalog",
+  "shops",
   "definitions",
   "usage",
 ];

@@ -49,6 +49,7 @@ export function actingLimits(config: Config, forPack: string): ActingLimits {
     mayAct: isPackNamed(config, forPack) || all.every(({ mayAct = true }) => mayAct),
     hiddenForms: all.flatMap(({ hiddenForms = [] }) => hiddenForms),
     hiddenTools: all.flatMap(({ hiddenTools = [] }) => hiddenTools),
+    hiddenProducts: all.flatMap(({ hiddenProducts = [] }) => hiddenProducts),
     controls: all.flatMap(({ controls = [] }) => controls),
   };
 }

@@ -60,6 +60,8 @@ export interface ActingLimits {
   hiddenForms: { selector: string; paths?: string[] }[];
   /** The original names of tools that the owner hid, where the page alone knows them, as with a form's. */
   hiddenTools: string[];
+  /** The names of products and services that the owner hid. */
+  hiddenProducts: string[];
   /** What the owner said of single controls. The first entry that matches applies. */
   controls: { selector: string; paths?: string[]; label?: string; hidden?: boolean }[];
 }
@@ -108,12 +110,23 @@ export interface PackProposal {
 export interface Survey<Options, Summary, Finding> {
   /** It sends requests of its own, so it does not run while its pack is off. */
   asksSite?: boolean;
+  /** It fills `products`, so it runs first. */
+  findsProducts?: boolean;
   /** It records all there is, so a change of the pack's options needs no crawl. */
   ignoresOptions?: boolean;
   /** Looks at one parsed page, without changing it. The finding outlives the tree, so keep it small. */
   page?(root: Document, url: URL, options: Options): Finding | undefined;
   /** Returns a small JSON summary, which `plan` receives. Equal sites must give equal bytes. */
   finish(site: SurveyedSite<Finding>, options: Options): Summary | Promise<Summary>;
+}
+
+export interface SurveyedProduct {
+  title: string;
+  price?: number;
+  wasPrice?: number;
+  priceIsFrom?: boolean;
+  currency?: string;
+  inStock?: boolean;
 }
 
 export interface SurveyedSite<Finding> {
@@ -127,6 +140,8 @@ export interface SurveyedSite<Finding> {
   aliases: Map<string, string>;
   /** By page path, for indexed pages only. In a built-in pack, pages may share one, so never change it. */
   findings: Map<string, Finding>;
+  /** The catalogue's word on each product, by page path. */
+  products?: Map<string, SurveyedProduct>;
   /** Adds a public file to the snapshot, as `<pack id>/<name>`. */
   write(name: string, content: string | Uint8Array): void;
   /** zlib format. Postings hardly shrink, so they are only wrapped where no browser will download them. */

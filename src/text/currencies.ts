@@ -1,87 +1,51 @@
-// How currencies are written beside an amount.
+// How currencies are written beside an amount. CLDR knows most of it, through `Intl`.
 
-export const CODES =
-  "USD EUR GBP JPY CNY CAD AUD NZD CHF SEK NOK DKK PLN CZK HUF RON INR BRL MXN ZAR SGD HKD KRW TRY RUB UAH AED SAR ILS THB IDR MYR PHP VND TWD".split(
+/** Codes that are money wherever they stand. Others, such as TOP and AMD, are also words and makers. */
+export const TRADED =
+  "USD EUR GBP JPY CNY CAD AUD NZD CHF SEK NOK DKK PLN CZK HUF RON INR BRL MXN ZAR SGD HKD KRW TRY RUB UAH AED SAR ILS THB IDR MYR PHP VND TWD NGN KES PKR".split(
     " ",
   );
-export const SIGNS: Record<string, string> = {
-  ...Object.fromEntries(CODES.map((code) => [code, code])),
-  ...{
-    US$: "USD",
-    CA$: "CAD",
-    C$: "CAD",
-    AU$: "AUD",
-    A$: "AUD",
-    NZ$: "NZD",
-    HK$: "HKD",
-    S$: "SGD",
-    NT$: "TWD",
-    MX$: "MXN",
-    R$: "BRL",
-  },
-  ...{
-    "€": "EUR",
-    "£": "GBP",
-    "₹": "INR",
-    "Rs.": "INR",
-    Rs: "INR",
-    "₩": "KRW",
-    "₽": "RUB",
-    "₺": "TRY",
-    "₪": "ILS",
-    "฿": "THB",
-    "₫": "VND",
-    "₱": "PHP",
-    "₴": "UAH",
-  },
-  ...{
-    zł: "PLN",
-    Kč: "CZK",
-    Ft: "HUF",
-    lei: "RON",
-    "руб.": "RUB",
-    руб: "RUB",
-    грн: "UAH",
-    บาท: "THB",
-    "د.إ": "AED",
-    "ر.س": "SAR",
-    Rp: "IDR",
-    RM: "MYR",
-    円: "JPY",
-    元: "CNY",
-    원: "KRW",
-  },
-};
-/** Signs that several countries use, by the page's language or region. */
-export const SHARED_SIGNS: Record<string, [RegExp, string][]> = {
-  $: [
-    [/-CA$/i, "CAD"],
-    [/-AU$/i, "AUD"],
-    [/-NZ$/i, "NZD"],
-    [/-SG$/i, "SGD"],
-    [/-MX$/i, "MXN"],
-    [/-HK$/i, "HKD"],
-    [/-TW$/i, "TWD"],
-    [/^(en|$)/i, "USD"],
-  ],
-  "¥": [
-    [/^zh/i, "CNY"],
-    [/^/, "JPY"],
-  ],
-  kr: [
-    [/^sv/i, "SEK"],
-    [/^da/i, "DKK"],
-    [/^n[obn]/i, "NOK"],
-  ],
-};
-/** Signs that are money in one language alone: in German, `2 TL` is two teaspoons. */
-export const LOCAL_SIGNS: Record<string, [RegExp, string]> = { TL: [/^tr\b/i, "TRY"], đ: [/^vi\b/i, "VND"] };
 
-export const ALL_SIGNS = Object.keys({ ...SIGNS, ...SHARED_SIGNS, ...LOCAL_SIGNS });
+/** What shops write in any language, and CLDR has in one locale or in none. The first currency is the default. */
+export const USUAL_SIGNS: Record<string, string[]> = {
+  US$: ["USD"],
+  C$: ["CAD", "NIO"],
+  AU$: ["AUD"],
+  S$: ["SGD"],
+  "S/": ["PEN"],
+  KSh: ["KES"],
+  Ksh: ["KES"],
+  Rs: ["INR", "PKR", "LKR", "NPR", "MUR"],
+  Rp: ["IDR"],
+  RM: ["MYR"],
+  zł: ["PLN"],
+  Kč: ["CZK"],
+  Ft: ["HUF"],
+  lei: ["RON", "MDL"],
+  руб: ["RUB", "BYN"],
+  грн: ["UAH"],
+  บาท: ["THB"],
+  "د.إ": ["AED"],
+  "ر.س": ["SAR"],
+  円: ["JPY"],
+  元: ["CNY", "TWD", "HKD", "MOP"],
+  원: ["KRW"],
+};
+
+/** Signs that CLDR lacks, and that are money in one place alone: in German, `2 TL` is two teaspoons. */
+export const LOCAL_SIGNS: [locale: RegExp, sign: string, currency: string][] = [
+  [/^tr-/, "TL", "TRY"],
+  [/^vi-/, "đ", "VND"],
+  [/-TW$/, "元", "TWD"],
+  [/-HK$/, "元", "HKD"],
+  [/-HK$/, "$", "HKD"],
+  [/-MO$/, "元", "MOP"],
+  [/-NG$/, "N", "NGN"],
+];
 
 /** A pattern for any of these signs, the longest first. */
 export const anySign = (signs: string[]): string =>
   [...signs]
     .sort((a, b) => b.length - a.length)
-    .map((sign) => sign.replace(/[$.]/g, "\\$&"))
+    .map((sign) => sign.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"))
     .join("|");

@@ -1,5 +1,8 @@
+import { deflateSync } from "node:zlib";
 import express from "express";
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
+import { snapshotOf } from "../../src/core/snapshot.ts";
+import { openCatalog } from "../../src/packs/shop/catalog/read.ts";
 import { linesOf, read } from "../check/check.js";
 import { serveConsole } from "../console/console.js";
 import { build } from "../hosts/build.js";
@@ -118,4 +121,73 @@ test("cursors give every product once, and the owner sees what each lacks", asyn
 test("a site that sells nothing gets no shop tools", async () => {
   const { url } = await serve({ "index.html": htmlPage("Blog", "<p>My lamp cost $30.</p>", DISPUTED) });
   expect((await caller({ url })("search_catalog", {})).error.code).toBe("unavailable");
+});
+
+test("the columns of version 1 still open", async () => {
+  const columns = deflateSync('{"version":1,"priceSteps":[9000,3500],"stock":"yn?"}');
+  const { prices, currencies, count } = await openCatalog(snapshotOf({ id: "s" }, async () => columns));
+  expect([[...prices], currencies, count]).toEqual([[9, 12.5], [["", 2]], 3]);
+});
+
+describe("a shop with no structured data to rely on", () => {
+  const BUY = "<button>Add to cart</button>";
+  const sold = (title, price, more = "") => htmlPage(title, `<p class="price">${price}</p>${BUY}${more}`);
+  const facts = (size) => `<table><tr><th>Size<td>${size}</table>`;
+  const card = (path, title, price) => `<p><a href="${path}">${title}</a></p><p class="price">${price}</p>${BUY}`;
+  const pages = {
+    "mug/index.html": sold("Mug", "$7", '<a href="/mug/reviews/add.html">Review</a>'),
+    "mug/reviews/add.html": sold("Mug", "$7", "<p>Tell us what you think of it.</p>"),
+    "cups.html": htmlPage("Cups", card("/mug/", "Mug", "$7")),
+    "vase.html": sold("Vase", "$4", DISPUTED),
+    "bowl.html": sold("Bowl", "€5"),
+    "hat.html": htmlPage(
+      "Hat",
+      '<p class="price">$12</p><a href="/hat-l.html">Hat - L</a> <a href="/hat-s.html">Hat - S</a>',
+    ),
+    "hat-l.html": sold("Hat - L", "$12", facts("L")),
+    "hat-s.html": sold("Hat - S", "$11", facts("S")),
+  };
+  const files = {
+    "index.html": linksTo(Object.keys(pages).map((name) => `/${name.replace("index.html", "")}`)),
+    ...pages,
+  };
+  let ask;
+  beforeAll(async () => {
+    ask = caller(await serve(files));
+  });
+
+  test("a page that repeats a product or lists one is no product, and the listing is its category", async () => {
+    expect(titlesOf(await ask("search_catalog", {})).sort()).toEqual(["Bowl", "Hat", "Mug", "Vase"]);
+    expect(titlesOf(await ask("search_catalog", { category: "cups" }))).toEqual(["Mug"]);
+    expect(await ask("get_product", { id: "/mug/reviews/add.html" })).toMatchObject({ id: "/mug/", category: "Cups" });
+  });
+
+  test("a page that leads to its variants takes them in", async () => {
+    expect(await ask("get_product", { id: "/hat.html" })).toMatchObject({
+      price: 11,
+      priceIsFrom: true,
+      variants: [
+        { id: "/hat-l.html", options: { Size: "L" }, price: 12 },
+        { id: "/hat-s.html", options: { Size: "S" }, price: 11 },
+      ],
+    });
+  });
+
+  test("amounts in different currencies are not compared", async () => {
+    const sorted = await ask("search_catalog", { sort: "price" });
+    expect([titlesOf(sorted), sorted.note]).toEqual([
+      ["Vase", "Mug", "Hat", "Bowl"],
+      expect.stringContaining("USD, EUR"),
+    ]);
+    const cheap = await ask("search_catalog", { maxPrice: 6 });
+    expect([titlesOf(cheap), cheap.note]).toEqual([["Vase"], expect.stringContaining("EUR are left out")]);
+    expect(titlesOf(await ask("search_catalog", { query: "under 6 euros" }))).toEqual(["Bowl"]);
+  });
+
+  test("get_services has the catalogue's price, and what is hidden there is hidden here", async () => {
+    expect((await ask("get_services", {})).services).toMatchObject([{ name: "Vase", price: "4", currency: "USD" }]);
+    const hiding = caller(await serve(files, { config: { packs: { facts: { hide: ["service:Vase"] } } } }));
+    expect(await hiding("search_catalog", { query: "vase" })).toEqual({ count: 0, products: [] });
+    expect((await hiding("get_product", { id: "/vase.html" })).error.code).toBe("not_found");
+  });
 });

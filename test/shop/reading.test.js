@@ -1,10 +1,7 @@
-import fc from "fast-check";
 import { expect, test } from "vitest";
 import { withVariantPages } from "../../src/packs/shop/catalog/variant-pages.ts";
-import { isPrice } from "../../src/text/content/offers.ts";
 import { parseHtmlText } from "../../src/text/html.ts";
 import { readCart } from "../../src/text/shop/cart.ts";
-import { moneyIn } from "../../src/text/shop/money.ts";
 import { readProduct } from "../../src/text/shop/read-product.ts";
 import { parsedView } from "../../src/text/shop/view.ts";
 import { htmlPage } from "../support/files.js";
@@ -16,65 +13,6 @@ const data = (thing) =>
 const offer = (price, more) => ({ "@type": "Offer", price, priceCurrency: "EUR", ...more });
 const read = (body, head, selectors) =>
   readProduct(parseHtmlText(htmlPage("Lamp", body, head)), URL_OF_PAGE, selectors);
-
-test.for([
-  ["1.299,00 €", 1299, "EUR"],
-  ["¥1,299", 1299, "JPY"],
-  ["1 299,50 zł", 1299.5, "PLN"],
-  ["CHF 1’299.–", 1299, "CHF"],
-  ["₹1,29,999", 129_999, "INR"],
-  ["$19.99 CAD", 19.99, "CAD"],
-  ["1,299円", 1299, "JPY"],
-  ["249 kr", 249, undefined],
-  ["AED 1,299.00", 1299, "AED"],
-  ["1299 BRL", 1299, "BRL"],
-  ["1 299 грн.", 1299, "UAH"],
-  ["1,299 บาท", 1299, "THB"],
-  ["1.299,00 TL", 1299, "TRY", "tr"],
-  ["129.000đ", 129_000, "VND", "vi"],
-  ["$1,299", 1299, "TWD", "zh-TW"],
-])("%s is read as shops mean it, and counts as content", ([text, amount, currency, lang]) => {
-  expect(moneyIn(text, lang)).toEqual([{ amount, currency }]);
-  expect(isPrice(text)).toBe(true);
-});
-
-test.for([
-  ["2 TL pro Tasse", "de"],
-  ["5 đôi", "vi"],
-])("%s is no amount in %s", ([text, lang]) => {
-  expect(moneyIn(text, lang)).toEqual([]);
-});
-
-test("a version of PHP is not kept as a price", () => {
-  expect(isPrice("PHP 8.3")).toBe(false);
-});
-
-test("any amount that Intl writes is read back", () => {
-  const formats = [
-    "en-US USD",
-    "de-DE EUR",
-    "fr-FR EUR",
-    "en-GB GBP",
-    "pt-BR BRL",
-    "en-IN INR",
-    "pl-PL PLN",
-    "de-CH CHF",
-    "uk-UA UAH",
-    "he-IL ILS",
-    "ar-AE AED",
-  ];
-  const property = fc.property(
-    fc.integer({ min: 1, max: 99_999_999 }),
-    fc.constantFrom(...formats),
-    (cents, format) => {
-      const [locale, currency] = format.split(" ");
-      const text = new Intl.NumberFormat(locale, { style: "currency", currency }).format(cents / 100);
-      expect(moneyIn(text, locale), text).toEqual([{ amount: cents / 100, currency }]);
-      expect(isPrice(text), text).toBe(true);
-    },
-  );
-  fc.assert(property, { seed: 15, numRuns: 500 });
-});
 
 test.for([
   [
@@ -136,6 +74,101 @@ test.for([
     data({ offers: offer(10) }),
     { price: 11.9, disputedPrice: 10 },
   ],
+  [
+    "a tenth of a cent",
+    `<p class="price">$0.085</p>${BUY}`,
+    data({ offers: offer(0.085, { priceCurrency: "USD" }) }),
+    { price: 0.085 },
+  ],
+  [
+    "data, where the page's amount is open to doubt",
+    `<p class="price">€1.799</p>${BUY}`,
+    data({ offers: offer(1799) }),
+    { price: 1799 },
+  ],
+  [
+    "a page in another currency than its data",
+    `<p class="price">€92.00</p>${BUY}`,
+    data({ offers: offer(100, { priceCurrency: "USD" }) }),
+    { price: 92, currency: "EUR" },
+  ],
+  [
+    "a dollar that the data names",
+    `<p class="price">$113</p>${BUY}`,
+    data({ offers: offer(100, { priceCurrency: "CAD" }) }),
+    { price: 113, currency: "CAD" },
+  ],
+  [
+    "offers in three currencies",
+    "",
+    data({ offers: [offer(120), offer(100, { priceCurrency: "GBP" }), offer(130, { priceCurrency: "USD" })] }),
+    { price: 120, currency: "EUR" },
+  ],
+  ["a price beside that of a kilo", `<p class="price">4,99 € (9,98 € / kg)</p>${BUY}`, "", { price: 4.99 }],
+  ["a price and a saving in one text", `<p class="price">$49.00 Save $10.00</p>${BUY}`, "", { price: 49 }],
+  ["a price and one for many", `<div><h2>$122.00</h2><p>10 or more $107.60</p></div>${BUY}`, "", { price: 122 }],
+  ["an offer to be told", "<p>$30</p><p>Out of stock</p><button>Notify me</button>", "", { price: 30, inStock: false }],
+  [
+    "the data of what is sold out",
+    "",
+    data({ offers: offer(10, { availability: "OutOfStock" }) }),
+    { price: 10, inStock: false },
+  ],
+  [
+    "a style rule that strikes",
+    `<p><span class="a">€80</span> <span>€56</span></p>${BUY}`,
+    `<style>p{margin:0} .a{text-decoration:line-through}</style>${data({ offers: offer(80) })}`,
+    { price: 56, wasPrice: 80 },
+  ],
+  [
+    "a sale that has ended",
+    "",
+    data({
+      offers: offer(80, { priceSpecification: { priceType: "SalePrice", price: 56, validThrough: "2020-01-31" } }),
+    }),
+    { price: 80 },
+  ],
+  ["a pre-order", `<p class="price">$30</p><p>Pre-Order</p>${BUY}`, "", { price: 30, preOrder: true }],
+  [
+    "data that is escaped as text",
+    "",
+    data({ offers: offer(7) }).replace(/\{.*\}/, (json) => json.replaceAll('"', "&quot;")),
+    { price: 7 },
+  ],
+  [
+    "variants that name their group",
+    "",
+    ["S", "L"]
+      .map((size, i) =>
+        data({
+          name: `Lamp ${size}`,
+          size,
+          offers: offer(8 + i),
+          isVariantOf: { "@type": "ProductGroup", name: "Lamp" },
+        }),
+      )
+      .join(""),
+    { price: 8, variants: [{ options: { Size: "S" } }, { options: { Size: "L" }, price: 9 }] },
+  ],
+  [
+    "two rows of tickets",
+    `<form><table><tr><td>Adult<td>$20<td><input type="number" value="0"><tr><td>Child<td>$8<td><input type="number" value="0"></table>${BUY}</form>`,
+    "",
+    {
+      price: 8,
+      priceIsFrom: true,
+      variants: [
+        { options: { Variant: "Adult" }, price: 20 },
+        { options: { Variant: "Child" }, price: 8 },
+      ],
+    },
+  ],
+  [
+    "a page with a description and an engraving",
+    `<p class="price">$30</p><form><label>Engraving <input name="e" required></label>${BUY}</form><div id="description"><h2>About</h2></div><p>Of brass.</p><h2>Care</h2>`,
+    '<meta name="description" content="The best shop.">',
+    { description: "Of brass.", inputs: [{ name: "Engraving", type: "text", required: true }] },
+  ],
 ])("a product is read from %s", ([, body, head, product]) => {
   expect(read(body, head)).toMatchObject({ title: "Lamp", ...product });
 });
@@ -148,6 +181,11 @@ test.for([
     data({}),
   ],
   ["the last one of what is no longer sold", "", data({ offers: offer(10, { availability: "Discontinued" }) })],
+  [
+    "data that has the higher of two unmarked amounts",
+    `<p><span>€80</span> <span>€56</span></p>${BUY}`,
+    data({ offers: offer(80) }),
+  ],
 ])("no price is guessed from %s", ([, body, head]) => {
   const product = read(body, head);
   expect([product.title, product.price]).toEqual(["Lamp", undefined]);

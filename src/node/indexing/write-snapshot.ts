@@ -3,7 +3,7 @@ import { deflateSync } from "node:zlib";
 import { isPackChosen, packOptions } from "../../config/derived.ts";
 import { packsOf, pluginsOf } from "../../config/packs.ts";
 import { messageOf } from "../../core/errors.ts";
-import type { SurveyedSite } from "../../core/pack.ts";
+import type { Pack, SurveyedSite } from "../../core/pack.ts";
 import type { PageDocument } from "../../core/page-document.ts";
 import { outlineOf } from "../../core/site-memory.ts";
 import { SNAPSHOT_VERSION, type SnapshotMeta, TEMPLATE_FILE } from "../../core/snapshot.ts";
@@ -66,7 +66,9 @@ async function writeFiles(build: Build, writer: SnapshotWriter, memory: BuildCac
   const knownOutline = (page: PageDocument) => finished.get(page)?.outline ?? outlineOf({}, page);
 
   const summaries: Record<string, unknown> = {};
-  for (const pack of packsOf(config)) {
+  const products: SurveyedSite<unknown>["products"] = new Map();
+  const isFirst = ({ survey }: Pack) => Number(!!survey?.findsProducts);
+  for (const pack of packsOf(config).toSorted((a, b) => isFirst(b) - isFirst(a))) {
     if (!pack.survey || (pack.survey.asksSite && !isPackChosen(config, pack.id))) continue;
     await giveWay();
     if (process.memoryUsage().external > COLLECT_PAST_BYTES) globalThis.gc?.();
@@ -83,6 +85,7 @@ async function writeFiles(build: Build, writer: SnapshotWriter, memory: BuildCac
       pages,
       aliases: site.aliases,
       findings: new Map(findings),
+      products,
       memory: memory.forPack(pack.id, isAfterCrawl, knownOutline),
       write: (name, content) => void writer.write(`${pack.id}/${name}`, content),
       deflate: (bytes, kind) => deflateSync(bytes, { level: job.isServedHere ? (kind ? 0 : 1) : 5 }),

@@ -50,6 +50,7 @@ export const facts: Pack<FactsOptions, unknown, FactsSummary, PageFinding> = {
     return { tools };
   },
   handlers,
+  limits: ({ hide = [] }) => ({ hiddenProducts: hide.flatMap((id) => /^service:(.+)/i.exec(id)?.[1] ?? []) }),
   listings,
   answers: ({ questions = [] }) => questions,
   addAnswer,
@@ -64,7 +65,7 @@ export const facts: Pack<FactsOptions, unknown, FactsSummary, PageFinding> = {
       const pages = surveyedPages(site);
       const found: Facts = {
         question: findQuestions(site, pages),
-        service: findServices(pages),
+        service: findServices(pages, site.products),
         ...findProfile(pages),
       };
       const summary: FactsSummary = {};

@@ -7,10 +7,13 @@ import { parseAnswer } from "../../dom/look/stranger.ts";
 import { readLiveDom } from "../../text/live-dom/read.ts";
 import { type Product, pricingOf } from "../../text/shop/product.ts";
 import { readProduct } from "../../text/shop/read-product.ts";
+import { lowestOf } from "../../text/shop/stated.ts";
 import { isAt } from "./cart/pages.ts";
-import { noSuchProduct, pathOf } from "./describe.ts";
+import { isHidden, noSuchProduct, pathOf } from "./describe.ts";
 import type { ShopContext } from "./settings.ts";
 import { storeProduct } from "./woocommerce/client.ts";
+
+const MAX_VARIANT_PAGES = 12;
 
 type Described = Omit<Product, "path"> & { id: string; nextCursor?: string };
 
@@ -26,25 +29,40 @@ async function storedProduct(url: URL, context: ShopContext): Promise<Product> {
   return { ...product, path: id, variants: priced.length > 0 ? priced : undefined };
 }
 
-async function readAgain(url: URL, stored: Product | undefined, context: ShopContext): Promise<Product | undefined> {
-  const { selectors, storeApi } = context.settings;
-  if (storeApi && stored?.apiId) {
-    const { product } = await storeProduct(context, stored.apiId, stored.path, { credentials: "omit" });
-    return { description: stored.description, ...product };
-  }
+async function readPage(url: URL, context: ShopContext): Promise<Product | undefined> {
+  const { selectors } = context.settings;
   const fetched = await fetchPage(new URL(pathOf(url), url), { ...context, settings: {} }, { anonymously: true });
   const served = readProduct(await parseAnswer(fetched.response), fetched.url, selectors);
-  const read =
-    served?.price === undefined && isAt(url) ? (readProduct(readLiveDom(document), url, selectors) ?? served) : served;
-  if (!read || read.variants || !stored?.variants) return read;
-  // Its other variants have pages of their own, which the catalogue knows.
-  return {
-    chosen: stored.chosen,
-    ...read,
-    variants: stored.variants.map((variant) =>
-      variant.id === read.path ? { ...variant, ...pricingOf(read) } : variant,
-    ),
-  };
+  return served?.price === undefined && isAt(url)
+    ? (readProduct(readLiveDom(document), url, selectors) ?? served)
+    : served;
+}
+
+/** A page that only leads to its variants has no price of its own. */
+async function readVariants(stored: Product, url: URL, context: ShopContext): Promise<Product | undefined> {
+  if (!stored.variants || stored.variants.length > MAX_VARIANT_PAGES) return undefined;
+  const variants = await Promise.all(
+    stored.variants.map(async (variant) => ({
+      ...variant,
+      ...pricingOf((await readPage(new URL(variant.id, url), context)) ?? {}),
+    })),
+  );
+  return { ...stored, ...pricingOf(lowestOf(variants)), variants };
+}
+
+async function readAgain(url: URL, stored: Product | undefined, context: ShopContext): Promise<Product | undefined> {
+  if (context.settings.storeApi && stored?.apiId) {
+    const { product } = await storeProduct(context, stored.apiId, stored.path, { credentials: "omit" });
+    return { description: stored.description, inputs: stored.inputs, ...product };
+  }
+  const read = await readPage(url, context);
+  if (read?.variantPages) return stored && readVariants(stored, url, context).catch(() => undefined);
+  if (!read || !stored) return read;
+  // The catalogue knows its listings, and its variants that have pages of their own.
+  const variants = stored.variants?.map((variant) =>
+    variant.id === read.path ? { ...variant, ...pricingOf(read) } : variant,
+  );
+  return { description: stored.description, category: stored.category, chosen: stored.chosen, variants, ...read };
 }
 
 /** `isFresh` is false where only the catalogue has it: scripts draw its page, or that did not load. */
@@ -56,6 +74,6 @@ export async function freshProduct(url: URL, context: ShopContext): Promise<{ pr
     if (!stored) throw error;
   });
   const product = fresh ?? stored;
-  if (!product) throw noSuchProduct();
+  if (!product || isHidden(product, context)) throw noSuchProduct();
   return { product, isFresh: !!fresh };
 }

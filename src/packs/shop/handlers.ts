@@ -2,14 +2,14 @@ import type { CallContext, Handlers } from "../../core/tool.ts";
 import type { Product } from "../../text/shop/product.ts";
 import { openCatalog } from "./catalog/read.ts";
 import { searchCatalog } from "./catalog/search.ts";
-import { addressOfProduct, describeProduct, noSuchProduct, pathOf } from "./describe.ts";
+import { addressOfProduct, describeProduct, isHidden, noSuchProduct, pathOf } from "./describe.ts";
 
 async function storedProduct(url: URL, context: CallContext): Promise<Product | undefined> {
   const catalog = await openCatalog(await context.snapshot());
   const slashed = url.pathname.endsWith("/") ? url.pathname.slice(0, -1) : `${url.pathname}/`;
   for (const path of [pathOf(url), url.pathname, slashed]) {
     const product = await catalog.product(path);
-    if (product && !context.access.isExcluded(new URL(context.origin + product.path))) return product;
+    if (product && !isHidden(product, context)) return product;
   }
   return undefined;
 }

@@ -7,11 +7,11 @@ import type { ShopSummary } from "./survey.ts";
 
 const MAX_ROWS = 500;
 
-function rowOf({ path, title, price, currency, inStock, isSold, disputedPrice }: Product): ListedRow {
+function rowOf({ path, title, price, currency, inStock, preOrder, isSold, disputedPrice }: Product): ListedRow {
   const lacks = [
     price === undefined && "No price",
     price !== undefined && !currency && "No currency",
-    inStock === undefined && "No stock state",
+    inStock === undefined && !preOrder && "No stock state",
     !isSold && inStock !== false && "No add-to-cart button",
     disputedPrice !== undefined && `Structured data says ${disputedPrice}`,
   ];

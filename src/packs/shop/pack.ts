@@ -29,14 +29,15 @@ export const shop: Pack<z.infer<typeof options>, ShopSettings, ShopSummary, Shop
   yieldsNames: true,
   plan(
     { cart = true, selectors, ...given },
-    { snapshot, summary, limits: { mayAct, hiddenForms, hiddenTools, controls } },
+    { snapshot, summary, limits: { mayAct, hiddenForms, hiddenTools, controls, hiddenProducts } },
   ) {
     if (!summary?.count) return { tools: [] };
     const { storeApi, hasCart, cartPath: found } = summary;
     const cartPath = given.cartPath ?? found;
     const isCartClosed = pathMatcher(snapshot?.exclude ?? [])(new URL(cartPath ?? "/cart", "http://site"));
+    const tools = [...CATALOG_TOOLS, ...(hasCart && cart && mayAct && !isCartClosed ? CART_TOOLS : [])];
     return {
-      tools: [...CATALOG_TOOLS, ...(hasCart && cart && mayAct && !isCartClosed ? CART_TOOLS : [])],
+      tools: hiddenProducts.length > 0 ? tools.map((tool) => ({ ...tool, data: hiddenProducts })) : tools,
       settings: {
         selectors,
         cartPath,
@@ -52,6 +53,7 @@ export const shop: Pack<z.infer<typeof options>, ShopSettings, ShopSummary, Shop
   meaningTexts: async ({ snapshot, summary }) => (summary?.count ? productTexts(snapshot) : []),
   survey: {
     asksSite: true,
+    findsProducts: true,
     page: (root, url, { selectors }) => lookAtPage(root, url, selectors),
     finish: finishSurvey,
   },

@@ -10,7 +10,7 @@ const MAX_QUANTITY = 9999;
 const ID: JsonSchema = { type: "string", maxLength: MAX_URL_LENGTH, description: "A product's id or address" };
 const AMOUNT: JsonSchema = { type: "number", minimum: 0 };
 const FLAG: JsonSchema = { type: "boolean" };
-const PRICING = { price: AMOUNT, priceIsFrom: FLAG, currency: TEXT, wasPrice: AMOUNT, inStock: FLAG };
+const PRICING = { price: AMOUNT, priceIsFrom: FLAG, currency: TEXT, wasPrice: AMOUNT, inStock: FLAG, preOrder: FLAG };
 const NAMED = { id: TEXT, title: TEXT, url: TEXT };
 const ANY_OBJECT: JsonSchema = { type: "object" };
 
@@ -41,7 +41,14 @@ export const CATALOG_TOOLS: ToolSpec[] = [
     inputSchema: inputOf({ id: ID, cursor: CURSOR }, ["id"]),
     outputSchema: recordOf(
       { ...NAMED, variants: listOf(recordOf({ id: TEXT, options: ANY_OBJECT }, PRICING)) },
-      { ...PRICING, description: TEXT, options: ANY_OBJECT, asOf: TEXT, nextCursor: NEXT_CURSOR },
+      {
+        ...PRICING,
+        description: TEXT,
+        options: ANY_OBJECT,
+        inputs: listOf(ANY_OBJECT),
+        asOf: TEXT,
+        nextCursor: NEXT_CURSOR,
+      },
     ),
     effect: "read",
     runs: "anywhere",

@@ -1,8 +1,10 @@
 // How shops write what an agent must never lose: a price, and whether a thing can be had.
-import { ALL_SIGNS, anySign } from "../currencies.ts";
+import { anySign, TRADED, USUAL_SIGNS } from "../currencies.ts";
 
 /** Symbols are matched as a class. Outside a shop, `PHP 8` is a version. */
-const CURRENCIES = anySign(ALL_SIGNS.filter((sign) => !/[\p{Sc}円元원]|PHP/u.test(sign)));
+const CURRENCIES = anySign(
+  [...TRADED, ...Object.keys(USUAL_SIGNS), "kr", "TL", "đ"].filter((sign) => !/[\p{Sc}円元원]|PHP/u.test(sign)),
+);
 const PRICE = RegExp(
   `\\p{Sc}\\s?\\d|\\d[\\s\\p{Bidi_Control}]{0,2}[\\p{Sc}円元원]|^\\p{Sc}$|\\d[\\s,.:-]{0,3}(?:${CURRENCIES})(?!\\p{L})|\\b(?:${CURRENCIES})\\.?\\s?\\d`,
   "u",

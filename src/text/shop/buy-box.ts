@@ -2,7 +2,7 @@
 import { controlLabel, groupLabel } from "../forms/labels.ts";
 import { asLabel, lineage, wordsOf } from "../forms/markup.ts";
 import { buttonText, elementsIn, isButton, isOff, namingOf, type ShopView, shownText, shownUnder } from "./view.ts";
-import { ADDS_TO_CART, IN_STOCK, QUANTITY, SOLD_OUT } from "./words.ts";
+import { ADDS_TO_CART, IN_STOCK, PRE_ORDER, QUANTITY, SOLD_OUT } from "./words.ts";
 
 /** How far above the title the box may be: with a button in it, and with none. */
 const BOX_LEVELS = { withButton: 10, without: 3 };
@@ -180,8 +180,19 @@ export function optionsIn<E>(view: ShopView<E>, { parts, button }: BuyBox<E>): O
   });
 }
 
+export const choicesOf = <E>(groups: OptionGroup<E>[]): Record<string, string[]> =>
+  Object.fromEntries(groups.map(({ name, choices }) => [name, choices.map(({ label }) => label)]));
+
+export const chosenIn = <E>(groups: OptionGroup<E>[]): Record<string, string> =>
+  Object.fromEntries(
+    groups.flatMap(({ name, choices }) => choices.filter(({ isChosen }) => isChosen).map(({ label }) => [name, label])),
+  );
+
 /** Undefined where the box does not say. */
-export function stockIn<E>(view: ShopView<E>, { parts, button }: BuyBox<E>): { inStock?: boolean; left?: number } {
+export function stockIn<E>(
+  view: ShopView<E>,
+  { parts, button }: BuyBox<E>,
+): { inStock?: boolean; left?: number; preOrder?: true } {
   if (button && SOLD_OUT.test(wordsOf(buttonText(view, button)))) return { inStock: false };
   const isInChoice = (part: E) =>
     lineage(view, part)
@@ -195,6 +206,9 @@ export function stockIn<E>(view: ShopView<E>, { parts, button }: BuyBox<E>): { i
     .filter((text) => text.length <= MAX_STATUS_CHARS)
     .map(wordsOf);
   const left = statuses.map((words) => /\b(\d+) (left|in stock|available)\b/.exec(words)?.[1]).find(Boolean);
+  const buys = button ? [button] : parts.filter((part) => isButton(view, part) && view.tag(part) !== "a");
+  if ([...statuses, ...buys.map((part) => wordsOf(buttonText(view, part)))].some((words) => PRE_ORDER.test(words)))
+    return button && isOff(view, button) ? {} : { preOrder: true };
   // Themes keep an unseen "Sold out" badge beside a button that works.
   if (button && !isOff(view, button)) return { inStock: true, ...(left && { left: Number(left) }) };
   if (statuses.some((words) => SOLD_OUT.test(words))) return { inStock: false };

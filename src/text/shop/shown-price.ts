@@ -1,8 +1,8 @@
 // The price that a part of a page shows.
 import { lineage, wordsOf } from "../forms/markup.ts";
-import { type Money, moneyIn } from "./money.ts";
+import { type Money, type WrittenMoney, writtenMoneyIn } from "./money.ts";
 import { elementsIn, namingOf, type ShopView, shownText } from "./view.ts";
-import { FORMER_PRICE, LOWEST_PRICE, NOT_THE_PRICE } from "./words.ts";
+import { FORMER_PRICE, LOWEST_PRICE, NOT_THE_PRICE, PER_UNIT } from "./words.ts";
 
 /** A longer text is a sentence that mentions an amount. */
 const MAX_PRICE_CHARS = 70;
@@ -19,6 +19,8 @@ export interface Amount<E> extends Money {
   isStruck: boolean;
   /** A saving, a fee, an instalment. */
   isOther: boolean;
+  /** By weight or volume. */
+  isPerUnit: boolean;
 }
 
 export interface ShownPrice {
@@ -27,6 +29,7 @@ export interface ShownPrice {
   wasPrice?: number;
   /** It is the lowest of several. */
   isFrom?: boolean;
+  isDoubtful?: boolean;
 }
 
 /** The element, and the wrappers that hold little else. */
@@ -37,10 +40,10 @@ const wrappersOf = <E>(view: ShopView<E>, element: E) =>
 
 /** The amounts in these elements, each once, at the innermost element that holds it whole. */
 export function amountsIn<E>(view: ShopView<E>, elements: E[]): Amount<E>[] {
-  const moneyOf = new Map<E, Money[]>();
+  const moneyOf = new Map<E, WrittenMoney[]>();
   for (const element of elements) {
     const text = view.tag(element) === "option" ? "" : shownText(view, element, MAX_PRICE_CHARS);
-    if (text.length <= MAX_PRICE_CHARS) moneyOf.set(element, moneyIn(text, view.lang));
+    if (text.length <= MAX_PRICE_CHARS) moneyOf.set(element, writtenMoneyIn(text, view));
   }
   return [...moneyOf].flatMap(([element, all]) => {
     const inner = all.length > 0 ? elementsIn(view, element).flatMap((child) => moneyOf.get(child) ?? []) : [];
@@ -50,12 +53,15 @@ export function amountsIn<E>(view: ShopView<E>, elements: E[]): Amount<E>[] {
       !outer.some((whole) => whole.amount === amount) && outer.some((whole) => Math.floor(whole.amount) === amount);
     const own = all.filter((money) => !isCut(money) && !inner.some(({ amount }) => amount === money.amount));
     if (own.length === 0) return [];
-    const alone = wrappersOf(view, element).filter((at, i) => i === 0 || (moneyOf.get(at)?.length ?? 0) <= all.length);
+    const sentence = wrappersOf(view, element).map((at) => moneyOf.get(at) ?? []);
+    const alone = wrappersOf(view, element).filter((_, i) =>
+      sentence.slice(0, i + 1).every(({ length }) => length <= all.length),
+    );
     const words = wordsOf(shownText(view, alone.at(-1) ?? element));
     const isStruck = alone.some(
       (at) =>
         /^(del|s|strike)$/.test(view.tag(at)) ||
-        /line-through/.test(view.attribute(at, "style") ?? "") ||
+        view.isStruck(at) ||
         STRUCK_CLASS.test(
           view
             .attribute(at, "class")
@@ -67,27 +73,39 @@ export function amountsIn<E>(view: ShopView<E>, elements: E[]): Amount<E>[] {
       /price/i.test(namingOf(view, element)) && !NOT_THE_PRICE.test(wordsOf(shownText(view, element)));
     const isOther =
       OTHER_CLASS.test(namingOf(view, element)) ||
-      (!isNamedPrice && NOT_THE_PRICE.test(words)) ||
+      (all.length === 1 && !isNamedPrice && NOT_THE_PRICE.test(words)) ||
       /^[-−–+]/.test(shownText(view, element));
-    return own.map((money, i) => ({
-      ...money,
-      element,
-      isOther,
-      isStruck: isStruck || (i === 0 && FORMER_PRICE.test(words)),
-    }));
+    return own.map(({ before: _, after: __, ...money }, i) => {
+      // Where a text has several amounts, each has its own words, as in "$49.00 Save $10.00".
+      const several = sentence.find((amounts) => amounts.length > 1);
+      const placed = (several ?? sentence.at(-1))?.find(({ amount }) => amount === money.amount);
+      const said = several && placed ? `${placed.before} ${/^ ?off\b/i.exec(placed.after) ?? ""}` : "";
+      const isOwnText = several === all || !isNamedPrice;
+      return {
+        ...money,
+        element,
+        isOther: isOther || (isOwnText && NOT_THE_PRICE.test(wordsOf(said))),
+        isPerUnit: PER_UNIT.test(placed?.after ?? ""),
+        isStruck: isStruck || (i === 0 && FORMER_PRICE.test(words)),
+      };
+    });
   });
 }
 
 /** Of the first amount and those that stand with it. Undefined where they leave a doubt. */
 export function priceAmong<E>(view: ShopView<E>, amounts: Amount<E>[]): ShownPrice | undefined {
-  const candidates = amounts.filter(({ isOther, amount }) => !isOther && amount > 0);
+  const prices = amounts.filter(({ isOther, amount }) => !isOther && amount > 0);
+  const whole = prices.filter(({ isPerUnit }) => !isPerUnit);
+  const candidates = whole.length > 0 ? whole : prices;
   const isNamed = ({ element }: Amount<E>) =>
     wrappersOf(view, element).some((at) => /price|prix|preis|prezzo|precio/i.test(namingOf(view, at)));
   const unstruck = candidates.filter(({ isStruck }) => !isStruck);
   const first = unstruck.find(isNamed) ?? unstruck[0];
   if (!first) return undefined;
   const block = wrappersOf(view, first.element).at(-1) ?? first.element;
-  const together = candidates.filter(({ element }) => lineage(view, element).includes(block));
+  const together = candidates.filter(
+    ({ element, currency }) => currency === first.currency && lineage(view, element).includes(block),
+  );
   const current = [...new Set(together.filter(({ isStruck }) => !isStruck).map(({ amount }) => amount))];
   const [price, highest] = [Math.min(...current), Math.max(...together.map(({ amount }) => amount))];
   const text = shownText(view, block);
@@ -105,10 +123,13 @@ export function priceAmong<E>(view: ShopView<E>, amounts: Amount<E>[]): ShownPri
     return undefined;
   // With nothing to call it the price, it has to be the only amount.
   if (!isNamed(first) && unstruck.some(({ amount }) => !current.includes(amount))) return undefined;
+  const { before = "", after = "" } = writtenMoneyIn(text, view)[0] ?? {};
+  const isLowest = LOWEST_PRICE.test(wordsOf(before)) || /^ ?(から|起|〜|~)/.test(after);
   return {
     price,
     currency: first.currency,
+    ...(first.isDoubtful && { isDoubtful: true }),
     ...(highest > price && !isRange && { wasPrice: highest }),
-    ...((isRange || LOWEST_PRICE.test(wordsOf(text))) && { isFrom: true }),
+    ...((isRange || isLowest) && { isFrom: true }),
   };
 }

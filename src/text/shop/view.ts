@@ -1,27 +1,58 @@
 // A shop's page as its readers see it: crawled or live, the same rules apply.
+import { is } from "css-select";
 import { type Document, Element } from "domhandler";
+import { getElementsByTagName } from "domutils";
 import { classMeaning } from "../content/hidden.ts";
 import type { Markup } from "../forms/markup.ts";
 import { markupOf } from "../forms/parsed.ts";
+import { rawText } from "../tree.ts";
+import type { MoneyContext } from "./money.ts";
 
-export interface ShopView<E> extends Markup<E> {
+export interface ShopView<E> extends Markup<E>, MoneyContext {
   top: E;
   url: URL;
   lang: string;
   /** The element itself is not shown, whatever is around it. */
   isHidden(element: E): boolean;
+  /** A style rule draws a line through it. */
+  isStruck(element: E): boolean;
   /** What a field holds now. */
   value(element: E): string;
   /** A tick or an option. */
   isChosen(element: E): boolean;
 }
 
+const MAX_STRIKING_RULES = 50;
 const NO_TEXT = /^(script|style|svg|template|noscript|head|textarea)$/;
 const INLINE = /^(a|span|b|i|em|strong|bdi|bdo|small|sup|sub|font|abbr|data|mark|u)$/;
 /** Shops set the cents apart, with no point before them. */
 const CENTS = /cents|fraction|decimal|minor/i;
 
-export function parsedView(root: Document, url: URL): ShopView<Element> {
+/** The selectors of the page's own rules that strike text out. Linked style sheets are not fetched. */
+function strikingSelectors(root: Document): string[] {
+  const rules = getElementsByTagName("style", root).flatMap((style) => rawText(style).split("}"));
+  return rules
+    .filter((rule) => rule.includes("line-through"))
+    .map(
+      (rule) =>
+        rule
+          .replace(/\/\*.*?\*\//gs, "")
+          .split("{")
+          .at(-2) ?? "",
+    )
+    .slice(0, MAX_STRIKING_RULES);
+}
+
+function fits(element: Element, selector: string): boolean {
+  try {
+    return is(element, selector);
+  } catch {
+    return false;
+  }
+}
+
+export function parsedView(root: Document, url: URL, currency?: string): ShopView<Element> {
+  let striking: string[] | undefined;
   const top = new Element("body", {}, root.children);
   const html = root.children.find((node): node is Element => "name" in node && node.name === "html");
   const isChosen = ({ attribs }: Element) => "checked" in attribs || "selected" in attribs;
@@ -30,6 +61,11 @@ export function parsedView(root: Document, url: URL): ShopView<Element> {
     top,
     url,
     lang: html?.attribs.lang ?? "",
+    currency,
+    isStruck(element) {
+      striking ??= strikingSelectors(root);
+      return /line-through/.test(element.attribs.style ?? "") || striking.some((selector) => fits(element, selector));
+    },
     isHidden: ({ name, attribs }) =>
       !/^(html|body)$/.test(name) &&
       (("hidden" in attribs && !/^S:/.test(attribs.id ?? "")) ||
@@ -101,3 +137,13 @@ export const isOff = <E>(view: ShopView<E>, element: E): boolean =>
   view.attribute(element, "disabled") !== undefined ||
   /(^|\s)disabled(\s|$)/.test(view.attribute(element, "class") ?? "") ||
   view.attribute(element, "aria-disabled") === "true";
+
+export const ownText = <E>(view: ShopView<E>, element: E): string =>
+  view.children(element).some((child) => typeof child === "string" && child.trim()) ? shownText(view, element) : "";
+
+/** Where a link leads, if that is another page of the site. */
+export function linkedPath<E>(view: ShopView<E>, link: E): string | undefined {
+  const url = view.tag(link) === "a" ? URL.parse(view.attribute(link, "href") ?? "", view.url.href) : null;
+  const path = url?.host === view.url.host ? url.pathname + url.search : undefined;
+  return path === view.url.pathname + view.url.search ? undefined : path;
+}

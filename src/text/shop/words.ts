@@ -7,7 +7,13 @@ export const ADDS_TO_CART =
 export const BUYS = /^(buy|pre ?order|order now|(jetzt )?kaufen|acheter|acquista|comprar)\b|^(購入|购买)/;
 
 export const SOLD_OUT =
-  /\b(sold ?out|out of stock|outofstock|(currently|temporarily) unavailable|no longer available|ausverkauft|nicht (auf lager|vorratig|lieferbar)|rupture de stock|epuise|esaurito|non disponibile|agotado|sin stock|esgotado|uitverkocht)\b|нет в наличии|売り?切れ|在庫(切れ|なし)|售罄|缺货|缺貨|품절/;
+  /\b(sold ?out|out of stock|outofstock|(currently|temporarily) unavailable|^unavailable$|no longer available|ausverkauft|nicht (auf lager|vorratig|lieferbar)|rupture de stock|epuise|esaurito|non disponibile|agotado|sin stock|esgotado|uitverkocht)\b|нет в наличии|売り?切れ|在庫(切れ|なし)|售罄|缺货|缺貨|품절/;
+
+/** Offered in place of the button that buys. */
+export const NOTIFIES =
+  /\b(notify me|(email|alert|tell) me|benachrichtig\w*|me prevenir|avvisami|avisame)\b|再入荷|到货通知/;
+export const PRE_ORDER =
+  /\b(pre ?order|back ?order|vorbestell\w*|precommande\w*|preordin\w*|preventa)\b|予約|预售|預購/;
 
 export const IN_STOCK =
   /\b(in stock|instock|auf lager|vorratig|en stock|disponibile|op voorraad)\b|в наличии|在庫あり|有货|有貨/;
@@ -17,11 +23,15 @@ export const QUANTITY =
 
 /** Beside these, an amount is not what the product costs. */
 export const NOT_THE_PRICE =
-  /\b(save|saving|savings|off|discount|shipping|delivery|postage|orders? (over|above)|spend|interest|installments?|instalments?|payments? of|financing|as low as|mo for|klarna|afterpay|affirm|deposit|coupon|voucher|reward|points|members?|credit|trade in|value|worth|sparen|versand|livraison|spedizione|envio|(ex|excl|excluding) (tax|vat))\b|\bper (kg|100|l|litre|oz|lb)\b|送料|ポイント|运费/;
+  /\b(save|saving|savings|off|discount|shipping|delivery|postage|orders? (over|above)|spend|interest|installments?|instalments?|payments? of|financing|as low as|mo for|klarna|afterpay|affirm|deposit|coupon|voucher|reward|points|members?|credit|trade in|value|worth|sparen|versand|livraison|spedizione|envio|(ex|excl|excluding) (tax|vat))\b|\b\d+ or more\b|送料|ポイント|运费/;
+
+/** Follows a price by weight or volume. It sees the text as written. */
+export const PER_UNIT = /^ ?(\/|per|pro|je|par|le|al) ?(\d+ ?)?(kg|g|ml|l|lit(re|er)|oz|lb|m|m²)(?![\p{L}])/iu;
 
 export const FORMER_PRICE =
   /\b(was|rrp|msrp|list price|original price|compare at|uvp|statt|previous price|old price)\b|原价|通常価格/;
-export const LOWEST_PRICE = /\b(from|starting|starts at|ab|a partir|des|da|desde|vanaf)\b|から|起/;
+/** Just before an amount. */
+export const LOWEST_PRICE = /\b(from|start(ing|s)( at)?|ab|a partir d[ea]|des|da|desde|vanaf)( only| just| nur)?$/;
 
 export const CART_PATH =
   /(^|[/=])((shopping|view|my)[-_]?)?(cart|basket|bag|warenkorb|panier|carrello|carrito|carrinho|winkelwagen|koszyk|varukorg)(\.\w+)?\/?($|[?&])/i;

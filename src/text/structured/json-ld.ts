@@ -1,4 +1,5 @@
 import type { Element } from "domhandler";
+import { decodeHTML } from "entities";
 import { rawText } from "../tree.ts";
 
 /** Old templates wrap the script in a comment or in CDATA. */
@@ -15,7 +16,9 @@ export function parseJsonLd(script: Element): { value: unknown; line: string }[]
     .replace(WRAPPER, "")
     .trimEnd();
   try {
-    const value: unknown = JSON.parse(source.replace(/[\s;]{1,40}$/, ""));
+    // Some templates escape it as they would text.
+    const json = /^[\s[{]*&(quot|#34|#x22);/.test(source) ? decodeHTML(source) : source;
+    const value: unknown = JSON.parse(json.replace(/[\s;]{1,40}$/, ""));
     return [{ value, line: JSON.stringify(value) }];
   } catch {
     return [];

@@ -1,4 +1,4 @@
-import { dayOf } from "./dates.ts";
+import { dayOf, hasPassed } from "./dates.ts";
 import { lastWord, type Thing } from "./things.ts";
 
 const MAX_VALUE_CHARS = 100;
@@ -58,6 +58,14 @@ function unlessConditional(things: Thing[]): Thing[] {
   return open.length > 0 ? open : things;
 }
 
+/** Without the prices of a sale that is over or has yet to start, where the offer has another. */
+function unlessEnded(details: Thing[], offer: Thing): Thing[] {
+  const isValid = (detail: Thing) =>
+    !hasPassed(dayOf(detail.text("validThrough"))) && !(Date.parse(detail.text("validFrom") ?? "") > Date.now());
+  const valid = details.filter(isValid);
+  return priceOf(offer) || valid.some(priceOf) ? valid : details;
+}
+
 /** A thing's offers, without those for some buyers only where it has others. */
 export const publicOffers = (thing: Thing): Thing[] => unlessConditional(thing.things("offers"));
 
@@ -84,7 +92,7 @@ function perOf(thing: Thing): string | undefined {
 
 /** Reads an `Offer` or an `AggregateOffer`, with its price specifications. */
 export function readOffer(offer: Thing): StatedOffer {
-  const details = unlessConditional(offer.things("priceSpecification")).filter(
+  const details = unlessEnded(unlessConditional(offer.things("priceSpecification")), offer).filter(
     (detail) => !detail.is(/ChargeSpecification$/) && !PART_OF_PRICE.test(kindOf(detail, "priceComponentType")),
   );
   const own = priceOf(offer);

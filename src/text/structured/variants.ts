@@ -2,7 +2,7 @@ import { lastWord, type Thing } from "./things.ts";
 
 const USUAL_OPTIONS = ["color", "size", "material", "pattern"];
 /** What stands between a product's name and its variant's. */
-const JOINER = /^[\s,:|/–—-]+/;
+export const JOINER = /^[\s,:|/–—-]+/;
 
 const capitalised = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
 

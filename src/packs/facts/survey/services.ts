@@ -1,3 +1,5 @@
+import type { SurveyedProduct } from "../../../core/pack.ts";
+import { statedAmount } from "../../../text/shop/money.ts";
 import { publicOffers, readOffer } from "../../../text/structured/offers.ts";
 import { MAX_DESCRIPTION_CHARS, type PlacedThing, type Thing } from "../../../text/structured/things.ts";
 import { variantOptionsOf } from "../../../text/structured/variants.ts";
@@ -73,11 +75,40 @@ function servicesOn({ page, things }: SurveyedPage): Service[] {
   });
 }
 
+/** The catalogue has weighed a product's data against its page, so its price and stock hold here too. */
+function asCatalogued(service: Service, products?: Map<string, SurveyedProduct>): Service {
+  const product = [service.url, service.source]
+    .map((path) => products?.get(path ?? ""))
+    .find((found) => found && keyOf(found.title) === keyOf(service.name));
+  if (!product) return service;
+  const { price, wasPrice, priceIsFrom, currency, inStock } = product;
+  const agrees = (offer: PriceOffer) =>
+    (statedAmount(offer.price?.replace(/^from |-.*/g, "")) || undefined) === price &&
+    (offer.currency ?? currency) === currency;
+  const stock = inStock === false &&
+    !service.offers &&
+    /InStock/i.test(service.availability ?? "") && { availability: "OutOfStock" };
+  if ((service.offers ?? [service]).some(agrees)) return { ...service, ...stock };
+  const said = price === undefined ? undefined : `${priceIsFrom ? "from " : ""}${price}`;
+  return {
+    ...service,
+    ...stock,
+    offers: undefined,
+    validUntil: undefined,
+    price: said,
+    wasPrice: wasPrice?.toString(),
+    currency,
+  };
+}
+
 /** What the site sells. A listing and the item's own page tell of one item; the same name at another price is another. */
-export function findServices(pages: SurveyedPage[]): Service[] {
+export function findServices(pages: SurveyedPage[], products?: Map<string, SurveyedProduct>): Service[] {
   const priceOf = ({ price, currency, offers }: Service) =>
     offers ? JSON.stringify(offers) : price && `${Number(price) || price} ${currency}`;
-  return groupBy(pages.flatMap(servicesOn), ({ name }) => keyOf(name))
+  return groupBy(
+    pages.flatMap(servicesOn).map((service) => asCatalogued(service, products)),
+    ({ name }) => keyOf(name),
+  )
     .flatMap((tellings) => {
       const firstPrice = tellings.map(priceOf).find(Boolean) ?? "";
       return groupBy(tellings, (service) => priceOf(service) ?? firstPrice).map(mergeTellings);

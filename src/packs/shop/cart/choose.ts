@@ -56,14 +56,17 @@ export function refuseTooMany(quantity: number, most: number | undefined, held =
   throw new ToolError("too_few", `Only ${most} can be had${inCart}. Nothing was changed.`);
 }
 
-/** A variant that leaves an option out fits any choice of it. With `isComplete`, no page will fill in the rest. */
+/** A variant that leaves an option out fits any choice of it. With `hasNoPage`, no page will fill in the rest. */
 export function chooseVariant(
   product: Product,
   url: URL,
   given: Options,
-  isComplete = false,
+  hasNoPage = false,
 ): { options: Options; variant?: Variant; pricing: Pricing } {
   const { variants = [] } = product;
+  // Its own page only leads to those of its variants.
+  const isComplete =
+    hasNoPage || (!product.options && variants.length > 0 && variants.every(({ id }) => !/[#?]/.test(id)));
   const named = variantAt(product, url);
   if (url.hash && !named) throw noSuchProduct();
   const choices: Record<string, string[]> = { ...product.options };
@@ -83,7 +86,7 @@ export function chooseVariant(
   const variant =
     named && fits(named)
       ? named
-      : variants.find((candidate) => Object.keys(candidate.options).length > 0 && fits(candidate));
+      : variants.find((candidate) => (isComplete || Object.keys(candidate.options).length > 0) && fits(candidate));
   if (isComplete && variants.length > 0 && !variant) throw soldOut(variants);
   const isOtherChoice = Object.entries(options).some(([name, label]) => product.chosen?.[name] !== label);
   if (variant ? variant.inStock === false : product.inStock === false && !isOtherChoice) throw soldOut(variants);

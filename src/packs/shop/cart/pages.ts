@@ -34,6 +34,7 @@ export const liveView = (): ShopView<Element> => ({
   lang: document.documentElement.lang,
   isHidden: (element) =>
     !matches(element, "option,optgroup") && !isDrawn(element) && getComputedStyle(element).display !== "contents",
+  isStruck: (element) => getComputedStyle(element).textDecorationLine.includes("line-through"),
   value: (element) => `${Reflect.get(element, "value") ?? ""}`,
   isChosen: (element) => matches(element, ":checked"),
 });

@@ -1,8 +1,8 @@
 /**
- * Products are numbered in the order of their prices, those with none last, so a sort costs nothing. Files are deflated:
+ * Products are numbered by currency and then by price, those with none last, so a sort costs nothing. Files are deflated:
  *
  * - `columns`: each product's price and stock. Every search reads it.
- * - `categories`: each product's category, for that filter.
+ * - `categories`: each product's categories, one to a line, for that filter.
  * - `index/`: the search index's root, terms and lists, with a page for each product.
  * - `cards-N`: what a search shows of consecutive products.
  * - `products-N`: whole products by a hash of their path. Other addresses of a product name its path.
@@ -10,10 +10,10 @@
 import { hash32 } from "../../../core/hash.ts";
 import type { Pricing, Product } from "../../../text/shop/product.ts";
 
-export const CATALOG_VERSION = 1;
+export const CATALOG_VERSION = 2;
 export const PRODUCTS_PER_FILE = 64;
-/** Prices are kept in thousandths, which some currencies have. */
-export const PRICE_SCALE = 1000;
+/** Prices are kept in millionths: parts are sold for less than a thousandth. */
+export const PRICE_SCALE = 1e6;
 
 export const COLUMNS_FILE = "columns.bin";
 export const CATEGORIES_FILE = "categories.bin";
@@ -28,9 +28,22 @@ export interface Columns {
   version: number;
   /** Each price less the one before. */
   priceSteps: number[];
+  /** The currencies in their order, the commonest first, and how many prices each has. */
+  currencies: [currency: string, count: number][];
   /** A character of `STOCK` for each product. */
   stock: string;
 }
+
+/** Version 1 kept thousandths, and knew of no currencies. */
+export const migrated = (columns: Columns): Columns =>
+  columns.version === 1
+    ? {
+        ...columns,
+        version: 2,
+        priceSteps: columns.priceSteps.map((step) => step * 1000),
+        currencies: [["", columns.priceSteps.length]],
+      }
+    : columns;
 
 export interface Categories {
   names: string[];

@@ -12,6 +12,7 @@ import {
   type Columns,
   cardsFile,
   INDEX_FOLDER,
+  migrated,
   PRICE_SCALE,
   PRODUCTS_PER_FILE,
   productsFile,
@@ -23,14 +24,15 @@ export type Catalog = Awaited<ReturnType<typeof openCatalog>>;
 const broken = (why: string) =>
   new ToolError("unavailable", `The catalogue ${why}. Reload the page, or try {tool:search_site}.`);
 
-function parseColumns({ version, priceSteps, stock }: Columns) {
+function parseColumns(stored: Columns) {
+  const { version, priceSteps, currencies, stock } = migrated(stored);
   if (version !== CATALOG_VERSION) throw broken("is from another version of Toolfront");
   let sum = 0;
   const prices = Float64Array.from(priceSteps, (step) => {
     sum += step;
     return sum / PRICE_SCALE;
   });
-  return { prices, stock, count: stock.length };
+  return { prices, currencies, stock, count: stock.length };
 }
 
 export async function openCatalog(snapshot: Snapshot) {

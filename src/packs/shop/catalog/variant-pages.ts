@@ -1,6 +1,8 @@
-// Some shops give each variant a page of its own, and say nowhere that they belong together.
+// Some shops give each variant a page of its own.
 import { wordsOf } from "../../../text/forms/markup.ts";
 import { MAX_VARIANTS, type Product, pricingOf, type Variant } from "../../../text/shop/product.ts";
+import { lowestOf } from "../../../text/shop/stated.ts";
+import { JOINER } from "../../../text/structured/variants.ts";
 
 /** What its page has chosen or, as in "Shirt - Black M", what its title ends with. */
 function chosenOf({ title, options = {}, chosen }: Product): Record<string, string> | undefined {
@@ -21,13 +23,35 @@ function chosenOf({ title, options = {}, chosen }: Product): Record<string, stri
 }
 
 /** Equal for pages that have the same options, and whose titles differ only in what is chosen. */
-function familyOf({ title, options, variants }: Product): string | undefined {
-  if (!options || variants) return undefined;
+function familyOf({ title, options, variants, group }: Product): string | undefined {
+  if (!options || variants || group) return group;
   const choices = new Set(Object.values(options).flatMap((labels) => wordsOf(labels.join(" ")).split(" ")));
   const name = wordsOf(title)
     .split(" ")
     .filter((word) => !choices.has(word));
   return JSON.stringify([name, Object.keys(options)]);
+}
+
+/** A page that only leads to its variants takes them in. It is no product if none of them is. */
+export function withOverviews(products: Product[]): Product[] {
+  const byPath = new Map(products.map((product) => [product.path, product]));
+  const taken = new Set(
+    products.flatMap(({ variantPages = [] }) => variantPages.filter((path) => !byPath.get(path)?.variantPages)),
+  );
+  return products.flatMap((product) => {
+    if (!product.variantPages) return taken.has(product.path) ? [] : product;
+    const members = product.variantPages.flatMap((path) => (taken.has(path) && byPath.get(path)) || []);
+    const areNamed =
+      new Set(members.map(({ chosen }) => chosen && JSON.stringify(chosen)).filter(Boolean)).size === members.length;
+    const variants = members.map((member) => ({
+      id: member.path,
+      options: (areNamed && member.chosen) || { Variant: member.title.slice(product.title.length).replace(JOINER, "") },
+      ...pricingOf(member),
+    }));
+    const [isSold, inputs] = [members.some(({ isSold }) => isSold), members[0]?.inputs];
+    const joined = { ...product, ...pricingOf(lowestOf(variants)), variants, isSold, inputs, variantPages: undefined };
+    return variants.length > 0 ? joined : [];
+  });
 }
 
 export function withVariantPages(products: Product[]): Product[] {

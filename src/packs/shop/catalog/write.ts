@@ -43,11 +43,22 @@ function pageOf({
   return { path, title: [...names].filter(Boolean).join(", "), markdown, sections: [], jsonLd: [] };
 }
 
-function columnsOf(products: Product[]): Columns {
+/** A price with no currency is taken to be in the commonest. */
+function currenciesOf(products: Product[]): Columns["currencies"] {
+  const counts = new Map<string, number>();
+  for (const { price, currency = "" } of products)
+    if (price !== undefined) counts.set(currency, (counts.get(currency) ?? 0) + 1);
+  const named = [...counts].filter(([currency]) => currency).sort((a, b) => b[1] - a[1] || (a[0] < b[0] ? -1 : 1));
+  const [[first, count] = ["", 0], ...others] = named;
+  return [[first, count + (counts.get("") ?? 0)], ...others];
+}
+
+function columnsOf(products: Product[], currencies: Columns["currencies"]): Columns {
   const prices = products.flatMap(({ price }) => (price === undefined ? [] : Math.round(price * PRICE_SCALE)));
   return {
     version: CATALOG_VERSION,
     priceSteps: prices.map((price, i) => price - (prices[i - 1] ?? 0)),
+    currencies,
     stock: products
       .map(({ inStock }) => (inStock === undefined ? STOCK.unknown : inStock ? STOCK.in : STOCK.out))
       .join(""),
@@ -55,9 +66,10 @@ function columnsOf(products: Product[]): Columns {
 }
 
 function categoriesOf(products: Product[]): Categories {
-  const names = [...new Set(products.map(({ category = "" }) => category))].sort();
+  const all = products.map(({ category = "", alsoIn = [] }) => [category, ...alsoIn].join("\n"));
+  const names = [...new Set(all)].sort();
   const numbers = new Map(names.map((name, i) => [name, i]));
-  return { names, ofProducts: products.map(({ category = "" }) => numbers.get(category) ?? 0) };
+  return { names, ofProducts: all.map((name) => numbers.get(name) ?? 0) };
 }
 
 function productFiles(products: Product[], aliases: Site["aliases"]): Map<string, StoredProducts> {
@@ -70,17 +82,26 @@ function productFiles(products: Product[], aliases: Site["aliases"]): Map<string
   }
   for (const product of products) store(product.path, product);
   for (const { path, variants = [] } of products) for (const { id } of variants) if (!id.includes("#")) store(id, path);
-  const paths = new Set(products.map(({ path }) => path));
-  for (const [alias, path] of [...aliases].sort()) if (paths.has(path)) store(alias, path);
+  const pathOf = new Map(products.flatMap(({ path, variants = [] }) => variants.map(({ id }) => [id, path])));
+  for (const { path } of products) pathOf.set(path, path);
+  for (const [alias, target] of [...aliases].sort()) {
+    const path = pathOf.get(target);
+    if (path) store(alias, path);
+  }
   return files;
 }
 
 export async function writeCatalog({ aliases, write, deflate, giveWay }: Site, unsorted: Product[]): Promise<void> {
-  const rank = ({ price }: Product) => price ?? Number.MAX_VALUE;
-  const products = unsorted.toSorted((a, b) => rank(a) - rank(b) || (a.path < b.path ? -1 : 1));
+  const currencies = currenciesOf(unsorted);
+  const places = new Map(currencies.map(([currency], i) => [currency, i]));
+  const placeOf = ({ price, currency = "" }: Product) =>
+    price === undefined ? places.size : (places.get(currency) ?? 0);
+  const products = unsorted.toSorted(
+    (a, b) => placeOf(a) - placeOf(b) || (a.price ?? 0) - (b.price ?? 0) || (a.path < b.path ? -1 : 1),
+  );
   const writeJson = (name: string, value: unknown) =>
     write(name, deflate(new TextEncoder().encode(JSON.stringify(value))));
-  writeJson(COLUMNS_FILE, columnsOf(products));
+  writeJson(COLUMNS_FILE, columnsOf(products, currencies));
   writeJson(CATEGORIES_FILE, categoriesOf(products));
   for (let first = 0; first < products.length; first += PRODUCTS_PER_FILE) {
     const cards = products

@@ -1,6 +1,6 @@
 // WooCommerce's Store API, version 1: https://developer.woocommerce.com/docs/apis/store-api/
 import { decodeHTML } from "entities";
-import { MAX_VARIANTS, type Pricing, type Product, type Variant } from "../../../text/shop/product.ts";
+import type { Pricing, Product, Variant } from "../../../text/shop/product.ts";
 import { lowestOf } from "../../../text/shop/stated.ts";
 
 export const PER_PAGE = 100;
@@ -23,6 +23,7 @@ export interface StoreProduct {
   permalink: string;
   prices: Prices;
   is_in_stock: boolean;
+  is_on_backorder?: boolean;
   is_purchasable: boolean;
   categories?: { name: string }[];
   attributes?: {
@@ -40,17 +41,24 @@ export interface StoreProduct {
 export const routeOf = (root: string, route: string, query = ""): string =>
   `${root}wc/store/v1/${route}${query && (root.includes("?") ? "&" : "?")}${query}`;
 
+/** How long to wait before asking again, where that may help. The API's rate limit answers 400, with a header of its own. */
+export function retryDelayMs({ status, headers }: Response): number | undefined {
+  const limited = headers.get("ratelimit-retry-after");
+  if (limited === null && status !== 429 && status < 500) return undefined;
+  return 1000 * (Number(limited ?? headers.get("retry-after")) || 1);
+}
+
 /** Amounts are strings in minor units. */
 export const amountOf = (minor: string | number, { currency_minor_unit }: Currency): number =>
   Number(minor) / 10 ** currency_minor_unit;
 
-function pricingOfStored({ prices, is_in_stock }: StoreProduct): Pricing {
+function pricingOfStored({ prices, is_in_stock, is_on_backorder }: StoreProduct): Pricing {
   const [price, regular] = [amountOf(prices.price, prices), amountOf(prices.regular_price, prices)];
   return {
     price: price || undefined,
     currency: prices.currency_code,
     ...(prices.price_range ? { priceIsFrom: true } : regular > price && { wasPrice: regular }),
-    inStock: is_in_stock,
+    ...(is_on_backorder ? { preOrder: true } : { inStock: is_in_stock }),
   };
 }
 
@@ -61,7 +69,7 @@ export function productOf(stored: StoreProduct, path: string, variations: Map<nu
   const choosable = choosableOf(stored);
   const termOf = (name: string, slug: string) =>
     choosable.find((attribute) => attribute.name === name)?.terms.find((term) => term.slug === slug)?.name ?? slug;
-  const variants = (stored.variations ?? []).slice(0, MAX_VARIANTS).flatMap(({ id, attributes }): Variant[] => {
+  const variants = (stored.variations ?? []).flatMap(({ id, attributes }): Variant[] => {
     const variation = variations.get(id);
     const options = attributes.flatMap(({ name, value }) =>
       value ? [[decodeHTML(name), decodeHTML(termOf(name, value))]] : [],

@@ -72,7 +72,7 @@ export async function addToStoreCart(
     storeProduct(context, known.apiId ?? 0, known.path),
     fetchCart(context),
   ]);
-  if (!/^(simple|variable)$/.test(stored.type) || (!stored.is_purchasable && stored.is_in_stock))
+  if (/^(grouped|external)$/.test(stored.type) || (!stored.is_purchasable && stored.is_in_stock))
     throw new ToolError("not_allowed", "This product cannot be added by itself. Open its page for the visitor.");
   const { options, variant, pricing } = chooseVariant(product, url, given, true);
   const bought = variations.get(Number(variant?.id.split("#").at(-1))) ?? stored;

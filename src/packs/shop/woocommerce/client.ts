@@ -4,39 +4,40 @@ import { decodeHTML } from "entities";
 import { ToolError } from "../../../core/errors.ts";
 import { isObject } from "../../../core/json.ts";
 import { shorten } from "../../../core/shorten.ts";
+import { sleep } from "../../../dom/forms/timing.ts";
 import { asOwn } from "../../../dom/gate/cause.ts";
 import type { Product } from "../../../text/shop/product.ts";
 import type { ShopContext } from "../settings.ts";
-import { PER_PAGE, productOf, routeOf, type StoreProduct } from "./api.ts";
+import { PER_PAGE, productOf, retryDelayMs, routeOf, type StoreProduct } from "./api.ts";
 
 const MAX_MESSAGE_CHARS = 400;
+const MAX_DELAY_MS = 5000;
+const UNSURE = "It may have been carried out: call {tool:get_cart} before you try again.";
 
-export async function askStore<Answer>(
-  { settings, signal }: ShopContext,
-  route: string,
-  query?: string,
-  init: RequestInit = {},
-) {
-  const response = await asOwn(() =>
-    fetch(routeOf(settings.storeApi ?? "", route, query), {
-      cache: "no-store",
-      mode: "same-origin",
-      signal,
-      ...init,
-    }),
-  ).catch(() => {
-    const advice = init.method
-      ? "It may have been carried out: call {tool:get_cart} before you try again."
-      : "Try later.";
-    throw new ToolError("unavailable", `The shop did not answer. ${advice}`);
+function send({ settings, signal }: ShopContext, route: string, query: string | undefined, init: RequestInit) {
+  const url = routeOf(settings.storeApi ?? "", route, query);
+  return asOwn(() => fetch(url, { cache: "no-store", mode: "same-origin", signal, ...init })).catch(() => {
+    throw new ToolError("unavailable", `The shop did not answer. ${init.method ? UNSURE : "Try later."}`);
   });
+}
+
+export async function askStore<Answer>(context: ShopContext, route: string, query?: string, init: RequestInit = {}) {
+  let response = await send(context, route, query, init);
+  // A write that failed may have been made all the same, unless the rate limit turned it away.
+  const delay =
+    (response.ok || (init.method && response.status >= 500) ? undefined : retryDelayMs(response)) ?? Infinity;
+  if (delay <= MAX_DELAY_MS) {
+    await sleep(delay, context.signal);
+    response = await send(context, route, query, init);
+  }
   const answer: unknown = await response.json().catch(() => undefined);
   if (response.ok && answer) return { answer: answer as Answer, headers: response.headers };
   const message = isObject(answer) && typeof answer.message === "string" ? answer.message : `HTTP ${response.status}`;
-  const code = response.status === 404 ? "not_found" : response.status < 500 ? "refused" : "unavailable";
+  const code = response.status === 404 ? "not_found" : retryDelayMs(response) ? "unavailable" : "refused";
+  const advice = init.method && response.status >= 500 ? ` ${UNSURE}` : "";
   throw new ToolError(
     code,
-    `The shop says: ${shorten(decodeHTML(message.replace(/<[^<>]*>/g, "")), MAX_MESSAGE_CHARS)}`,
+    `The shop says: ${shorten(decodeHTML(message.replace(/<[^<>]*>/g, "")), MAX_MESSAGE_CHARS)}${advice}`,
   );
 }
 
