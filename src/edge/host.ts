@@ -5,6 +5,7 @@ import type { Endpoint } from "../site/meaning/endpoint.ts";
 import type { PlainHeaders } from "./headers.ts";
 import type { UntaggedPages } from "./inject/untagged-pages.ts";
 import type { MarkdownJob, MarkdownResult } from "./markdown/convert.ts";
+import type { McpAnswer, McpRequest } from "./mcp/exchange.ts";
 import type { Plan } from "./plan.ts";
 import type { Body } from "./responses.ts";
 
@@ -17,8 +18,10 @@ export interface SiteState {
   snapshot?: Snapshot;
 }
 
-/** One call of a tool that needs no page. */
-export interface ToolCall extends SiteState, Pick<CallContext, "origin" | "signal" | "readWholePage"> {
+/** What a tool that needs no page is called on. */
+export type SiteCall = SiteState & Pick<CallContext, "origin" | "signal" | "readWholePage">;
+
+export interface ToolCall extends SiteCall {
   tool: PlannedTool;
   input: unknown;
 }
@@ -34,6 +37,8 @@ export interface EdgeHost {
   whyNotReady?(): string;
   /** Answers a call off the thread that serves pages. It never throws. */
   callApart?(call: ToolCall): Promise<unknown>;
+  /** The same for a request to the MCP endpoint. It throws `rate_limited` where too much work is waiting. */
+  answerMcpApart?(site: SiteCall, request: McpRequest): Promise<McpAnswer>;
   /** Told what the site answered a visitor. It must neither wait nor throw. */
   sawAnswer?(url: URL, status: number, headers: PlainHeaders): void;
   /** Where queries are embedded, once that works. */

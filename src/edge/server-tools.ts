@@ -6,7 +6,7 @@ import { plural } from "../core/plural.ts";
 import { NOT_INDEXED, type SnapshotMeta } from "../core/snapshot.ts";
 import type { CallContext, PlannedTool } from "../core/tool.ts";
 import { noteDamage } from "./checksums.ts";
-import type { EdgeHost, ToolCall, Visit } from "./host.ts";
+import type { EdgeHost, SiteCall, ToolCall, Visit } from "./host.ts";
 import { readWholePage } from "./markdown/whole-page.ts";
 import { mcpEndpoint } from "./mcp/address.ts";
 import { comparerFor } from "./meaning.ts";
@@ -17,7 +17,7 @@ export function serverTools(plan: Plan): PlannedTool[] {
   return plan.tools.filter((tool) => tool.runs === "anywhere" && tool.effect === "read");
 }
 
-type ToolHost = Partial<
+export type ToolHost = Partial<
   Pick<EdgeHost, "firstSnapshot" | "callApart" | "whyNotReady" | "indexedWhen" | "model" | "warnOnce" | "sawDamage">
 >;
 type ServerCall = Pick<Visit, "plan" | "snapshot" | "origin"> & { host: ToolHost };
@@ -27,6 +27,12 @@ const reachesSite = (call: ServerCall): call is Visit => "next" in call;
 /** Room for what an answer from a partial index gains. */
 const PARTIAL_NOTE_CHARS = 200;
 
+export function siteCallOf(site: ServerCall, signal: AbortSignal): SiteCall {
+  const { plan, snapshot, origin } = site;
+  const read = reachesSite(site) ? (path: string) => readWholePage(site, path, signal) : undefined;
+  return { plan, snapshot, origin, signal, readWholePage: read };
+}
+
 /** Nothing of the request but `input` reaches the handler. */
 export function callServerTool(
   site: ServerCall,
@@ -34,10 +40,8 @@ export function callServerTool(
   input: unknown,
   signal: AbortSignal,
 ): Promise<unknown> {
-  const { plan, snapshot, origin, host } = site;
-  const call: ToolCall = { plan, snapshot, origin, tool, input, signal };
-  if (reachesSite(site)) call.readWholePage = (path) => readWholePage(site, path, signal);
-  return host.callApart ? host.callApart(call) : runServerTool(host, call);
+  const call = { ...siteCallOf(site, signal), tool, input };
+  return site.host.callApart ? site.host.callApart(call) : runServerTool(site.host, call);
 }
 
 /** The same, on this thread. */

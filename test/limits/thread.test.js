@@ -86,9 +86,10 @@ test("64 calls may wait, by whichever route, and then all further work is refuse
   });
   const site = await serve({ "index.html": htmlPage("Home", "<p>Kettles</p>") }, { cwd });
   const clients = await Promise.all(GENERATIONS.map((generation) => endpointClient(generation, site)));
+  const refusalOf = ({ message }) => ({ error: { code: /answering many requests/.test(message) && "rate_limited" } });
   const routes = [
     () => site.call("wait"),
-    ...clients.map((client) => async () => (await client.call("wait")).structuredContent),
+    ...clients.map((client) => () => client.call("wait").then(({ structuredContent }) => structuredContent, refusalOf)),
   ];
   const calls = Array.from({ length: 65 }, (_, n) => routes[n % routes.length]());
 

@@ -1,19 +1,18 @@
 // The route of the MCP endpoint.
-import type { Tool } from "@modelcontextprotocol/server";
-import { ToolError } from "../../core/errors.ts";
-import { toFailure } from "../../core/invoke.ts";
-import type { PlannedTool } from "../../core/tool.ts";
+import { isToolError } from "../../core/errors.ts";
+import { isObject } from "../../core/json.ts";
+import { readLimited } from "../../core/streams.ts";
 import { GENERATED_HEADER } from "../headers.ts";
 import type { Visit } from "../host.ts";
 import { type Plan, plan } from "../plan.ts";
 import { jsonResponse } from "../responses.ts";
-import { callServerTool, serverTools } from "../server-tools.ts";
-import { counted } from "../usage/count.ts";
-import { instructionsOf, serverInfoOf } from "./address.ts";
+import { serverTools, siteCallOf } from "../server-tools.ts";
+import { count } from "../usage/count.ts";
+import { answerMcp } from "./exchange.ts";
 import { whyForeign } from "./guards.ts";
-import { admittingFailure, toCallToolResult } from "./results.ts";
-import type { ToolSource } from "./server.ts";
 
+const MAX_REQUEST_BYTES = 64 * 1024;
+const MAX_BATCHED_CALLS = 32;
 /** JSON-RPC's code for an error that the server defines. */
 const SERVER_ERROR = -32000;
 
@@ -28,12 +27,44 @@ export async function mcpRoute(visit: Visit): Promise<Response> {
   const wait = visit.throttle()?.headers.get("retry-after");
   if (wait) return refuse(429, `Too many requests. Try again in ${wait} seconds.`, { "retry-after": wait });
 
-  const { answerStatelessly } = await import("./server.ts");
-  const answer = await answerStatelessly(visit.request, toolsOf({ ...visit, plan: endpointPlan(visit) }));
-  const response = new Response(answer.body, answer);
+  try {
+    return await exchange(visit);
+  } catch (error) {
+    if (isToolError(error) && error.code === "too_large") return refuse(413, error.message);
+    if (isToolError(error) && error.code === "rate_limited") return refuse(429, error.message, { "retry-after": "2" });
+    throw error;
+  }
+}
+
+async function exchange(visit: Visit): Promise<Response> {
+  const { request, host } = visit;
+  const body = new TextDecoder().decode(await readLimited(request.body, MAX_REQUEST_BYTES));
+  const asked = { url: request.url, headers: [...request.headers], body, allowance: payForCalls(visit, body) };
+  const site = siteCallOf({ ...visit, plan: endpointPlan(visit) }, request.signal);
+  const startedAt = performance.now();
+  const answer = await (host.answerMcpApart ? host.answerMcpApart(site, asked) : answerMcp(host, site, asked));
+  // With the time in the queue.
+  const ms = Math.round(performance.now() - startedAt);
+  for (const call of answer.calls) count(visit, { ...call, ms }, { source: "mcp", path: "" });
+
+  const response = new Response(answer.body || null, { status: answer.status, headers: answer.headers });
   response.headers.set("cache-control", "no-store, no-transform");
   response.headers.set(GENERATED_HEADER, "generated");
   return response;
+}
+
+/** The request itself paid for one call, and a batch holds more. */
+function payForCalls({ throttle }: Visit, body: string): number {
+  let messages: unknown[] = [];
+  try {
+    if (body.trimStart().startsWith("[")) messages = JSON.parse(body);
+  } catch {
+    // The SDK says what is wrong with it.
+  }
+  const calls = messages.filter((message) => isObject(message) && message.method === "tools/call").length;
+  let paid = 1;
+  while (paid < Math.min(calls, MAX_BATCHED_CALLS) && !throttle()) paid++;
+  return paid;
 }
 
 function refuse(status: number, message: string, headers?: Record<string, string>): Response {
@@ -55,34 +86,4 @@ function endpointPlan({ plan: whole, snapshot }: Visit): Plan {
   const narrowed = plan(config, snapshot?.meta, { server: true, base: whole.base });
   endpointPlans.set(whole, narrowed);
   return narrowed;
-}
-
-function toolsOf(visit: Visit): ToolSource {
-  const { tools } = visit.plan;
-  let calls = 0;
-  return {
-    info: serverInfoOf(visit),
-    instructions: instructionsOf(visit),
-    list: () => tools.map(describe),
-    async call(name, input, { signal }) {
-      const tool = tools.find((candidate) => candidate.name === name);
-      if (!tool) return undefined;
-      // The request itself paid for one call, and a batch holds more.
-      if (calls++ > 0 && visit.throttle()) {
-        return toCallToolResult(toFailure(new ToolError("rate_limited", "Too many calls. Wait a minute."), tools));
-      }
-      return toCallToolResult(await counted(visit, tool, input, () => callServerTool(visit, tool, input, signal)));
-    },
-  };
-}
-
-function describe({ name, title, description, inputSchema, outputSchema }: PlannedTool): Tool {
-  return {
-    name,
-    title,
-    description,
-    inputSchema: inputSchema as Tool["inputSchema"],
-    outputSchema: outputSchema && admittingFailure(outputSchema),
-    annotations: { readOnlyHint: true, openWorldHint: false },
-  };
 }

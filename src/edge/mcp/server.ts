@@ -14,8 +14,6 @@ import {
 import { CfWorkerJsonSchemaValidator } from "@modelcontextprotocol/server/validators/cf-worker";
 import type { JsonObject } from "../../core/json.ts";
 
-const MAX_REQUEST_BYTES = 64 * 1024;
-
 export interface CallExtras {
   signal: AbortSignal;
   /** The client can put a question to its user. */
@@ -65,6 +63,5 @@ export function createToolServer(source: ToolSource): Server {
 
 /** Answers one HTTP request of either protocol generation, and keeps nothing. */
 export function answerStatelessly(request: Request, source: ToolSource): Promise<Response> {
-  const options = { maxRequestBodySize: MAX_REQUEST_BYTES, maxSubscriptions: 0 };
-  return createMcpHandler(() => createToolServer(source), options).fetch(request);
+  return createMcpHandler(() => createToolServer(source), { maxSubscriptions: 0 }).fetch(request);
 }

@@ -1,6 +1,5 @@
 import { usageOptions } from "../../config/admin.ts";
-import type { PlannedTool } from "../../core/tool.ts";
-import { type CallReport, type CountedCall, reportCall } from "../../core/usage.ts";
+import type { CallReport, CountedCall } from "../../core/usage.ts";
 import type { Visit } from "../host.ts";
 
 /** A closed list, because each becomes a metric's label. Any other code counts as `failed`. */
@@ -44,16 +43,3 @@ export function count(
 
 /** Also drops the marks that reorder text, and half a surrogate pair left by a cut. */
 const oneLine = (text: string) => text.replace(/[\s\p{Cc}\p{Cs}\p{Bidi_Control}]+/gu, " ").trim();
-
-/** Runs a call of the MCP endpoint, and counts it. */
-export async function counted(
-  visit: Counting,
-  tool: PlannedTool,
-  input: unknown,
-  run: () => Promise<unknown>,
-): Promise<unknown> {
-  const startedAt = performance.now();
-  const result = await run();
-  count(visit, reportCall({ tool, input, result, startedAt }, true), { source: "mcp", path: "" });
-  return result;
-}

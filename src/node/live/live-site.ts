@@ -6,9 +6,10 @@ import { messageOf } from "../../core/errors.ts";
 import { toFailure } from "../../core/invoke.ts";
 import { NOT_INDEXED, type Snapshot } from "../../core/snapshot.ts";
 import type { PlainHeaders } from "../../edge/headers.ts";
-import { type EdgeHost, oncePerTopic, type SiteState, type ToolCall } from "../../edge/host.ts";
+import { type EdgeHost, oncePerTopic, type SiteCall, type SiteState, type ToolCall } from "../../edge/host.ts";
 import { UntaggedPages } from "../../edge/inject/untagged-pages.ts";
 import type { MarkdownJob, MarkdownResult } from "../../edge/markdown/convert.ts";
+import type { McpAnswer, McpRequest } from "../../edge/mcp/exchange.ts";
 import { type Hosting, type Plan, plan } from "../../edge/plan.ts";
 import type { Endpoint } from "../../site/meaning/endpoint.ts";
 import { VECTORS_FOLDER } from "../../site/meaning/vectors.ts";
@@ -111,26 +112,34 @@ export class LiveSite extends EventEmitter<{ change: []; close: []; crawlFailed:
       : NOT_INDEXED;
   }
 
-  async callApart({ plan, snapshot, origin, tool, input, signal, readWholePage }: ToolCall): Promise<unknown> {
+  callApart({ tool, input, ...site }: ToolCall): Promise<unknown> {
+    return this.#perform(site, { tool: tool.name, input }).catch((error) => toFailure(error, []));
+  }
+
+  answerMcpApart(site: SiteCall, request: McpRequest): Promise<McpAnswer> {
+    return this.#perform(site, request);
+  }
+
+  async #perform<Result>(
+    { plan, snapshot, origin, signal, readWholePage }: SiteCall,
+    work: ToolJob["work"],
+  ): Promise<Result> {
     const ask = (wholePage?: ToolJob["wholePage"]) => {
       const now = { indexedAt: this.indexedWhen(), model: this.model(), whyNotReady: this.whyNotReady() };
-      const asked = { tool: tool.name, input, origin, canAskSite: !!readWholePage, wholePage };
+      const asked = { work, origin, canAskSite: !!readWholePage, wholePage };
       return this.#work.call({ site: this.#toolSite({ plan, snapshot }), ...now, ...asked }, signal);
     };
-    try {
-      let answer = await ask();
-      if (answer.wants.snapshot) {
-        snapshot = await this.firstSnapshot();
-        answer = await ask();
-      }
-      const path = answer.wants.page;
-      if (path && readWholePage) answer = await ask({ path, text: await readWholePage(path) });
-      for (const [topic, message] of answer.warnings) this.warnOnce(topic, message);
-      for (const file of answer.damaged) this.sawDamage(file);
-      return JSON.parse(answer.json);
-    } catch (error) {
-      return toFailure(error, []);
+    let answer = await ask();
+    if (answer.wants.snapshot) {
+      snapshot = await this.firstSnapshot();
+      answer = await ask();
     }
+    const path = answer.wants.page;
+    if (path && readWholePage)
+      answer = await ask({ path, text: await readWholePage(path).catch((error) => toFailure(error, [])) });
+    for (const [topic, message] of answer.warnings) this.warnOnce(topic, message);
+    for (const file of answer.damaged) this.sawDamage(file);
+    return JSON.parse(answer.json);
   }
 
   #toolSite({ plan, snapshot }: SiteState): string {

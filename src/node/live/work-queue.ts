@@ -43,7 +43,7 @@ export class WorkQueue {
   });
 
   call(job: ToolJob, signal: AbortSignal): Promise<ToolAnswer> {
-    return this.#run("call", job, WEIGHT.call, signal);
+    return this.#run("call", job, WEIGHT.call * ("allowance" in job.work ? job.work.allowance : 1), signal);
   }
 
   async convert(job: MarkdownJob): Promise<MarkdownResult> {

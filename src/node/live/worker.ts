@@ -1,12 +1,13 @@
 // The thread behind `WorkQueue`.
 import { LRUCache } from "lru-cache";
 import type { Config } from "../../config/schema.ts";
-import { isToolError, ToolError } from "../../core/errors.ts";
+import { isToolError, ToolError, type ToolFailure } from "../../core/errors.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
-import type { SiteState } from "../../edge/host.ts";
+import type { SiteCall, SiteState } from "../../edge/host.ts";
 import { convertToMarkdown, type MarkdownJob, type MarkdownResult } from "../../edge/markdown/convert.ts";
+import { answerMcp, type McpRequest } from "../../edge/mcp/exchange.ts";
 import { plan } from "../../edge/plan.ts";
-import { runServerTool, serverTools } from "../../edge/server-tools.ts";
+import { runServerTool, serverTools, type ToolHost } from "../../edge/server-tools.ts";
 import type { Endpoint } from "../../site/meaning/endpoint.ts";
 import { amend, reopenSnapshot, type SnapshotPlace } from "../indexing/snapshot-folder.ts";
 import { reloadPlugins } from "../plugins/load.ts";
@@ -26,15 +27,14 @@ export interface ToolSite {
 export interface ToolJob {
   /** A `ToolSite` as JSON. Text is quick to hand over, and to compare with the last. */
   site: string;
-  tool: string;
-  input: unknown;
+  work: { tool: string; input: unknown } | McpRequest;
   origin: string;
   indexedAt?: string;
   model?: Endpoint;
   whyNotReady: string;
   canAskSite: boolean;
-  /** The text of the page that the last answer wanted. */
-  wholePage?: { path: string; text: string };
+  /** The text of the page that the last answer wanted, or why there is none. */
+  wholePage?: { path: string; text: string | ToolFailure };
 }
 
 export interface ToolAnswer {
@@ -69,10 +69,15 @@ function stateOf(site: string): SiteState {
   return state;
 }
 
+function perform(work: ToolJob["work"], host: ToolHost, site: SiteCall): Promise<unknown> {
+  if ("body" in work) return answerMcp(host, site, work);
+  const tool = serverTools(site.plan).find(({ name }) => name === work.tool);
+  if (!tool) throw new Error(`${work.tool} is no longer offered`);
+  return runServerTool(host, { ...site, tool, input: work.input });
+}
+
 export async function call(job: ToolJob): Promise<ToolAnswer> {
   const state = stateOf(job.site);
-  const tool = serverTools(state.plan).find(({ name }) => name === job.tool);
-  if (!tool) throw new Error(`${job.tool} is no longer offered`);
   const { warnings, damaged, wants }: Omit<ToolAnswer, "json"> = { warnings: [], damaged: [], wants: {} };
   const host = {
     indexedWhen: () => job.indexedAt,
@@ -86,12 +91,15 @@ export async function call(job: ToolJob): Promise<ToolAnswer> {
     },
   };
   async function readWholePage(path: string): Promise<string> {
-    if (job.wholePage?.path === path) return job.wholePage.text;
+    const text = job.wholePage?.path === path ? job.wholePage.text : undefined;
+    if (typeof text === "string") return text;
+    if (text) throw new ToolError(text.error.code, text.error.message);
     wants.page = path;
-    throw new ToolError("unavailable", "A call can read one whole page.");
+    throw new ToolError("unavailable", "One request can read only one whole page.");
   }
-  const result = await runServerTool(host, {
-    ...{ ...state, tool, origin: job.origin, input: job.input },
+  const result = await perform(job.work, host, {
+    ...state,
+    origin: job.origin,
     signal: AbortSignal.timeout(CALL_TIMEOUT_MS),
     readWholePage: job.canAskSite ? readWholePage : undefined,
   });
