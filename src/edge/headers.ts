@@ -1,3 +1,5 @@
+import { contentTypeOf } from "../core/content-type.ts";
+
 /** Headers as Node and undici hold them: lower-case names, and a list for repeated lines. */
 export type PlainHeaders = Record<string, string | string[] | undefined>;
 
@@ -13,11 +15,7 @@ export function listMembers(value: PlainHeaders[string] | null): string[] {
   return members.map((member) => member.trim().toLowerCase());
 }
 
-/** Of several, browsers take the last (Fetch, "extract a MIME type"). */
-export function mediaType(contentType: PlainHeaders[string] | null): string {
-  const types = listMembers(contentType).map((member) => member.split(";")[0]?.trim() ?? "");
-  return types.findLast((type) => type.includes("/") && type !== "*/*") ?? "";
-}
+export const mediaType = (contentType: PlainHeaders[string] | null): string => contentTypeOf(contentType).type;
 
 /** An unknown disposition counts as `attachment` (RFC 6266, 4.2). */
 export function isDownload(disposition: PlainHeaders[string] | null): boolean {

@@ -3,6 +3,7 @@ import { TextDecoder } from "@exodus/bytes/encoding.js";
 import { normalizeEncoding } from "@exodus/bytes/encoding-lite.js";
 import type { Document } from "domhandler";
 import sniffEncoding from "html-encoding-sniffer";
+import { contentTypeOf } from "../core/content-type.ts";
 import { tooLarge } from "./limits.ts";
 import { parseDocument } from "./parse/parser.ts";
 
@@ -11,14 +12,12 @@ export const MAX_HTML_BYTES = 16 * 1024 * 1024;
 /** Parses a page as it was sent or saved. The charset comes from the BOM, `contentType` or `<meta>`, else UTF-8. */
 export function parseHtml(bytes: Uint8Array, contentType?: string): Document {
   checkLength(bytes.length);
-  const encoding = sniffEncoding(bytes, {
-    transportLayerEncodingLabel: contentType?.match(/;\s*charset\s*=\s*["']?([^\s"';]+)/i)?.[1],
-    defaultEncoding: "UTF-8",
-  });
+  const { type, charset } = contentTypeOf(contentType);
+  const encoding = sniffEncoding(bytes, { transportLayerEncodingLabel: charset, defaultEncoding: "UTF-8" });
   // Node's own TextDecoder departs from the Encoding Standard for several legacy charsets.
   return parseHtmlText(
     new TextDecoder(normalizeEncoding(encoding) ?? undefined).decode(bytes),
-    /^\s*application\/xhtml\+xml/i.test(contentType ?? ""),
+    type === "application/xhtml+xml",
   );
 }
 

@@ -1,18 +1,11 @@
 // Which responses get the tag, and what that does to their headers.
 
 import type { Config } from "../../config/schema.ts";
+import { contentTypeOf } from "../../core/content-type.ts";
 import type { Address } from "../../core/paths.ts";
 import { twinOf } from "../../site/twins.ts";
 import { discoveryLinks } from "../discovery/addresses.ts";
-import {
-  BYTE_HEADERS,
-  headerText,
-  isDownload,
-  listMembers,
-  mediaType,
-  type PlainHeaders,
-  withoutHeaders,
-} from "../headers.ts";
+import { BYTE_HEADERS, isDownload, listMembers, mediaType, type PlainHeaders, withoutHeaders } from "../headers.ts";
 import type { Plan } from "../plan.ts";
 import { NOT_ASCII_COMPATIBLE } from "./injector.ts";
 import { injectedEtag } from "./validators.ts";
@@ -55,7 +48,8 @@ export function headerObstacle(headers: PlainHeaders, noTransform: NoTransform =
   if (isDownload(headers["content-disposition"])) return "it is a download";
   if (saysNoTransform(headers) && obeysNoTransform(headers, noTransform))
     return 'its Cache-Control says no-transform; "proxy": {"noTransform": "tag"} in the config overrules that';
-  if (/charset="?(utf-?(16|32)|ucs-?2|unicode(f|"|$)|(cs)?iso-?2022)/i.test(headerText(headers["content-type"]))) {
+  const { charset = "" } = contentTypeOf(headers["content-type"]);
+  if (/^(utf-?(16|32)|ucs-?2|unicode(f|$)|(cs)?iso-?2022)/i.test(charset)) {
     return NOT_ASCII_COMPATIBLE;
   }
   return undefined;

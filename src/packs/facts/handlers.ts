@@ -4,7 +4,7 @@ import { jsonLength, pageItems } from "../../core/paging.ts";
 import { shorten, shortTitle } from "../../core/shorten.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { CallContext, Handlers } from "../../core/tool.ts";
-import { hasPassed } from "../../text/structured/dates.ts";
+import { hasPassed } from "../../text/days.ts";
 import { fitAnswer } from "./answer.ts";
 import { type FactOfKind, type Kind, type OwnerFacts, offeredFacts, type PriceOffer } from "./facts.ts";
 import { type Candidate, createMatcher, type Matcher } from "./match.ts";

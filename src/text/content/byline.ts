@@ -1,6 +1,6 @@
+import { isoDay } from "../days.ts";
 import type { Emitted } from "../emit/emitter.ts";
 import { markdownToPlainText } from "../plain-text.ts";
-import { isoDay } from "./date.ts";
 
 const MAX_BYLINE_LENGTH = 120;
 const NUMERIC_DATE = /\d{4}[-/.年]\d\d?[-/.月]\d\d?日?/;

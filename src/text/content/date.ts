@@ -1,5 +1,6 @@
 import type { Element } from "domhandler";
 import { isObject } from "../../core/json.ts";
+import { isoDay } from "../days.ts";
 import { closest, findElement, headingLevel, isArticle, parentOf, rawText } from "../tree.ts";
 import type { MainContent } from "./main-content.ts";
 
@@ -26,14 +27,6 @@ export function publishedDate(
     markedDate(content) ??
     isoDay(/\/(\d{4}[/-]\d\d[/-]\d\d)[/-]./.exec(url.pathname)?.[1])
   );
-}
-
-export function isoDay(text: string | undefined): string | undefined {
-  const [, year, month, day] = /^\s*(\d{4})[-/.年]?(\d\d?)[-/.月]?(\d\d?)(?!\d)/.exec(text ?? "") ?? [];
-  if (!text || !year || !month || !day || !/^\s*\d{4}(?:\d{4}|\D\d\d?\D\d)/.test(text)) return undefined;
-  const date = new Date(Date.UTC(Number(year), Number(month) - 1, Number(day)));
-  const isReal = date.getUTCMonth() === Number(month) - 1 && Number(year) > 1000;
-  return isReal ? date.toISOString().slice(0, 10) : undefined;
 }
 
 /** Only the page's own entities count: those nested in them are its comments, reviews or list items. */

@@ -1,4 +1,4 @@
-import { dayOf, hasPassed } from "./dates.ts";
+import { hasPassed, isoDay } from "../days.ts";
 import { lastWord, type Thing } from "./things.ts";
 
 const MAX_VALUE_CHARS = 100;
@@ -61,7 +61,7 @@ function unlessConditional(things: Thing[]): Thing[] {
 /** Without the prices of a sale that is over or has yet to start, where the offer has another. */
 function unlessEnded(details: Thing[], offer: Thing): Thing[] {
   const isValid = (detail: Thing) =>
-    !hasPassed(dayOf(detail.text("validThrough"))) && !(Date.parse(detail.text("validFrom") ?? "") > Date.now());
+    !hasPassed(isoDay(detail.text("validThrough"))) && !(Date.parse(detail.text("validFrom") ?? "") > Date.now());
   const valid = details.filter(isValid);
   return priceOf(offer) || valid.some(priceOf) ? valid : details;
 }
@@ -116,6 +116,6 @@ export function readOffer(offer: Thing): StatedOffer {
     currency: read("priceCurrency") ?? details[0]?.text("priceCurrency", MAX_VALUE_CHARS),
     per: perOf(offer) ?? (detail && perOf(detail)),
     availability: availability && lastWord(availability),
-    validUntil: dayOf(read("priceValidUntil") ?? read("validThrough")),
+    validUntil: isoDay(read("priceValidUntil") ?? read("validThrough")),
   };
 }

@@ -1,4 +1,4 @@
-import { dayOf } from "../../../text/structured/dates.ts";
+import { isoDay } from "../../../text/days.ts";
 import { lastWord, type Thing } from "../../../text/structured/things.ts";
 
 const MIDNIGHT = /^0?0:00(?::00)?(?![:\d])/;
@@ -6,7 +6,7 @@ const MIDNIGHT = /^0?0:00(?::00)?(?![:\d])/;
 const CLOSED_ALL_DAY = /\b0?0:00(?::00)? ?- ?0?0:00(?::00)?\b/g;
 
 function periodOf(hours: Thing): string {
-  const [from, through] = [dayOf(hours.text("validFrom")), dayOf(hours.text("validThrough"))];
+  const [from, through] = [isoDay(hours.text("validFrom")), isoDay(hours.text("validThrough"))];
   if (from && through) return from === through ? `on ${from}` : `from ${from} to ${through}`;
   return from ? `from ${from}` : through ? `until ${through}` : "";
 }
