@@ -1,25 +1,37 @@
-// It imports nothing, since Vitest is installed in test/.
+// It imports nothing from Vitest, which is installed in test/.
+import { readdirSync, readFileSync } from "node:fs";
 
 /** Suites that pack the project, start real sites, soak it, or start a server for each test. `npm run test:full` runs them. */
 const SLOW = "test/**/*.slow.test.js";
 
+/** Files share a worker, and so its modules and its browser. Those that replace a module cannot. */
+const MOCKING = readdirSync("test", { withFileTypes: true })
+  .filter((entry) => entry.isDirectory() && entry.name !== "node_modules")
+  .flatMap(({ name }) => readdirSync(`test/${name}`).map((file) => `test/${name}/${file}`))
+  .filter((file) => file.endsWith(".test.js") && /\bvi\.(mock|doMock)\(/.test(readFileSync(file, "utf8")));
+
 export default {
   test: {
     globalSetup: "test/support/global-setup.js",
-    maxWorkers: 3,
-    projects: [project("quick", "test/**/*.test.js", [SLOW]), project("slow", SLOW)],
+    maxWorkers: 4,
+    projects: [
+      project("quick", { include: ["test/**/*.test.js"], exclude: [SLOW, ...MOCKING] }),
+      project("mocking", { include: MOCKING, isolate: true }),
+      project("slow", { include: [SLOW], exclude: MOCKING }),
+    ],
   },
 };
 
-function project(name, include, exclude = []) {
+function project(name, { include, exclude = [], isolate = false }) {
   return {
     test: {
       name,
-      include: [include],
+      include,
       exclude: ["**/node_modules/**", ...exclude],
+      isolate,
       setupFiles: "test/support/file-setup.js",
       // Most tests start a server and a browser. The limits only catch a hang; speed is measured in bench/.
-      // A crawl has the lowest priority, so beside busy tests it takes many times as long as it does alone.
+      // A crawl has a low priority, so beside busy tests it takes many times as long as it does alone.
       testTimeout: 360_000,
       hookTimeout: 360_000,
       expect: { requireAssertions: true, poll: { timeout: 120_000 } },

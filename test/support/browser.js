@@ -5,19 +5,23 @@ import { stopLater, stopWithFile } from "./teardown.js";
 
 const browsers = new Map();
 
-/** One Chromium for each test file, and one more without WebMCP if the file asks for it. */
+/** One Chromium for each worker, and one more without WebMCP if a test asks for it. It ends with the worker. */
 export function browser({ webmcp = true } = {}) {
   if (!browsers.has(webmcp)) {
     // Real sites name other hosts, and tests stay on this machine.
     const proxy = { server: "http://127.0.0.1:9", bypass: "127.0.0.1,localhost" };
     const launched = launchChromium(
       { webmcp },
-      { proxy, chromiumSandbox: false, ignoreDefaultArgs: ["--disable-back-forward-cache"] },
+      { proxy, chromiumSandbox: false, ignoreDefaultArgs: ["--disable-back-forward-cache"], handleSIGTERM: false },
     );
-    browsers.set(webmcp, launched);
-    stopWithFile(async () => (await launched).close());
+    browsers.set(
+      webmcp,
+      launched.then((started) => started.on("disconnected", () => browsers.delete(webmcp))),
+    );
   }
-  return browsers.get(webmcp);
+  const shared = browsers.get(webmcp);
+  stopWithFile(async () => Promise.all((await shared).contexts().map((context) => context.close())));
+  return shared;
 }
 
 /** A modelContext as some agent browsers offer it: frozen, with registerTool alone. */

@@ -2,10 +2,11 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { projectPath, tempFolder } from "./files.js";
+import { inject } from "vitest";
+import { tempFolder } from "./files.js";
 import { stopLater } from "./teardown.js";
 
-export const CLI = projectPath("dist/cli/main.js");
+export const CLI = inject("cli");
 
 /** Runs the built command to its end. */
 export function toolfront(args, { cwd = tempFolder(), env } = {}) {

@@ -1,4 +1,8 @@
-import { afterAll } from "vitest";
+import { afterAll, vi } from "vitest";
 import { stopAll } from "./teardown.js";
 
-afterAll(stopAll);
+// The next file runs in the same process.
+afterAll(async () => {
+  vi.useRealTimers().restoreAllMocks().unstubAllEnvs().unstubAllGlobals();
+  await stopAll();
+});

@@ -1,8 +1,10 @@
-import { existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, symlinkSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { bundleCli } from "./bundle-cli.js";
 
-export default function setup(project) {
+export default async function setup(project) {
   // Tests import the product by its name, as users do.
   const modules = join(project.config.root, "test/node_modules");
   mkdirSync(modules, { recursive: true });
@@ -10,5 +12,9 @@ export default function setup(project) {
 
   const root = mkdtempSync(join(tmpdir(), "toolfront-test-"));
   project.provide("tempRoot", root);
-  return () => rmSync(root, { recursive: true, force: true, maxRetries: 3 });
+  project.provide("cli", await bundleCli(project.config.root, join(root, "toolfront")));
+  // Browsers' profiles then go with it.
+  process.env.TMPDIR = root;
+  // A browser that is just ending may still write there.
+  return () => rm(root, { recursive: true, force: true, maxRetries: 10 });
 }
