@@ -1,26 +1,21 @@
-// Loaded at the first call: runs a tool in the page, on the server, or from the snapshot's files.
-
-import { createAccess } from "../core/access.ts";
-import { failure, isFailure, ToolError } from "../core/errors.ts";
+import { failure, isFailure } from "../core/errors.ts";
 import { invoke } from "../core/invoke.ts";
 import { isObject, type JsonObject } from "../core/json.ts";
 import { TOOL_DATA_FILE } from "../core/manifest.ts";
 import type { PageContext, PageModule, Question } from "../core/page-pack.ts";
-import type { Handlers } from "../core/tool.ts";
+import { pathMatcher } from "../core/paths.ts";
 import { reportCall } from "../core/usage.ts";
 import { asOwn } from "../dom/gate/cause.ts";
+import { whileAnswering } from "../dom/load.ts";
 import { followLeave, leaveInForce, watchLeave } from "../dom/look/leave.ts";
 import { takeNews } from "../dom/meanwhile.ts";
 import { markPageStale } from "../dom/stale.ts";
-import { callKey, joinOrStart, type Progress, type Start, takeKept } from "./calls.ts";
-import { fetchOwn } from "./fetch-own.ts";
+import { ask, callKey, joinOrStart, type Progress, type Start, takeKept } from "./calls.ts";
+import { contextFor, load } from "./context.ts";
 import { ownUrl } from "./own-url.ts";
 import type { OfferedTool, Session } from "./session.ts";
-import { currentSnapshot, retryOnNewSnapshot } from "./snapshot.ts";
+import { retryOnNewSnapshot } from "./snapshot.ts";
 import { questionFor } from "./write-question.ts";
-
-/** URI Too Long, and Request Header Fields Too Large. */
-const TOO_LONG_STATUSES = [414, 431];
 
 export { watchLeave };
 
@@ -33,12 +28,21 @@ export async function answerCall(session: Session, name: string, input: unknown,
   const tool = session.offered.find((offered) => offered.name === name);
   // Some hosts cannot unregister, so a tool may outlive its page.
   const start: Start = async (cancel, progress) => (tool ? callTool(session, tool, input, cancel, progress) : GONE);
-  const outcome = takeKept(key) ?? (await joinOrStart(key, signal, start));
+  const outcome = takeKept(key) ?? (await whileAnswering(joinOrStart(key, signal, start)));
   const { underLeave, result } =
     isObject(outcome) && "underLeave" in outcome ? outcome : { result: outcome, underLeave: undefined };
   const told = underLeave && underLeave !== leaveInForce() ? LEAVE_ENDED : result;
   const meanwhile = isObject(told) && !signal.aborted && takeNews();
   return meanwhile ? { ...told, meanwhile } : told;
+}
+
+/** For a pack's work that goes on after a page load, with no call under way. */
+export function contextOf(session: Session, id: string): PageContext | undefined {
+  const tool = session.manifest.tools.find(
+    (other) => other.id === id && (!other.paths || pathMatcher(other.paths)(location)),
+  );
+  const { signal } = new AbortController();
+  return tool && contextFor(session, tool, signal, (question) => ask(question, signal, tool.name));
 }
 
 export async function callTool(
@@ -48,40 +52,10 @@ export async function callTool(
   signal: AbortSignal,
   progress: Progress = { asking: 0, isAllowed: false },
 ): Promise<unknown> {
-  const { manifest, tag, offered } = session;
+  const { manifest, offered } = session;
   const pack = manifest.packs[tool.pack] ?? {};
   const handlerName = tool.handler ?? tool.id;
-  const maxChars = tool.maxChars ?? manifest.maxChars;
-  const context: PageContext = {
-    origin: location.origin,
-    base: manifest.base,
-    access: createAccess(manifest.access),
-    settings: pack.settings,
-    data: tool.data,
-    tag,
-    maxChars,
-    signal,
-    snapshot: currentSnapshot,
-    confirm,
-    hasEdge: !!manifest.server,
-    ownersList: session.ownersList,
-    offered(id) {
-      const other = session.offered.find((candidate) => candidate.id === id && !candidate.run);
-      return other && { name: other.name, settings: manifest.packs[other.pack]?.settings };
-    },
-    lastMove: () => session.lastMove,
-    callAnywhere(args, id) {
-      const called = (id && manifest.tools.find((other) => other.id === id && other.pack === tool.pack)) || tool;
-      if (id && called.id !== id) throw new ToolError("unavailable", `The site does not offer ${id}.`);
-      return manifest.server ? callServer(called.name, args, signal) : callFromFiles(called.handler ?? called.id, args);
-    },
-  };
-
-  async function callFromFiles(name: string, args: JsonObject): Promise<unknown> {
-    const handler = (await load<{ handlers: Handlers }>(pack.handlers))?.handlers[name];
-    if (!handler) throw new ToolError("unavailable", "This tool has no handler here. Reload the page.");
-    return handler(args, context);
-  }
+  const context = contextFor(session, tool, signal, confirm);
 
   // Read first, because the tool may navigate.
   const path = location.pathname;
@@ -91,12 +65,9 @@ export async function callTool(
   const leaveSince = followLeave();
 
   async function confirm(question: Question): Promise<void> {
-    progress.asking++;
     try {
-      await (await import("./confirm.ts")).confirm(question, signal, tool.name);
-      progress.isAllowed ||= question.kind !== "read";
+      await ask(question, signal, tool.name, progress);
     } finally {
-      progress.asking--;
       // The time that a visitor takes to decide is not the tool's.
       startedAt = performance.now();
     }
@@ -120,8 +91,10 @@ export async function callTool(
     return tool.effect === "read" ? retryOnNewSnapshot(start) : start();
   }
 
-  const result = await invoke({ tool, offered, input, signal, maxChars, run });
-  const hasFailed = isFailure(result) || (isObject(result) && (result.isError || result.status === "failed"));
+  const result = await invoke({ tool, offered, input, signal, maxChars: context.maxChars, run });
+  const hasFailed =
+    isFailure(result) ||
+    (isObject(result) && (result.isError || result.status === "failed" || result.status === "stopped"));
   if (progress.isAllowed && hasFailed && !signal.aborted) (await import("./confirm.ts")).tell("failed");
   if (manifest.usage) sendBeacon({ ...reportCall({ tool, input, result, startedAt }, manifest.usage.misses), path });
   // An Allow covers reading what its steps bring up. All else that came from the page may rest on the leave.
@@ -144,19 +117,4 @@ function sendBeacon(report: object): void {
   } catch {
     // Privacy settings and extensions take sendBeacon away. The agent still gets its result.
   }
-}
-
-async function load<Module>(file: string | undefined): Promise<Module | undefined> {
-  return file ? import(ownUrl(file)) : undefined;
-}
-
-async function callServer(name: string, input: JsonObject, signal: AbortSignal): Promise<unknown> {
-  const query = new URLSearchParams({ input: JSON.stringify(input), origin: location.origin });
-  const response = await fetchOwn(`call/${name}?${query}`, { signal });
-  const result: unknown = await response.json().catch(() => undefined);
-  if (isFailure(result)) throw new ToolError(result.error.code, result.error.message);
-  if (response.ok && result !== undefined) return result;
-  if (TOO_LONG_STATUSES.includes(response.status))
-    throw new ToolError("invalid_input", "The input is too long. Shorten it.");
-  throw new ToolError("unavailable", `The site answered with status ${response.status}. Try again shortly.`);
 }

@@ -1,7 +1,9 @@
 // Agents give up on a call after 30 seconds, and then repeat it. So a call answers sooner, and a repeat joins it.
+
 import { failure } from "../core/errors.ts";
 import { hash32 } from "../core/hash.ts";
 import { isObject } from "../core/json.ts";
+import type { Question } from "../core/page-pack.ts";
 import { storedIn } from "../dom/storage.ts";
 
 const ANSWER_MS = 25_000;
@@ -38,6 +40,26 @@ interface Running extends Progress {
 const running = new Map<string, Running>();
 /** Outcomes that no caller has had yet. They outlast the page. */
 const kept = storedIn<Record<string, { at: number; outcome: unknown }>>("sessionStorage", "toolfront-outcomes-v1");
+
+/** All that are open. A call may wait behind another's. */
+let questions = 0;
+
+export async function ask(
+  question: Question,
+  signal: AbortSignal,
+  asker: string,
+  progress: Progress = { asking: 0, isAllowed: false },
+) {
+  questions++;
+  progress.asking++;
+  try {
+    await (await import("./confirm.ts")).confirm(question, signal, asker);
+    progress.isAllowed ||= question.kind !== "read";
+  } finally {
+    questions--;
+    progress.asking--;
+  }
+}
 
 function changeKept(key: string, outcome?: unknown): unknown {
   const fresh = new Map(Object.entries(kept.get() ?? {}).filter(([, { at }]) => Date.now() - at < KEEP_MS));
@@ -93,7 +115,7 @@ export async function joinOrStart(key: string, signal: AbortSignal, start: Start
   }
   call.callers++;
   const early = new Promise((resolve) => {
-    const timer = setTimeout(() => resolve(call.asking > 0 ? WAITING : PENDING), ANSWER_MS);
+    const timer = setTimeout(() => resolve(questions > 0 ? WAITING : PENDING), ANSWER_MS);
     answered.signal.addEventListener("abort", () => clearTimeout(timer));
     const cancel = () => {
       onCancel();

@@ -29,6 +29,8 @@ section{min-height:60px;padding:0 20px 16px;overflow:auto;overscroll-behavior:co
 h2{font-size:20px;line-height:1.3}
 h3{margin:16px 0 6px;font-size:13px}
 p,dt{color:var(--soft)}
+blockquote{margin-top:6px;padding-left:10px;border-left:3px solid var(--line);color:var(--soft);font-style:italic;white-space:pre-line}
+blockquote::before{content:open-quote}blockquote::after{content:close-quote}
 #about{margin-top:4px}
 dl{padding:2px 14px 12px;border-radius:10px;background:var(--well)}
 dt{margin-top:10px;font-size:13px}
@@ -102,12 +104,13 @@ function pointAt(place: NonNullable<Question["place"]>, ring: HTMLElement, dialo
 
 /** `asker` is the tool's name, by which a relay knows whose question it is. */
 export function createPrompt(question: Question, asker: string) {
-  const { kind, title, description = "", place } = question;
+  const { kind, title, description = "", quote, place } = question;
   const words = inPageLanguage(WORDING);
   const details = element(
     "section",
     [
       element("h2", visible(title), { id: "title", dir: "auto" }),
+      ...(quote ? [element("blockquote", visible(quote), { id: "quote", dir: "auto" })] : []),
       element("p", visible(description), { id: "about", dir: "auto" }),
       ...sentPart(question, words),
     ],
@@ -122,7 +125,7 @@ export function createPrompt(question: Question, asker: string) {
     lang: words.lang,
     class: isDark() ? "dark" : "",
     "aria-labelledby": "heading title",
-    "aria-describedby": "about",
+    "aria-describedby": "quote about",
   });
   const ring = element("div", [], { id: "ring", popover: "manual" });
 

@@ -6,7 +6,7 @@ import { pathMatcher } from "../core/paths.ts";
 import { TABS_CHANNEL } from "../core/tabs.ts";
 import { applyOverride, MAX_TOOLS_PER_PAGE } from "../core/tool.ts";
 import { ACCOUNT_KEY, watchVisitor } from "../dom/visit.ts";
-import { callLazily } from "./call-lazily.ts";
+import { callLazily, loadCalls } from "./call-lazily.ts";
 import { askAgentsToWait, createRegistry, findModelContext } from "./model-context.ts";
 import { ownUrl } from "./own-url.ts";
 import type { OfferedTool, Session } from "./session.ts";
@@ -76,6 +76,8 @@ export async function start(manifest: Manifest, probes: Record<string, Probe>): 
     return registry.offer(tools);
   }
 
+  const contextOf = (id: string) => loadCalls().then((calls) => calls.contextOf(session, id));
+
   async function discover(id: string): Promise<void> {
     const file = manifest.packs[id]?.page;
     const attempt = {};
@@ -84,7 +86,14 @@ export async function start(manifest: Manifest, probes: Record<string, Probe>): 
       return void discovered.delete(id);
     const module: PageModule = await import(ownUrl(file));
     const tools =
-      (await module.discover?.({ ...settingOf(id), access: manifest.access, ownersList, isExcluded, refresh })) ?? [];
+      (await module.discover?.({
+        ...settingOf(id),
+        access: manifest.access,
+        ownersList,
+        isExcluded,
+        refresh,
+        contextOf,
+      })) ?? [];
     if (latestDiscovery.get(id) !== attempt) return;
     discovered.set(
       id,
@@ -93,7 +102,7 @@ export async function start(manifest: Manifest, probes: Record<string, Probe>): 
   }
 
   async function watchAccount(): Promise<void> {
-    if (ACCOUNT_KEY in localStorage) await callLazily(({ watchLeave }) => watchLeave(refresh));
+    if (ACCOUNT_KEY in localStorage) (await loadCalls()).watchLeave(refresh);
   }
 
   if (!registry.givesWay) {

@@ -26,6 +26,8 @@ export interface DiscoveryContext<Settings = unknown> extends PageSetting<Settin
   ownersList?: string[];
   /** Whether the owner excluded this address. */
   isExcluded(url: URL): boolean;
+  /** What a call of one of the pack's tools would get, for work that goes on after a page load. Undefined where it is not offered. */
+  contextOf(id: string): Promise<PageContext<Settings> | undefined>;
   /** Asks for `discover` to run again, after a change that the bridge cannot see. */
   refresh(): void;
 }
@@ -46,6 +48,8 @@ export interface Question {
   kind?: "read" | "press" | "open";
   title: string;
   description?: string;
+  /** The page's own words about the object, which the prompt marks as such. */
+  quote?: string;
   /** What will be sent. */
   values?: [label: string, value: string][];
   sendsTo?: string;

@@ -4,7 +4,7 @@ import type { JsonSchema } from "./json.ts";
 
 export const CURSOR: JsonSchema = { type: "string", description: "The last nextCursor" };
 /** Room to leave in a result for `"nextCursor":"…"`. */
-const CURSOR_CHARS = 40;
+export const CURSOR_CHARS = 40;
 
 export const jsonLength = (value: unknown): number => JSON.stringify(value).length;
 

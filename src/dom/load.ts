@@ -1,16 +1,20 @@
 // Taking the tab to another page on an agent's behalf.
+
 import { otherHostsIn } from "../core/action-urls.ts";
 import type { PageContext } from "../core/page-pack.ts";
 import { decodePath } from "../core/paths.ts";
 import { shorten } from "../core/shorten.ts";
+import { asOwn } from "./gate/cause.ts";
 import { QUESTIONS } from "./questions.ts";
 import { inPageLanguage } from "./ui.ts";
+import { until } from "./until.ts";
 import { leadToNextPage, visit } from "./visit.ts";
 
 /** A result that has not left the page when a full load begins is often lost. */
 const HEAD_START_MS = 100;
+const MAX_ANSWER_MS = 2000;
 const MAX_QUOTED_CHARS = 120;
-const SEARCH_BOX = "[type=search],[role=searchbox],[name=q],[name=s],search *,[role=search] *";
+export const SEARCH_BOX = "[type=search],[role=searchbox],[name=q],[name=s],search *,[role=search] *";
 
 export type Doubt = "mayWrite" | "otherSite" | "ownPage";
 
@@ -57,11 +61,20 @@ export function askToOpen(url: URL, doubt: Doubt, { confirm }: PageContext, warn
   return confirm({ kind: "open", title: words.open, description, sendsTo: shownAddress(url) + url.hash });
 }
 
+let calls = 0;
+
+/** No page is loaded while a call is still making its answer. */
+export function whileAnswering<T>(answer: Promise<T>): Promise<T> {
+  calls++;
+  return answer.finally(() => calls--);
+}
+
 /** Loads another page once the running tool has had time to answer. The visitor's Allow lets the agent read it. */
 export function loadSoon(url: URL, { isAllowed = false } = {}): void {
-  setTimeout(() => {
+  const load = () => {
     if (isAllowed) visit.isLed = false;
     else leadToNextPage();
     location.assign(url);
-  }, HEAD_START_MS);
+  };
+  asOwn(() => until(() => calls === 0, MAX_ANSWER_MS).then(() => asOwn(() => setTimeout(load, HEAD_START_MS))));
 }

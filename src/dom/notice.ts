@@ -13,7 +13,7 @@ background:#fff;color:#1f1b2e;box-shadow:0 6px 24px #0004;font:15px/1.4 system-u
 .dark{background:#1f1b2e;color:#f5f3ff}
 strong{display:block}
 button{flex:none;min-width:40px;height:40px;padding:0 8px;border:0;border-radius:8px;background:none;color:inherit;font:inherit;font-weight:600;text-decoration:underline;cursor:pointer}
-button:last-child{font:24px/1 system-ui,sans-serif;text-decoration:none}
+button[aria-label]{font:24px/1 system-ui,sans-serif;text-decoration:none}
 button:hover{background:#8882}
 button:focus-visible{outline:2px solid ${ACCENT}}
 [role=status]{flex:1}
@@ -24,7 +24,8 @@ strong{display:inline;margin-right:.3em}button{padding:0 4px}}
 export interface Notice {
   headline: string;
   advice: string;
-  closeLabel: string;
+  /** Without it, the notice has no button to close it. */
+  closeLabel?: string;
   /** Where it is not the page's. */
   lang?: string;
   /** What it must not cover. */
@@ -56,7 +57,7 @@ export function showNotice(
     };
   }
   if (action) addButton({ textContent: action.label }, action.run);
-  addButton({ textContent: "×", ariaLabel: closeLabel });
+  if (closeLabel) addButton({ textContent: "×", ariaLabel: closeLabel });
   // The page would take them for presses outside its dialog, and close that.
   for (const type of [...POINTER_EVENTS, "focusin"]) box.addEventListener(type, (event) => event.stopPropagation());
 

@@ -13,10 +13,9 @@ export function click(element: HTMLElement): void {
   element.click();
 }
 
-/** Moves the mouse onto an element, and clicks it once. */
-export function press(element: Element): void {
+function pointerOn(element: Element): PointerEventInit {
   const { left, top, width, height } = element.getBoundingClientRect();
-  const init = {
+  return {
     bubbles: true,
     cancelable: true,
     composed: true,
@@ -28,11 +27,24 @@ export function press(element: Element): void {
     isPrimary: true,
     detail: 1,
   };
-  const down = { ...init, buttons: 1 };
+}
+
+/** Moves the mouse onto an element. */
+export function hover(element: Element): void {
+  const init = pointerOn(element);
   for (const type of ["over", "move"]) {
     dispatch(element, new PointerEvent(`pointer${type}`, init));
     dispatch(element, new MouseEvent(`mouse${type}`, init));
   }
+  for (let at: Element | null = element; at?.matches(":not(:hover)") && at.parentElement; at = at.parentElement)
+    dispatch(at, new MouseEvent("mouseenter", { ...init, bubbles: false }));
+}
+
+/** Moves the mouse onto an element, and clicks it once. */
+export function press(element: Element): void {
+  const init = pointerOn(element);
+  const down = { ...init, buttons: 1 };
+  hover(element);
   // As in a browser, a cancelled pointerdown has no mouse events, and a cancelled mousedown moves no focus.
   const hasMouse = dispatch(element, new PointerEvent("pointerdown", down));
   if (hasMouse && dispatch(element, new MouseEvent("mousedown", down))) focus(element);
@@ -52,9 +64,22 @@ export function focus(element: Element): void {
 }
 
 /** Older libraries read only `keyCode`. */
-const KEY_CODES = { Backspace: 8, Enter: 13, Escape: 27, PageUp: 33, PageDown: 34, ArrowUp: 38, ArrowDown: 40 };
+const KEY_CODES = {
+  Unidentified: 229,
+  Backspace: 8,
+  Tab: 9,
+  Enter: 13,
+  Escape: 27,
+  PageUp: 33,
+  PageDown: 34,
+  ArrowLeft: 37,
+  ArrowUp: 38,
+  ArrowRight: 39,
+  ArrowDown: 40,
+};
 
-export function pressKey(element: Element, key: keyof typeof KEY_CODES): void {
+/** False if the page took the key. */
+export function pressKey(element: Element, key: keyof typeof KEY_CODES): boolean {
   const init = {
     key,
     code: key,
@@ -64,7 +89,11 @@ export function pressKey(element: Element, key: keyof typeof KEY_CODES): void {
     cancelable: true,
     composed: true,
   };
-  for (const type of ["keydown", "keyup"]) dispatch(element, new KeyboardEvent(type, init));
+  const send = (type: string) =>
+    dispatch(element, new KeyboardEvent(type, { ...init, charCode: type === "keypress" ? init.keyCode : 0 }));
+  const isLeft = send("keydown") && (key !== "Enter" || send("keypress"));
+  send("keyup");
+  return isLeft;
 }
 
 /** Replaces a field's text, as typing does. */

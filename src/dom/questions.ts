@@ -1,5 +1,19 @@
 // What the prompt asks where no tool or control gives it a title.
-type Wording = Record<"send" | "open" | "mayWrite" | "otherSite" | "ownPage" | "leave" | "unsaved" | "enter", string>;
+type Wording = Record<
+  | "send"
+  | "open"
+  | "mayWrite"
+  | "otherSite"
+  | "ownPage"
+  | "leave"
+  | "unsaved"
+  | "enter"
+  | "press"
+  | "notYet"
+  | "amount"
+  | "working",
+  string
+>;
 
 export const QUESTIONS = {
   en: {
@@ -11,6 +25,10 @@ export const QUESTIONS = {
     leave: "Leave this page",
     unsaved: "What you typed here may not be saved yet, and would be lost.",
     enter: "Enter text that names another site",
+    press: "Press",
+    notYet: "not on the screen yet",
+    amount: "Amount",
+    working: "An AI assistant is working for you.",
   },
   de: {
     send: "Die Seite die Eingaben des Assistenten senden lassen",
@@ -21,6 +39,10 @@ export const QUESTIONS = {
     leave: "Diese Seite verlassen",
     unsaved: "Ihre Eingaben sind vielleicht noch nicht gespeichert und gingen verloren.",
     enter: "Text eingeben, der eine andere Website nennt",
+    press: "Anklicken",
+    notYet: "noch nicht zu sehen",
+    amount: "Betrag",
+    working: "Ein KI-Assistent arbeitet für Sie.",
   },
   es: {
     send: "Dejar que la página envíe lo que escribió el asistente",
@@ -31,6 +53,10 @@ export const QUESTIONS = {
     leave: "Salir de esta página",
     unsaved: "Puede que lo que escribiste aún no esté guardado, y se perdería.",
     enter: "Escribir un texto que menciona otro sitio",
+    press: "Pulsar",
+    notYet: "aún no está en pantalla",
+    amount: "Importe",
+    working: "Un asistente de IA está trabajando para ti.",
   },
   fr: {
     send: "Laisser la page envoyer ce que l’assistant a saisi",
@@ -41,6 +67,10 @@ export const QUESTIONS = {
     leave: "Quitter cette page",
     unsaved: "Votre saisie n’est peut-être pas encore enregistrée et serait perdue.",
     enter: "Saisir un texte qui nomme un autre site",
+    press: "Appuyer sur",
+    notYet: "pas encore à l’écran",
+    amount: "Montant",
+    working: "Un assistant IA travaille pour vous.",
   },
   it: {
     send: "Lasciare che la pagina invii quanto inserito dall’assistente",
@@ -51,6 +81,10 @@ export const QUESTIONS = {
     leave: "Lasciare questa pagina",
     unsaved: "Ciò che hai scritto potrebbe non essere ancora salvato e andrebbe perso.",
     enter: "Inserire un testo che nomina un altro sito",
+    press: "Premere",
+    notYet: "non ancora sullo schermo",
+    amount: "Importo",
+    working: "Un assistente IA sta lavorando per te.",
   },
   ja: {
     send: "アシスタントの入力内容をページに送信させる",
@@ -61,6 +95,10 @@ export const QUESTIONS = {
     leave: "このページを離れる",
     unsaved: "入力した内容は未保存の可能性があり、失われます。",
     enter: "別のサイトを含むテキストを入力する",
+    press: "押す",
+    notYet: "まだ画面にありません",
+    amount: "金額",
+    working: "AI アシスタントが作業中です。",
   },
   ko: {
     send: "어시스턴트가 입력한 내용을 페이지가 보내도록 허용",
@@ -71,6 +109,10 @@ export const QUESTIONS = {
     leave: "이 페이지 나가기",
     unsaved: "입력한 내용이 아직 저장되지 않았을 수 있으며 사라집니다.",
     enter: "다른 사이트가 포함된 텍스트 입력",
+    press: "누르기",
+    notYet: "아직 화면에 없음",
+    amount: "금액",
+    working: "AI 어시스턴트가 작업 중입니다.",
   },
   pt: {
     send: "Deixar a página enviar o que o assistente preencheu",
@@ -81,6 +123,10 @@ export const QUESTIONS = {
     leave: "Sair desta página",
     unsaved: "O que você digitou pode ainda não estar salvo e seria perdido.",
     enter: "Digitar um texto que menciona outro site",
+    press: "Pressionar",
+    notYet: "ainda não está na tela",
+    amount: "Valor",
+    working: "Um assistente de IA está trabalhando para você.",
   },
   zh: {
     send: "允许页面发送助手填写的内容",
@@ -91,6 +137,10 @@ export const QUESTIONS = {
     leave: "离开此页面",
     unsaved: "您输入的内容可能尚未保存，将会丢失。",
     enter: "输入包含另一个网站的文字",
+    press: "点击",
+    notYet: "尚未显示在屏幕上",
+    amount: "金额",
+    working: "AI 助手正在为您操作。",
   },
   "zh-Hant": {
     send: "允許頁面送出助理填寫的內容",
@@ -101,5 +151,9 @@ export const QUESTIONS = {
     leave: "離開此頁面",
     unsaved: "您輸入的內容可能尚未儲存，將會遺失。",
     enter: "輸入包含另一個網站的文字",
+    press: "點擊",
+    notYet: "尚未顯示在畫面上",
+    amount: "金額",
+    working: "AI 助理正在為您操作。",
   },
 } satisfies Record<string, Wording>;

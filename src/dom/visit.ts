@@ -27,6 +27,10 @@ export const visit = holder[SHARED];
 export const isJustTouched = (): boolean =>
   visit.touchedAt > visit.ledAt && performance.now() - visit.touchedAt < BY_HAND_MS;
 
+/** Chromium also calls it `userInitiated` when a script's click submits a form. */
+export const isByHand = ({ userInitiated, navigationType }: NavigateEvent): boolean =>
+  isJustTouched() || (userInitiated && navigationType === "traverse");
+
 /** Tells the next page of this tab that an agent opened it. */
 export function leadToNextPage(): void {
   try {
@@ -74,9 +78,8 @@ export function watchVisitor(): void {
     for (const field of visit.typed.keys())
       if (isTrusted && (field as HTMLInputElement).form === target) visit.typed.delete(field);
   });
-  window.navigation?.addEventListener("navigate", ({ userInitiated, destination, navigationType }) => {
-    const isByHand = userInitiated || isJustTouched();
-    if (!destination.sameDocument) visit.isLed && !isByHand && leadToNextPage();
-    else if (isByHand && navigationType !== "replace") visit.isLed = false;
+  window.navigation?.addEventListener("navigate", (event) => {
+    if (!event.destination.sameDocument) visit.isLed && !isByHand(event) && leadToNextPage();
+    else if (isByHand(event) && event.navigationType !== "replace") visit.isLed = false;
   });
 }

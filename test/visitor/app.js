@@ -12,6 +12,9 @@ export const html =
   (body, title = "A page") =>
   (_, res) =>
     res.setHeader("content-type", "text/html").end(htmlPage(title, body));
+/** With no heading and no `<main>` around it. */
+export const bare = (body) => (_, res) =>
+  res.setHeader("content-type", "text/html; charset=utf-8").end(`<!doctype html><title>Bare</title>${body}`);
 export const userOf = (req) => /user=(\w+)/.exec(req.headers.cookie ?? "")?.[1];
 export const signedIn =
   (own, other = redirect("/signin")) =>
@@ -19,7 +22,7 @@ export const signedIn =
     (userOf(req) ? own : other)(req, res);
 
 /** An application behind Toolfront that takes every write, and keeps each request with its body. */
-export async function startApp(routes = {}, config = {}) {
+export async function startApp(routes = {}, { config = {}, page = html } = {}) {
   const log = [];
   const origin = await startOrigin(async (req, res) => {
     const body = Buffer.concat(await req.toArray()).toString();
@@ -37,7 +40,7 @@ export async function startApp(routes = {}, config = {}) {
 
   /** Opens a page by hand. In `body`, `@` stands for a path of this page's own, so that tests do not share writes. */
   async function open(body, { path = `/page-${++count}`, user, ...options } = {}) {
-    if (body) routes[path] = html(body.replaceAll("@/", `${path}/`));
+    if (body) routes[path] = page(body.replaceAll("@/", `${path}/`));
     const tab = await openTab(undefined, options);
     if (user) await tab.context.addCookies([{ name: "user", value: user, url, httpOnly: true }]);
     await tab.page.goto(url + path);

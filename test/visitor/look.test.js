@@ -64,6 +64,16 @@ describe("without leave", () => {
     await expect.poll(async () => JSON.stringify(await tab.list())).toContain("SECRET street");
   });
 
+  it("the page that the agent's search leads to is the agent's too", async () => {
+    const tab = await app.open(
+      '<form role="search" action="/orders"><input type="search" name="q" aria-label="Find"></form><button>Keep</button>',
+      { user: "ann" },
+    );
+    await tab.call("run_page_action", { steps: [{ fill: "Find", with: "a" }, { key: "Enter" }] });
+    await tab.page.waitForURL("**/orders?q=a");
+    await expectToAsk(tab, read(tab, "/orders?q=a"));
+  });
+
   it("one that no link shows is not even opened", async () => {
     const tab = await home();
     await expectToAsk(tab, tab.call("navigate_to_page", { path: "/unlinked" }));

@@ -1,25 +1,20 @@
 // What no tool presses, whatever the visitor would answer.
+
 import type { Access } from "../../core/access.ts";
 import type { ActionRules } from "../../core/action-rules.ts";
-import { lineage, wordsOf } from "../../text/forms/markup.ts";
+import { wordTest } from "../../text/action-words.ts";
+import { lineage } from "../../text/forms/markup.ts";
 import { defaultName } from "../../text/forms/naming.ts";
 import { attributeOf, documentOf, matches, selectAll } from "../forms/elements.ts";
 import { formOf, toolNames } from "../forms/find.ts";
 import { findGroups } from "../forms/groups.ts";
 import { type LiveForm, liveMarkup, readLiveForm } from "../forms/read.ts";
-import { rootsUnder } from "../forms/roots.ts";
+import { FIELDS, rootsUnder } from "../forms/roots.ts";
 import { holdsSecret, ruleFor, rulesHere } from "../forms/rules.ts";
 import { addressOf, around, DIALOG } from "./controls.ts";
+import { amountDue, isPayingStep } from "./paying.ts";
 
-/** The patterns see lower-case words without accents. */
-const PAYS =
-  /\b(place|confirm|complete|submit|finish|finalize)( (my|your|the|and))? (order|purchase|payment|pay)\b|^pay\b|\b(and|to) pay\b|\b(buy|pay|purchase|order|donate) (it )?now\b|\b(buy|pay) with\b|\bmake (a )?payment\b|paypal|\b(apple|google|shop|amazon) ?pay\b|(zahlungs|kosten)pflichtig|\b(jetzt )?(kaufen|bezahlen)\b|\b(passer|valider|confirmer) (la |ma )?commande\b|^(commander|payer|pagar|paga|betalen)\b|\b(realizar|confirmar|finalizar) (el |o |a )?(pedido|compra)\b|\b(effettua|conferma|invia) (l )?ordine\b|\b(acquista ora|comprar (ahora|agora)|bestelling plaatsen)\b|注文を確定|注文する|購入する|支払う|提交订单|确认订单|立即支付|立即购买|确认支付|提交訂單|結帳付款|결제하기|оплатить|подтвердить заказ/;
-const CHECKOUT_PATH = /check-?out|payment|billing|kasse|\bpay\b/i;
-/** At a checkout, these end it. */
-const CONCLUDES =
-  /^(confirm|complete|submit|finish|order|buy|purchase|book|subscribe|bestellen|confirmer|conferma|confirmar)( now)?$/;
-const SIGNS_IN =
-  /^((sign|log) ?(in|on)|continue with|anmelden|se connecter|accedi|iniciar sesion)\b|^(ログイン|登录|登入)$/;
+const signsIn = wordTest("signsIn", { atStart: true });
 const TARGET_ATTRIBUTES = [
   "formaction",
   "data-url",
@@ -31,20 +26,12 @@ const TARGET_ATTRIBUTES = [
   "hx-delete",
 ];
 
-export function isPayingStep(control: Element, label: string): boolean {
-  const words = wordsOf(label);
-  const names = ["id", "name"].map((name) => wordsOf(attributeOf(control, name) ?? ""));
-  return (
-    [words, ...names].some((text) => PAYS.test(text)) ||
-    (CHECKOUT_PATH.test(location.pathname) && CONCLUDES.test(words))
-  );
-}
-
 /** Judges controls by the page as it is now. Make a new one after the page has changed. */
 export class Limits {
   readonly #rules: ActionRules;
   readonly #access: Access;
   readonly #forms = new Map<Element, LiveForm>();
+  #amountDue: string | undefined;
   #groups: Set<Element> | undefined;
 
   constructor(rules: ActionRules, access: Access) {
@@ -60,6 +47,11 @@ export class Limits {
     return element && this.#forms.get(element);
   }
 
+  get amountDue(): string {
+    this.#amountDue ??= amountDue(document) ?? "";
+    return this.#amountDue;
+  }
+
   ownersLabel(control: Element): string | undefined {
     return rulesHere(this.#rules.list ?? []).find(({ selector }) => matches(control, `:is(${selector})`))?.label;
   }
@@ -67,13 +59,15 @@ export class Limits {
   forbids(control: Element, label: string): boolean {
     const { list = [], hiddenForms = [] } = this.#rules;
     if (ruleFor(control, rulesHere(list))?.hidden || ruleFor(control, rulesHere(hiddenForms))) return true;
-    if (isPayingStep(control, label) || (!addressOf(control) && SIGNS_IN.test(wordsOf(label)))) return true;
+    if (!addressOf(control) && signsIn(label)) return true;
     const targets = TARGET_ATTRIBUTES.flatMap((name) => attributeOf(control, name) ?? []).map((target) =>
       URL.parse(target, control.baseURI),
     );
     if ([addressOf(control), new URL(documentOf(control).URL), ...targets].some((url) => this.#isClosed(url)))
       return true;
     const form = this.formOf(control);
+    const isField = matches(control, FIELDS);
+    if (!isField && isPayingStep(control, label, form, () => this.amountDue)) return true;
     if (form) return this.#forbidsForm(form);
     const dialog = around(control, DIALOG);
     return !!dialog && selectAll(dialog, "input").length > 0 && holdsSecret(readLiveForm(dialog));

@@ -1,5 +1,5 @@
 import type { Question } from "../../core/page-pack.ts";
-import { faceOfControl } from "./controls.ts";
+import { labelsOf } from "../forms/elements.ts";
 
 /** The prompt needs this much room above or below the control. */
 const PROMPT_PX = 460;
@@ -20,7 +20,9 @@ function placeOf(face: Element): ReturnType<NonNullable<Question["place"]>> {
 
 /** Brings a control into view with room for the prompt, and returns the question's `place`. */
 export function pointTo(control: Element): Question["place"] {
-  const seen = faceOfControl(control) ?? control;
+  const seen =
+    [control, ...labelsOf(control), control.parentElement].find((at) => at && at.getBoundingClientRect().width > 2) ??
+    control;
   // One that shows only under the pointer waits outside the window.
   const face = seen.getBoundingClientRect().right < 0 ? (seen.closest("td,li,tr,article") ?? seen) : seen;
   face.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });

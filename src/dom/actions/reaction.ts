@@ -4,16 +4,23 @@ import type { CallContext } from "../../core/tool.ts";
 import { rootsUnder } from "../forms/roots.ts";
 import { sleep } from "../forms/timing.ts";
 import type { Deed } from "../gate/deed.ts";
-import { asAllowed } from "../gate/gate.ts";
+import { asAllowed, watchDialogs } from "../gate/gate.ts";
 import { interceptLeaving } from "../gate/leaving.ts";
 import { type PageRequest, watchRequests } from "../gate/requests.ts";
 import { mayWrite } from "../gate/writes.ts";
+import { loadSoon } from "../load.ts";
 import { press } from "../press.ts";
+import { viewsUnder } from "../views.ts";
+import { leadToNextPage } from "../visit.ts";
 import { shownMessages } from "./messages.ts";
 
 const POLL_MS = 50;
-/** The page has answered when nothing has stirred for this long. */
-const QUIET_MS = 350;
+/**
+ * The page has answered when nothing has stirred for this long. A save may go through a worker or a database in the
+ * browser, where no request shows that it is under way.
+ */
+const QUIET_MS = { typing: 150, press: 350, saving: 900 };
+export type Pace = keyof typeof QUIET_MS;
 /** A page may wait a moment before it does anything. */
 const FIRST_STIR_MS = 800;
 /** How long to wait for a page that never rests, for its reads, and for its writes. */
@@ -28,7 +35,11 @@ export interface Reaction {
   /** The status of a write that failed, or 0 if it got no answer. */
   failure?: number;
   isStillWriting: boolean;
+  /** The page's own question, if the visitor said no to it. */
+  question?: string;
 }
+
+export const NO_REACTION: Reaction = { messages: [], hasWritten: false, isStillWriting: false };
 
 type Context = Pick<CallContext, "access" | "signal">;
 /** A deed that nobody was asked about, or steps that the visitor has allowed. */
@@ -38,21 +49,34 @@ export const pressAndWait = (control: Element, context: Context, consent?: Conse
   reactionTo(() => press(control), control, context, consent);
 
 /** `act` does something to the control. If a deed's write is denied, that is thrown. */
-export function reactionTo(act: () => void, control: Element, context: Context, consent?: Consent): Promise<Reaction> {
+export function reactionTo(
+  act: () => unknown,
+  control: Element,
+  context: Context,
+  consent?: Consent,
+  pace: Pace = "press",
+): Promise<Reaction> {
   return consent && "run" in consent
-    ? consent.run(() => watch(act, control, context, consent))
-    : asAllowed(context.access, () => watch(act, control, context), consent);
+    ? consent.run(() => watch(act, control, context, pace, consent))
+    : asAllowed(context.access, () => watch(act, control, context, pace), consent);
 }
 
-async function watch(act: () => void, control: Element, { access, signal }: Context, deed?: Deed): Promise<Reaction> {
+async function watch(
+  act: () => unknown,
+  control: Element,
+  { access, signal }: Context,
+  pace: Pace,
+  deed?: Deed,
+): Promise<Reaction> {
+  const quietMs = QUIET_MS[pace];
   const watching = new AbortController();
   const known = shownMessages();
   const messages = new Set<string>();
   const writes = new Set<PageRequest>();
-  const reaction: Reaction = { messages: [], hasWritten: false, isStillWriting: false };
+  const reaction: Reaction = { ...NO_REACTION };
   let reads = 0;
   let pressedAt = performance.now();
-  let [stirredAt, workedAt] = [pressedAt + FIRST_STIR_MS - QUIET_MS, pressedAt];
+  let [stirredAt, workedAt] = [pace === "press" ? pressedAt + FIRST_STIR_MS - quietMs : pressedAt, pressedAt];
 
   const observer = new MutationObserver(() => (stirredAt = performance.now()));
   for (const root of rootsUnder(document))
@@ -68,12 +92,28 @@ async function watch(act: () => void, control: Element, { access, signal }: Cont
       if (status >= 400 || (status === 0 && isOwn)) reaction.failure = status;
     };
   }, watching.signal);
+  watchDialogs(
+    (text, isDeclined) => (isDeclined ? Object.assign(reaction, { question: text }) : messages.add(text)),
+    watching.signal,
+  );
+  for (const frame of viewsUnder().slice(1)) {
+    function onLoading({ destination, formData }: NavigateEvent): void {
+      if (destination.sameDocument) return;
+      reads++;
+      reaction.hasWritten ||= !!formData;
+      frame.frameElement?.addEventListener("load", () => reads--, { once: true });
+    }
+    frame.navigation?.addEventListener("navigate", onLoading, { signal: watching.signal });
+  }
   const leaving = new Promise<void>((resolve) => {
-    const leave = (url?: URL) => {
+    function leave(url?: URL, isPush = false): boolean {
       reaction.leavesFor ??= url?.href ?? location.href;
       resolve();
-      return false;
-    };
+      if (deed && !deed.isAllowed) leadToNextPage();
+      // A page that comes at once would cut off the answer, so it is put off until that has left.
+      if (url && isPush) loadSoon(url, { isAllowed: deed?.isAllowed ?? true });
+      return !!url && isPush;
+    }
     interceptLeaving(leave, watching.signal);
     addEventListener("beforeunload", () => leave(), { signal: watching.signal });
   });
@@ -86,18 +126,22 @@ async function watch(act: () => void, control: Element, { access, signal }: Cont
         pressedAt = workedAt = stirredAt = performance.now();
       }
       const now = performance.now();
-      if (now - stirredAt < QUIET_MS)
+      if (now - stirredAt < QUIET_MS.press)
         for (const [at, text] of shownMessages()) if (known.get(at) !== text) messages.add(text);
       const isReading = reads > 0 || control.matches("[aria-busy=true],[class*=loading]");
       const patience = writes.size > 0 ? PATIENCE_MS.writing : isReading ? PATIENCE_MS.reading : 0;
       if (now - pressedAt < patience) [stirredAt, workedAt] = [now, now];
-      isOver = now - stirredAt >= QUIET_MS || now - workedAt >= PATIENCE_MS.restless;
+      isOver = now - stirredAt >= quietMs || now - workedAt >= PATIENCE_MS.restless;
     }
   }
 
   try {
-    act();
-    await Promise.race([leaving, rest()]);
+    const acting = async () => {
+      await act();
+      [pressedAt, workedAt, stirredAt] = [performance.now(), performance.now(), Math.max(stirredAt, performance.now())];
+      await rest();
+    };
+    await Promise.race([leaving, acting()]);
     return { ...reaction, messages: [...messages], isStillWriting: writes.size > 0 };
   } finally {
     watching.abort();

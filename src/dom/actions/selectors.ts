@@ -9,5 +9,5 @@ input:is([type=submit],[type=button],[type=image],[type=checkbox],[type=radio]),
 export const CHROME = `nav:not(main *),search,[role=search],[role=banner],[role=contentinfo],
 [role=navigation]:not(main *),:is(header,footer):not(main *,article *,section *,form *,dialog *,[role=dialog] *)`;
 
-/** A press that led to a new page leaves its note here. */
-export const PRESS_KEY = "toolfront-press-v1";
+/** A run that led to a new page waits here. */
+export const RUN_KEY = "toolfront-run-v1";

@@ -77,8 +77,11 @@ function causeOf(event: Event): Cause | undefined {
   const known = event.target && sources.get(event.target);
   if (known) return known;
   if (event.type === "message") return posted;
-  // A script that the press has asked for, or the animation that it started.
-  if (/^(transition|animation)end$/.test(event.type) || (event.target as Element | null)?.localName === "script")
+  // A script that the press has asked for, or the animation or change of address that it started.
+  if (
+    /^((transition|animation)end|hashchange|popstate)$/.test(event.type) ||
+    (event.target as Element | null)?.localName === "script"
+  )
     return actor;
   return isSending(event) ? { at: performance.now() } : undefined;
 }

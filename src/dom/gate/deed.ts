@@ -16,7 +16,9 @@ export interface DeedOptions {
   /** A submit, a page load or a new window is cancelled by default. `pass` leaves the first two to the caller. */
   leaving?: "ask" | "pass";
   /** For a press. An Allow then covers all that the press does, and not one address alone. */
-  press?: { question(): Question; again(): void; mayOpen(url: URL): boolean };
+  press?: { question(): Promise<Question>; again(): void; mayOpen(url: URL): boolean };
+  /** While this is true, a write that comes late waits for the prompt of a later step. */
+  isPutOff?(): boolean;
   /** Puts these fields back as they were. */
   takeBack?(entries: Entry[]): Promise<unknown>;
 }
@@ -82,13 +84,13 @@ export class Deed implements Cause {
     } finally {
       setActor(outer);
       this.#isAtWork = wasAtWork;
-      if (this.isWaiting) this.#askLater();
+      if (this.isWaiting) this.askLater();
     }
   }
 
   /** Resolves to whether the request may go. */
   pause(target: string, others: Deed[] = []): Promise<boolean> {
-    if (!this.#isAtWork) this.#askLater();
+    if (!this.#isAtWork) this.askLater();
     addEventListener("pagehide", this.#onLeaving);
     return new Promise((release) => this.#paused.push({ target, others, release }));
   }
@@ -135,11 +137,11 @@ export class Deed implements Cause {
     this.refuse();
   };
 
-  #askLater(): void {
+  askLater(): void {
     // A signal's time-out inherits no cause.
     AbortSignal.timeout(GATHER_MS).onabort = async () => {
       await this.#asking;
-      if (!this.isWaiting || this.#isAtWork) return;
+      if (!this.isWaiting || this.#isAtWork || this.options.isPutOff?.()) return;
       const tried = `After an earlier call, the page tried to send ${this.#targets().join(", ")}.`;
       const outcome = await this.settle().then(
         () => "The visitor allowed it.",
@@ -159,7 +161,7 @@ export class Deed implements Cause {
       const targets = this.#targets();
       const deeds = [...new Set([...this.#paused.flatMap(({ others }) => others), this])].sort((a, b) => a.at - b.at);
       const values = enteredValues(agentsEntries().filter(({ deed }) => deeds.includes(deed)));
-      const question: Question = press?.question() ?? {
+      const question: Question = (await press?.question()) ?? {
         title: inPageLanguage(QUESTIONS).send,
         values,
         kind: values.length > 0 ? undefined : "open",

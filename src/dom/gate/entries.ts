@@ -20,6 +20,7 @@ export interface FieldEntry {
 export interface Entry extends FieldEntry {
   deed: Deed;
   words: string;
+  shownBefore: string;
   /** What it showed when the visitor first put a hand to it. */
   shownAtTouch?: string;
   isTakenBack?: boolean;
@@ -27,10 +28,11 @@ export interface Entry extends FieldEntry {
 
 /** An older one has long been overwritten or left behind. */
 const MAX_ENTRIES = 500;
+const MAX_OLD_CHARS = 80;
 let entries: Entry[] = [];
 
 export function addEntry(field: FieldEntry, deed: Deed): Entry {
-  const entry = { ...field, deed, words: newWords(field.text, field.before) };
+  const entry = { ...field, deed, shownBefore: field.shown(), words: newWords(field.text, field.before) };
   entries = [...entries.slice(-MAX_ENTRIES), entry];
   return entry;
 }
@@ -55,11 +57,21 @@ export function agentsEntries(): Entry[] {
   return entries;
 }
 
+/** From old to new. Of a long text, only the part that differs. */
+export function change(old: string, value: string): string {
+  if (!old || old === value) return value;
+  if (old.length <= MAX_OLD_CHARS) return `${old} → ${value}`;
+  const [before, after] = [old.split("\n"), value.split("\n")];
+  const only = (lines: string[], others: string[], sign: string) =>
+    lines.filter((line) => !others.includes(line)).map((line) => `${sign} ${line}`);
+  return [...only(before, after, "−"), ...only(after, before, "+")].join("\n") || value;
+}
+
 /** What agents have entered and the page still shows, for a prompt. */
 export function enteredValues(some = agentsEntries()): [label: string, value: string][] {
   const standing = some.filter(({ isTakenBack, parts }) => !isTakenBack && parts.some((part) => part.isConnected));
-  const latest = new Map(standing.map((entry) => [entry.parts[0], entry]));
-  return [...latest.values()].map(({ label, shown }) => [label, shown()]);
+  const firsts = standing.filter((entry) => standing.find(({ parts }) => parts[0] === entry.parts[0]) === entry);
+  return firsts.map(({ label, shown, shownBefore }) => [label, change(shownBefore, shown())]);
 }
 
 /** Whether a request holds the text of a field that the visitor has typed in since `time`. */

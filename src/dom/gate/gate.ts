@@ -14,6 +14,14 @@ import { wrap } from "./wrap.ts";
 /** By a class of each window, since a frame keeps its `window` when it loads another page. */
 const guarded = new WeakSet<object>();
 
+let onDialog: ((text: string, isDeclined: boolean) => void) | undefined;
+
+/** Hears of the page's own `alert()`, `confirm()` and `prompt()`, until `signal` aborts. */
+export function watchDialogs(listener: typeof onDialog, signal: AbortSignal): void {
+  onDialog = listener;
+  signal.addEventListener("abort", () => (onDialog = undefined));
+}
+
 /** Whether a step out of the page is stopped. Where the visitor is asked, `replay` takes it after Allow. */
 function stops(deed: Deed | undefined, target: string, replay: () => void): boolean {
   if (!deed) return false;
@@ -25,11 +33,10 @@ function stops(deed: Deed | undefined, target: string, replay: () => void): bool
 function stopsSubmit(form: HTMLFormElement, replay: () => void): boolean {
   const cause = causeNow();
   const attribute = (name: string) => Element.prototype.getAttribute.call(form, name) ?? "";
-  const target = targetOf(
-    attribute("method").toUpperCase() || "GET",
-    URL.parse(attribute("action"), document.baseURI) ?? new URL(location.href),
-  );
+  const action = URL.parse(attribute("action"), document.baseURI) ?? new URL(location.href);
+  const target = targetOf(attribute("method").toUpperCase() || "GET", action);
   const actor = unallowed(cause);
+  if (actor && target.startsWith("GET ") && actor.options.press?.mayOpen(action)) return false;
   if (actor) return actor.options.leaving !== "pass" && stops(actor, target, replay);
 
   const isInForm = (part: Element) => Node.prototype.contains.call(form, part);
@@ -90,14 +97,15 @@ function guardLeaving(view: View, access: Access): void {
   // The page's own question would stop every script, the agent's answer too, so it gets a no until ours is allowed.
   const stopsQuestion = (deed = unallowed(causeNow())) =>
     isActor(deed) && stops(deed, "", () => deed?.options.press?.again());
-  wrap(view, "confirm", (confirm) => (text) => !stopsQuestion() && confirm.call(view, text));
-  wrap(
-    view,
-    "prompt",
-    (prompt) =>
-      (...args) =>
-        stopsQuestion() ? null : prompt.apply(view, args),
-  );
+  for (const name of ["alert", "confirm", "prompt"] as const) {
+    const ask = view[name] as (text?: string, preset?: string) => string | boolean | null | undefined;
+    Reflect.set(view, name, (...args: [text?: string]) => {
+      if (name !== "alert" && stopsQuestion()) return name === "confirm" ? false : null;
+      const answer = ask.apply(view, args);
+      onDialog?.(`${args[0] ?? ""}`, answer === false || answer === null);
+      return answer;
+    });
+  }
 }
 
 function guard(view: View, access: Access): void {

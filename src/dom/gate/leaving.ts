@@ -1,5 +1,7 @@
 // The ways a script submits a form or leaves the page, each intercepted for good or until `signal` aborts.
+
 import type { View } from "../views.ts";
+import { isByHand } from "../visit.ts";
 import { wrap } from "./wrap.ts";
 
 export function stopEvent(event: Event): void {
@@ -33,14 +35,26 @@ export function interceptSubmitCalls(
 
 /** Sees each attempt of a script to load another document, with its address if it is a GET. Cancels it unless told `false`. */
 export function interceptLeaving(
-  onAttempt: (url: URL | undefined) => unknown,
+  onAttempt: (url: URL | undefined, isPush: boolean) => unknown,
   signal?: AbortSignal,
   view: View = window,
 ): void {
   const listener = (event: NavigateEvent) => {
     const { userInitiated, navigationType, formData, destination, defaultPrevented } = event;
-    if (userInitiated || destination.sameDocument || navigationType === "traverse" || defaultPrevented) return;
-    if (onAttempt(formData ? undefined : new URL(destination.url)) !== false) event.preventDefault();
+    if (
+      (userInitiated && isByHand(event)) ||
+      destination.sameDocument ||
+      navigationType === "traverse" ||
+      defaultPrevented
+    )
+      return;
+    if (
+      onAttempt(
+        formData ? undefined : new URL(destination.url),
+        navigationType === "push" && event.downloadRequest === null,
+      ) !== false
+    )
+      event.preventDefault();
   };
   view.navigation?.addEventListener("navigate", listener, { signal });
 }

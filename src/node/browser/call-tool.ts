@@ -5,7 +5,7 @@ import { failure, isFailure } from "../../core/errors.ts";
 import { isObject, type JsonObject } from "../../core/json.ts";
 import type { PageTool, PageTools } from "./page-tools.ts";
 
-const QUESTION = "#heading,section :is(h2,h3,p,dt,dd,code)";
+const QUESTION = "#heading,section :is(h2,h3,blockquote,p,dt,dd,code)";
 const POLL_MS = 100;
 
 /** Puts the text of a prompt to a person. True allows it. */

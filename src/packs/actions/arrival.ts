@@ -1,63 +1,48 @@
-// A press that loads a new page ends this script. The next page's picks up the note, and tells how it went.
-import { hash32 } from "../../core/hash.ts";
-import { shortTitle } from "../../core/shorten.ts";
-import { markedFields, shownMessages } from "../../dom/actions/messages.ts";
-import { PRESS_KEY } from "../../dom/actions/selectors.ts";
-import { changeOf, linesBeyond, shownLines } from "./changes.ts";
+// Picks up the run that led to this page.
+import { isToolError } from "../../core/errors.ts";
+import { shownMessages } from "../../dom/actions/messages.ts";
+import { NO_REACTION } from "../../dom/actions/reaction.ts";
+import { whenDrawn } from "../../dom/drawn.ts";
+import { inTurn } from "../../dom/forms/timing.ts";
+import { Runner } from "../../dom/steps/run.ts";
+import type { Context, Run } from "../../dom/steps/step.ts";
+import { type Outcome, offerOutcome, takeOutcome, takeStoredRun } from "../../dom/steps/stored.ts";
+import { until } from "../../dom/until.ts";
 
-/** A page that loads later than this was opened for another reason. */
-const MAX_LOAD_MS = 60_000;
+type GetContext = () => Promise<Context | undefined>;
+
 /** A message that scripts show on arrival may have gone before the agent asks. */
 const GATHER_MS = 5000;
-export const MAX_TOLD = 5;
+const LOAD_MS = 5000;
 
-/** It holds no text of the page, only hashes. */
-interface Note {
-  label: string;
-  path: string;
-  at: number;
-  lines: number[];
-}
+const messages = new Set<string>();
 
-let arrived: (Note & { messages: Set<string> }) | undefined;
-
-/** Leaves the note if the page goes before `signal` aborts. */
-export function noteOnLeaving(label: string, lines: string[], signal: AbortSignal): void {
-  const note: Omit<Note, "at"> = { label, path: location.pathname, lines: lines.map((line) => hash32(line)) };
-  addEventListener("pagehide", () => sessionStorage.setItem(PRESS_KEY, JSON.stringify({ ...note, at: Date.now() })), {
-    signal,
-    once: true,
-  });
-}
-
-export function noteArrival(): void {
-  const note: Note | null = JSON.parse(sessionStorage.getItem(PRESS_KEY) ?? "null");
-  sessionStorage.removeItem(PRESS_KEY);
-  if (note && Date.now() - note.at < MAX_LOAD_MS) arrived = { ...note, messages: new Set() };
-  if (performance.now() < GATHER_MS) for (const text of shownMessages().values()) arrived?.messages.add(text);
-}
-
-/** The outcome of the press that led here, once. */
-export function takeArrival() {
-  if (!arrived) return undefined;
-  const { label, path, lines, messages: gathered } = arrived;
-  arrived = undefined;
-  const messages = [...new Set([...gathered, ...shownMessages().values()])].slice(0, MAX_TOLD);
-  const invalid = markedFields().slice(0, MAX_TOLD);
+async function goOn(run: Run, getContext: GetContext): Promise<Outcome> {
+  const stopped = (reason: string) => ({ status: "stopped", stepsDone: run.done, reason });
+  await until(() => document.readyState === "complete", LOAD_MS);
+  await whenDrawn(undefined);
+  const context = await getContext();
+  if (!context) return stopped("Nothing may be pressed on this page.");
   const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-  const httpStatus = load && load.responseStatus >= 400 ? load.responseStatus : undefined;
-  return {
-    pressed: label,
-    status: invalid.length > 0 ? "invalid" : httpStatus ? "failed" : "done",
-    url: location.href,
-    title: shortTitle(document.title),
-    httpStatus,
-    messages: messages.length > 0 ? messages : undefined,
-    invalid: invalid.length > 0 ? invalid : undefined,
-    // On another page all is new, and a message says more than its first lines.
-    changed:
-      path === location.pathname || messages.length === 0
-        ? changeOf(linesBeyond(shownLines(), lines), [], `${messages}`)
-        : undefined,
-  };
+  const failure = load && load.responseStatus >= 400 ? load.responseStatus : undefined;
+  const shown = run.pressed ? [...new Set([...messages, ...shownMessages().values()])] : [];
+  const arrival = { ...NO_REACTION, hasWritten: !!run.pressed, failure, messages: shown };
+  return inTurn(() => new Runner(run, context, arrival).toEnd({ hasView: false })).catch((error) =>
+    stopped(isToolError(error) ? error.message : `${error}`),
+  );
+}
+
+export function noteArrival(getContext: GetContext): void {
+  if (performance.now() < GATHER_MS) for (const text of shownMessages().values()) messages.add(text);
+  const run = takeStoredRun();
+  if (!run) return;
+  // Steps that are left go on at once. An outcome alone is read when it is asked for.
+  let outcome = run.done < run.steps.length ? goOn(run, getContext) : undefined;
+  offerOutcome(() => (outcome ??= goOn(run, getContext)));
+}
+
+/** A call may come before the page's hook has run. */
+export function arrivalOutcome(context: Context): Promise<Outcome | undefined> {
+  noteArrival(async () => context);
+  return takeOutcome();
 }

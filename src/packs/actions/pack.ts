@@ -30,18 +30,38 @@ const options = z.strictObject({
     .describe("Settings for single controls. The first entry that matches applies."),
 });
 
+const QUERY = { type: "string", maxLength: 200, description: "Words" } as const;
+
 const TOOLS: ToolSpec[] = [
+  {
+    name: "view_page",
+    description:
+      "See the screen: text, tables, [links], and [id controls] with their values. A query keeps matching lines.",
+    inputSchema: inputOf({ query: QUERY, cursor: CURSOR }),
+    effect: "read",
+    runs: "page",
+  },
   {
     name: "list_page_actions",
     description: "List what can be pressed on this page.",
-    inputSchema: inputOf({ query: { type: "string", maxLength: 200, description: "Words" }, cursor: CURSOR }),
+    inputSchema: inputOf({ query: QUERY, cursor: CURSOR }),
     effect: "read",
     runs: "page",
   },
   {
     name: "run_page_action",
-    description: "Press a listed action. Asks the visitor.",
-    inputSchema: inputOf({ id: { type: "string", description: "As listed" } }, ["id"]),
+    description:
+      "Do a whole job in one call. Steps run in order, across pages, after one prompt to the visitor. " +
+      "They may name by label what is not on the screen yet.",
+    inputSchema: inputOf({
+      steps: {
+        type: "array",
+        items: { type: "object" },
+        description:
+          "{open:path} {press:label or id,in?:words of its row} {fill:label or column,with:text, choice or true,in?,replace?:old text,append?} {key:Enter} {attach:label,name,base64}",
+      },
+      id: { type: "string", description: "Or one to press" },
+    }),
     effect: "write",
     asksItself: true,
     runs: "page",
@@ -50,7 +70,7 @@ const TOOLS: ToolSpec[] = [
 
 export const actions: Pack<z.infer<typeof options>, ActionRules> = {
   id: "actions",
-  summary: "Lists what a visitor could press on the page, and presses it once they allow that.",
+  summary: "Shows agents the screen, and presses and fills for them once the visitor allows that.",
   options,
   yieldsNames: true,
   limits: ({ list }) => ({ controls: list }),

@@ -10,7 +10,7 @@ const SECRETS: [Secret, RegExp][] = [
   ["password", /pass ?(word|wd|phrase)|\bpwd\b|webauthn|passwort|mot de passe|contrasena|パスワード|密码|密碼/],
   [
     "payment-card",
-    /\bcc ?(num|csc|exp|name|type)|(credit|debit|payment) ?card|card ?(num|no\b|holder|code|expir)|\bcv[vc]2?\b|carta di credito|numero (della |di )?carta|kartennummer|カード番号|卡号|卡號/,
+    /\bcc ?(num|csc|exp|name|type)|(credit|debit|payment) ?card|card ?(num|no\b|holder|code|expir)|\bcv[vc]2?\b|carta di credito|numero (della |di )?carta|numero de (la )?(tarjeta|carte)|numero do cartao|номер карты|kartennummer|カード番号|卡号|卡號/,
   ],
   [
     "one-time-code",

@@ -1,14 +1,15 @@
 // Fills a form behind the gate, in a way that can be taken back.
+
 import { otherHostsIn } from "../../../core/action-urls.ts";
 import type { PageContext } from "../../../core/page-pack.ts";
-import { attributeOf, documentOf } from "../../../dom/forms/elements.ts";
+import { documentOf } from "../../../dom/forms/elements.ts";
+import { entryOf } from "../../../dom/forms/entry.ts";
 import { type FillOptions, fill } from "../../../dom/forms/fill.ts";
-import { type LiveForm, readLiveForm } from "../../../dom/forms/read.ts";
-import { asText, type LiveField, pageValue, readValue, shownValue, type Value } from "../../../dom/forms/values.ts";
-import { faceOf } from "../../../dom/forms/visibility.ts";
+import type { LiveForm } from "../../../dom/forms/read.ts";
+import { type LiveField, readValue, type Value } from "../../../dom/forms/values.ts";
 import { causeNow } from "../../../dom/gate/cause.ts";
 import type { Deed } from "../../../dom/gate/deed.ts";
-import type { Entry, FieldEntry } from "../../../dom/gate/entries.ts";
+import type { Entry } from "../../../dom/gate/entries.ts";
 import { guardSubmitsIn, unasked } from "../../../dom/gate/gate.ts";
 import { unallowed } from "../../../dom/gate/judge.ts";
 import { outermostTarget, stopEvent } from "../../../dom/gate/leaving.ts";
@@ -37,21 +38,6 @@ async function askAboutAddresses({ fields }: LiveForm, values: Map<string, unkno
   if (!EMBEDS.test(`${naming}`) && !hasHadLeave() && !(await showsPrivateText())) return;
   const { enter, otherSite } = inPageLanguage(QUESTIONS);
   await context.confirm({ title: enter, description: otherSite, values: naming });
-}
-
-function entryOf(field: LiveField, value: Value, form: Element): FieldEntry {
-  const { key, label, control, backing, choices = [] } = field;
-  const now = () => (control.isConnected ? field : readLiveForm(form).fields.find((other) => other.key === key));
-  const sent = (some: Value) => (typeof some === "boolean" ? "" : `${pageValue(field, some) ?? ""}`);
-  const parts = [control, ...choices.map(({ element }) => element)];
-  return {
-    label: label || key,
-    names: [control, backing].flatMap((at) => (at && (attributeOf(at, "name") ?? attributeOf(at, "id"))) || []),
-    text: sent(value),
-    before: sent(readValue(field)),
-    parts: [...new Set([...parts, faceOf(control, form) ?? control])],
-    shown: (current = now()) => (current ? asText(shownValue(current)) : ""),
-  };
 }
 
 const isOnButton = ({ submitter, buttons }: LiveForm, event: Event) =>

@@ -33,7 +33,7 @@ async function pressable(form: LiveForm, context: PageContext) {
   const runner = context.offered("run_page_action");
   if (!runner) return undefined;
   const { offerButtons } = await import("../../../dom/actions/offer.ts");
-  const buttons = offerButtons(form, runner.settings as ActionRules, context.access).slice(0, MAX_BUTTONS);
+  const buttons = (await offerButtons(form, runner.settings as ActionRules, context.access)).slice(0, MAX_BUTTONS);
   return buttons.length > 0 ? { tool: runner.name, buttons } : undefined;
 }
 

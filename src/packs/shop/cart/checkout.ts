@@ -1,8 +1,8 @@
 import { ToolError } from "../../../core/errors.ts";
-import { labelOfControl } from "../../../dom/actions/naming.ts";
 import { pointTo } from "../../../dom/actions/point.ts";
 import { pressAndWait } from "../../../dom/actions/reaction.ts";
 import { attributeOf } from "../../../dom/forms/elements.ts";
+import { labelOfControl } from "../../../dom/tree/names.ts";
 import type { ShopContext } from "../settings.ts";
 import { cartAddress, isOnCartPage, open, openFirst, refuseForbidden, servedCart, shownCart } from "./pages.ts";
 import { refusal } from "./refusal.ts";

@@ -3,7 +3,6 @@
 import { refuseAction, resolveOnSite } from "../../../core/access.ts";
 import { ToolError } from "../../../core/errors.ts";
 import { Limits } from "../../../dom/actions/limits.ts";
-import { labelOfControl } from "../../../dom/actions/naming.ts";
 import type { Reaction } from "../../../dom/actions/reaction.ts";
 import { requestPage } from "../../../dom/fetch-page.ts";
 import { matches } from "../../../dom/forms/elements.ts";
@@ -13,6 +12,7 @@ import { isDrawn } from "../../../dom/forms/visibility.ts";
 import { askBeforeLeaving, loadSoon } from "../../../dom/load.ts";
 import { parseAnswer } from "../../../dom/look/stranger.ts";
 import { isPageStale } from "../../../dom/stale.ts";
+import { labelOfControl } from "../../../dom/tree/names.ts";
 import { until } from "../../../dom/until.ts";
 import { type Cart, type CartPage, readCart } from "../../../text/shop/cart.ts";
 import { parsedView, type ShopView } from "../../../text/shop/view.ts";

@@ -1,16 +1,19 @@
 import { resolveOnSite } from "../../core/access.ts";
 import type { PageContext } from "../../core/page-pack.ts";
 import { shortTitle } from "../../core/shorten.ts";
-import { whenDrawn } from "../../dom/drawn.ts";
-import { nextTask } from "../../dom/forms/timing.ts";
-import { unasked } from "../../dom/gate/gate.ts";
-import { askBeforeLeaving, askToOpen, doubtAbout, loadSoon, unsavedWarning } from "../../dom/load.ts";
-import { getLeave, readsAsVisitor } from "../../dom/look/leave.ts";
-import { seesAll } from "../../dom/look/sight.ts";
-import { isPageStale } from "../../dom/stale.ts";
-import { until } from "../../dom/until.ts";
-import { visit } from "../../dom/visit.ts";
 import { routeOf } from "../../site/addresses.ts";
+import { reactionTo } from "../actions/reaction.ts";
+import { whenDrawn } from "../drawn.ts";
+import { nextTask } from "../forms/timing.ts";
+import { act } from "../gate/cause.ts";
+import type { Deed } from "../gate/deed.ts";
+import { unasked } from "../gate/gate.ts";
+import { askBeforeLeaving, askToOpen, doubtAbout, loadSoon, unsavedWarning } from "../load.ts";
+import { getLeave, readsAsVisitor } from "../look/leave.ts";
+import { seesAll } from "../look/sight.ts";
+import { isPageStale } from "../stale.ts";
+import { until } from "../until.ts";
+import { visit } from "../visit.ts";
 import { checkDestination, isShown } from "./destination.ts";
 import { findLink, offerClick, offerNewLink } from "./routers.ts";
 
@@ -23,9 +26,7 @@ const loading = (url: URL) => ({ status: "loading", url: url.href, note: "List t
 
 /** The title is the page's text too, so the agent gets it only where it may see that. */
 async function opened(context: PageContext) {
-  const part = seesAll(context.ownersList)
-    ? undefined
-    : await (await import("../../dom/look/compare.ts")).publicPart(context);
+  const part = seesAll(context.ownersList) ? undefined : await (await import("../look/compare.ts")).publicPart(context);
   const isSeen = part?.holds(document.title) ?? true;
   return { status: "opened", url: location.href, ...(isSeen && { title: shortTitle(document.title) }) };
 }
@@ -57,7 +58,7 @@ async function arrival(url: URL, from: { href: string; title: string }, context:
 }
 
 /** Undefined when no router takes the address. */
-async function throughRouter(url: URL, offer: () => boolean, context: PageContext) {
+async function throughRouter(url: URL, offer: () => boolean, deed: Deed, context: PageContext) {
   const from = { href: location.href, title: document.title };
   const settled = new AbortController();
   const fullLoad = heldFullLoad(settled.signal).then(async (destination) => {
@@ -67,13 +68,11 @@ async function throughRouter(url: URL, offer: () => boolean, context: PageContex
   // It is awaited only once the gate has had its say.
   fullLoad.catch(() => {});
   const wasLed = visit.isLed;
-  [visit.isLed, visit.ledAt] = [true, performance.now()];
+  [visit.isLed, visit.ledAt] = [!deed.isAllowed, performance.now()];
   try {
-    // A link's own click handler may send something.
-    const deed = unasked(context.access, { confirm: context.confirm, leaving: "pass" });
     return await deed.run(async () => {
       const isTaken = offer();
-      visit.isLed = isTaken || wasLed;
+      if (!isTaken) visit.isLed = wasLed;
       await nextTask();
       await deed.settle();
       return isTaken ? Promise.race([fullLoad, arrival(url, from, context)]) : undefined;
@@ -96,23 +95,34 @@ async function askWhereDoubtful(url: URL, context: PageContext): Promise<boolean
   return false;
 }
 
-export async function navigate({ path }: { path: string }, context: PageContext) {
-  const url = resolveOnSite(path.startsWith("#") ? withoutHash(location.href) + path : path, context);
+export const addressToOpen = (path: string, context: PageContext): URL =>
+  resolveOnSite(path.startsWith("#") ? withoutHash(location.href) + path : path, context);
+
+/** A router, or a link's own handler, may send something, so this is a deed. One that is allowed asks nothing more. */
+export async function navigate(
+  { path }: { path: string },
+  context: PageContext,
+  deed = unasked(context.access, { confirm: context.confirm, leaving: "pass" }),
+) {
+  const url = addressToOpen(path, context);
   const isHere = withoutHash(url.href) === withoutHash(location.href) && (url.hash || !location.hash);
   if (isHere && (url.hash ? routeOf(url) === routeOf(location) : !isPageStale())) {
-    if (url.hash) location.assign(url);
+    if (url.hash) await reactionTo(() => goTo(url), document.body, context, deed, "typing");
     return opened(context);
   }
-  const isAllowed = await askWhereDoubtful(url, context);
+  const isAsked = !deed.isAllowed && (await askWhereDoubtful(url, context));
+  const mayRead = (isAsked || deed.isAllowed) && !context.ownersList;
   context.signal.throwIfAborted();
   // A router might fetch it, give up and load it, which would send it twice.
-  if (isAllowed || (isHere && !url.hash)) return loadAfterAnswering(url, isAllowed && !context.ownersList);
+  if (isAsked || context.access.mayWrite(url) || (isHere && !url.hash)) return loadAfterAnswering(url, mayRead);
 
   const link = findLink(url);
-  function offer(): boolean {
-    if (!isHere) return link ? offerClick(link) : offerNewLink(url);
-    location.assign(url);
-    return true;
-  }
-  return (await throughRouter(url, offer, context)) ?? loadAfterAnswering(url);
+  const offer = () => (isHere ? goTo(url) : link ? offerClick(link) : offerNewLink(url));
+  return (await throughRouter(url, offer, deed, context)) ?? loadAfterAnswering(url, mayRead);
+}
+
+function goTo(fragment: URL): true {
+  act();
+  location.assign(fragment);
+  return true;
 }

@@ -1,5 +1,5 @@
 // The ways to hand an address to a site's own router.
-import { click } from "../../dom/press.ts";
+import { click } from "../press.ts";
 
 /** Attributes with which a link does something else than open its address. */
 const DOES_MORE =

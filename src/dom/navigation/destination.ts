@@ -3,12 +3,12 @@
 import { resolveOnSite } from "../../core/access.ts";
 import { ToolError } from "../../core/errors.ts";
 import type { PageContext } from "../../core/page-pack.ts";
-import { requestPage } from "../../dom/fetch-page.ts";
-import { type Doubt, doubtAbout } from "../../dom/load.ts";
-import { isSignInAddress } from "../../dom/look/account.ts";
-import { until } from "../../dom/until.ts";
 import { isAlike, MADE_UP } from "../../site/not-found.ts";
 import { findStoredPage } from "../../site/stored-pages.ts";
+import { requestPage } from "../fetch-page.ts";
+import { type Doubt, doubtAbout } from "../load.ts";
+import { isSignInAddress } from "../look/account.ts";
+import { until } from "../until.ts";
 import { findLink } from "./routers.ts";
 
 const VIOLATION_WAIT_MS = 100;
@@ -60,7 +60,7 @@ const sendsAllAway = async (url: URL, context: PageContext) =>
 
 /** Whether it is a sign-in form, or the answer that any made-up address gets. */
 async function judgePage(response: Response, url: URL, context: PageContext, mayBeOwn: boolean) {
-  const { faceIn, forwardOf, parseAnswer, textsIn } = await import("../../dom/look/stranger.ts");
+  const { faceIn, forwardOf, parseAnswer, textsIn } = await import("../look/stranger.ts");
   const root = await parseAnswer(response);
   const forward = forwardOf(root, new URL(response.url));
   const doubt = forward && doubtAbout(forward, context);

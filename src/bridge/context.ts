@@ -1,0 +1,71 @@
+// What a tool's handler is given in the page.
+import { createAccess } from "../core/access.ts";
+import { isFailure, ToolError } from "../core/errors.ts";
+import type { JsonObject } from "../core/json.ts";
+import type { PageContext } from "../core/page-pack.ts";
+import type { Handlers } from "../core/tool.ts";
+import { fetchOwn } from "./fetch-own.ts";
+import { ownUrl } from "./own-url.ts";
+import type { OfferedTool, Session } from "./session.ts";
+import { currentSnapshot } from "./snapshot.ts";
+
+/** URI Too Long, and Request Header Fields Too Large. */
+const TOO_LONG_STATUSES = [414, 431];
+
+export function contextFor(
+  session: Session,
+  tool: OfferedTool,
+  signal: AbortSignal,
+  confirm: PageContext["confirm"],
+): PageContext {
+  const { manifest, tag } = session;
+  const pack = manifest.packs[tool.pack] ?? {};
+  const maxChars = tool.maxChars ?? manifest.maxChars;
+  const context: PageContext = {
+    origin: location.origin,
+    base: manifest.base,
+    access: createAccess(manifest.access),
+    settings: pack.settings,
+    data: tool.data,
+    tag,
+    maxChars,
+    signal,
+    snapshot: currentSnapshot,
+    confirm,
+    hasEdge: !!manifest.server,
+    ownersList: session.ownersList,
+    offered(id) {
+      const other = session.offered.find((candidate) => candidate.id === id && !candidate.run);
+      return other && { name: other.name, settings: manifest.packs[other.pack]?.settings };
+    },
+    lastMove: () => session.lastMove,
+    callAnywhere(args, id) {
+      const called = (id && manifest.tools.find((other) => other.id === id && other.pack === tool.pack)) || tool;
+      if (id && called.id !== id) throw new ToolError("unavailable", `The site does not offer ${id}.`);
+      return manifest.server ? callServer(called.name, args, signal) : callFromFiles(called.handler ?? called.id, args);
+    },
+  };
+
+  async function callFromFiles(name: string, args: JsonObject): Promise<unknown> {
+    const handler = (await load<{ handlers: Handlers }>(pack.handlers))?.handlers[name];
+    if (!handler) throw new ToolError("unavailable", "This tool has no handler here. Reload the page.");
+    return handler(args, context);
+  }
+
+  return context;
+}
+
+export async function load<Module>(file: string | undefined): Promise<Module | undefined> {
+  return file ? import(ownUrl(file)) : undefined;
+}
+
+async function callServer(name: string, input: JsonObject, signal: AbortSignal): Promise<unknown> {
+  const query = new URLSearchParams({ input: JSON.stringify(input), origin: location.origin });
+  const response = await fetchOwn(`call/${name}?${query}`, { signal });
+  const result: unknown = await response.json().catch(() => undefined);
+  if (isFailure(result)) throw new ToolError(result.error.code, result.error.message);
+  if (response.ok && result !== undefined) return result;
+  if (TOO_LONG_STATUSES.includes(response.status))
+    throw new ToolError("invalid_input", "The input is too long. Shorten it.");
+  throw new ToolError("unavailable", `The site answered with status ${response.status}. Try again shortly.`);
+}

@@ -1,0 +1,165 @@
+// Finds what a step names: by its id, its label, its column, or its text.
+
+import { addressOf } from "../actions/controls.ts";
+import { scorer } from "../actions/listing.ts";
+import { controlWithId, isId, type Offer } from "../actions/offer.ts";
+import { isSecret, valueIn } from "../actions/view.ts";
+import { quote } from "../forms/choices.ts";
+import { cellsOf } from "../tree/lines.ts";
+import { aliasesOf, nameOf } from "../tree/names.ts";
+import { isPart, lineOf, type Part, textOf } from "../tree/part.ts";
+import { filterInSlices, flatMapInSlices } from "../tree/slices.ts";
+import { bare, hasPhrase, ownText, standingIn } from "./scope.ts";
+import { type Step, Stop, targetOf, verbOf } from "./step.ts";
+
+const MAX_CANDIDATES = 8;
+const MAX_LABEL_CHARS = 200;
+
+const textsNamed = ({ parts }: Offer, isNamed: (text: string) => boolean) =>
+  filterInSlices(
+    parts,
+    (part) => !part.isUnseen && ownText(part).trim() !== "" && isNamed(textOf(part, MAX_LABEL_CHARS)),
+  );
+
+function cellIn(row: Part, name: Part): Part | undefined {
+  const inner = row.children.filter(isPart).find((child) => spans(child, name) && !child.isUnseen);
+  return inner && (inner.use ? inner : (cellIn(inner, name) ?? inner));
+}
+
+/** The cells under a column's name, in the rows of `anchors`. Grids of boxes tell their columns only by place. */
+function cellsUnder(names: Part[], anchors: Part[]): Part[] {
+  const isRow = (at: Part) => (cellsOf(at)?.length ?? 0) > 1 && names.some((name) => isUnder(at, name));
+  return [...new Set(anchors.flatMap((part) => lineOf(part).find(isRow) ?? []))].flatMap((row) => {
+    const name = names.findLast((candidate) => isUnder(row, candidate));
+    return (name && cellIn(row, name)) ?? [];
+  });
+}
+
+const spans = ({ box }: Part, name: Part) =>
+  box.left <= (name.box.left + name.box.right) / 2 && (name.box.left + name.box.right) / 2 <= box.right;
+const isUnder = (row: Part, name: Part) => row.box.top >= name.box.top + name.box.height / 2 && spans(row, name);
+
+const FITS = {
+  press: ({ use }: Part) => !!use,
+  fill: ({ use, field }: Part) => (use === "field" && field?.type !== "file") || use === "tick",
+  attach: ({ field }: Part) => field?.type === "file",
+};
+
+/** Radios and checkboxes that a question names together, as their form's tool has them. */
+function groupsNamed(isNamed: (text: string) => boolean, { controls, limits }: Offer): Part[] {
+  const isFirstOfGroup = ({ element }: Part) =>
+    limits
+      .formOf(element)
+      ?.fields.some(({ control, label, choices }) => control === element && choices && isNamed(label));
+  return controls.filter((control) => control.use === "tick" && isFirstOfGroup(control));
+}
+
+async function candidatesFor(step: Step, offer: Offer, { lastRow }: Hints): Promise<Part[]> {
+  const verb = verbOf(step) as keyof typeof FITS;
+  const wanted = bare(targetOf(step));
+  const isNamed = (text: string) => bare(text) === wanted;
+  const fitting = offer.controls.filter(FITS[verb]);
+  const ways = [
+    () =>
+      filterInSlices(fitting, (control) => isNamed(nameOf(control)) && (verb !== "press" || control.use !== "field")),
+    () => filterInSlices(fitting, (control) => [nameOf(control), ...aliasesOf(control)].some(isNamed)),
+    async () => (verb === "fill" ? groupsNamed(isNamed, offer) : []),
+    // A field with no label is known by what it holds.
+    () =>
+      filterInSlices(
+        fitting,
+        (control) =>
+          control.use === "field" &&
+          !isSecret(control) &&
+          !offer.sight &&
+          offer.isOffered(control) &&
+          isNamed(valueIn(control)),
+      ),
+  ];
+  for (const way of ways) {
+    const found = await standingIn(await way(), step.in);
+    if (found.length > 0) return found;
+  }
+  if (verb === "attach") return fitting.length === 1 ? fitting : [];
+  const texts = await textsNamed(offer, isNamed);
+  const isColumnName = (text: Part) =>
+    lineOf(text).some(({ role }) => role === "columnheader") ||
+    (verb === "fill" && texts.length === 1) ||
+    !lineOf(text).some(({ use }) => use);
+  const columns = texts.filter(isColumnName);
+  const words = step.in;
+  // Without `in`, a fill means the row that is being edited.
+  const isEdited = ({ element, use }: Part) => element === lastRow || (use === "field" && element.matches(":focus"));
+  const anchors = words
+    ? await textsNamed(offer, (text) => hasPhrase(text, words) || hasPhrase(words, text))
+    : verb === "fill"
+      ? offer.parts.filter(isEdited)
+      : [];
+  const cells = await standingIn(cellsUnder(columns, anchors), words);
+  if (cells.length > 0) return cells;
+  const plain = texts.filter((text) => verb === "press" || !text.element.closest("label,legend,th,h1,h2,h3"));
+  return standingIn([...new Set(plain.map((text) => lineOf(text).find(({ use }) => use) ?? text))], words);
+}
+
+/** Of several, those that the run has been working towards. */
+function narrowed(found: Part[], offer: Offer, { known, lastField }: Hints): Part[] {
+  const form = lastField && offer.limits.formOf(lastField)?.element;
+  const preferences = [
+    (part: Part) => !part.isDisabled && offer.isOffered(part),
+    (part: Part) => lineOf(part).includes(offer.layers[0] as Part),
+    (part: Part) => !!form && offer.limits.formOf(part.element)?.element === form,
+    (part: Part) => !!known && !known.has(part.element),
+    (part: Part) => !part.isChrome,
+    (part: Part) => !found.some((inner) => inner !== part && lineOf(inner).includes(part)),
+  ];
+  return preferences.reduce(
+    (left, isPreferred) =>
+      left.length > 1 && left.length < 200 && left.some(isPreferred) ? left.filter(isPreferred) : left,
+    found,
+  );
+}
+
+/** The same link twice, or a form's button above and below it. */
+function doAlike([first, ...others]: Part[]): boolean {
+  const effectOf = ({ element }: Part) => {
+    const { form, name, value } = element as HTMLButtonElement;
+    return addressOf(element)
+      ? [addressOf(element)?.href, element.getAttribute("data-method")]
+      : element.matches("[type=submit i]")
+        ? [form, name, value]
+        : [element];
+  };
+  return !!first && others.every((other) => effectOf(other).every((effect, i) => effect === effectOf(first)[i]));
+}
+
+export interface Hints {
+  /** The controls from before the last step. One that has come up since is the likelier. */
+  known?: Set<Element>;
+  lastField?: Element;
+  lastRow?: Element;
+}
+
+/** Undefined where nothing matches. Throws a Stop where several do. */
+export async function locate(step: Step, offer: Offer, hints: Hints = {}): Promise<Part | undefined> {
+  const target = targetOf(step);
+  if (isId(target)) return controlWithId(target, offer);
+  const found = narrowed(await candidatesFor(step, offer, hints), offer, hints);
+  if (found.length <= 1 || doAlike(found)) return found[0];
+  const shown = found.slice(0, MAX_CANDIDATES).filter(offer.isOffered);
+  throw new Stop(`${quote(target)} matches ${found.length} things. Give an id, or name its row with "in".`, shown);
+}
+
+export async function nothingMatches(step: Step, offer: Offer): Promise<Stop> {
+  const verb = verbOf(step) as keyof typeof FITS;
+  const scoreOf = scorer(`${targetOf(step)} ${step.in ?? ""}`);
+  const usable = offer.controls.filter((control) => FITS[verb](control) && !control.isDisabled);
+  const scored = await flatMapInSlices(usable, (control) =>
+    nameOf(control) && scoreOf(control) > 0 ? [{ control, score: scoreOf(control) }] : [],
+  );
+  const near = scored
+    .sort((a, b) => b.score - a.score)
+    .slice(0, MAX_CANDIDATES)
+    .map(({ control }) => control);
+  const where = step.in ? ` in ${quote(step.in)}` : "";
+  return new Stop(`Nothing to ${verb} is called ${quote(targetOf(step))}${where}.`, near.filter(offer.isOffered));
+}

@@ -1,0 +1,68 @@
+// A step that loads a new page ends this script. The next page's picks up the run, and tells how it went.
+import { RUN_KEY } from "../actions/selectors.ts";
+import { storedIn } from "../storage.ts";
+import { isByHand, visit } from "../visit.ts";
+import type { Run } from "./step.ts";
+
+export type Outcome = { status: string } & Record<string, unknown>;
+
+/** A page that loads later than this was opened for another reason. */
+const MAX_LOAD_MS = 60_000;
+/** After this long, a page that was to go has stayed, as it does for a download. */
+const LEAVING_MS = 8000;
+
+const stored = storedIn<Run & { leftAt: number; from: string }>("sessionStorage", RUN_KEY);
+let outcome: (() => Promise<Outcome>) | undefined;
+let keeping: AbortController | undefined;
+
+/** Keeps the run for the next page, unless `signal` aborts first or someone else leads the tab away. */
+export function keepOnLeaving(run: Run): AbortController {
+  keeping?.abort();
+  keeping = new AbortController();
+  const [since, { signal }] = [performance.now(), keeping];
+  let isOwnLoad = false;
+  window.navigation?.addEventListener("navigate", (event) => (isOwnLoad = !isByHand(event)), { signal });
+  const onLeaving = () =>
+    (isOwnLoad || !window.navigation) &&
+    visit.touchedAt < since &&
+    stored.set({ ...run, leftAt: Date.now(), from: location.href });
+  addEventListener("pagehide", onLeaving, { signal });
+  return keeping;
+}
+
+/** For a tool that takes the tab elsewhere. */
+export const dropRun = (): void => keeping?.abort();
+
+export function takeStoredRun(): Run | undefined {
+  const run = stored.get();
+  stored.set(undefined);
+  // A page without tools may have come between.
+  const from = window.navigation?.activation?.from?.url;
+  return run && Date.now() - run.leftAt < MAX_LOAD_MS && (!from || from === run.from) ? run : undefined;
+}
+
+export function offerOutcome(get: (() => Promise<Outcome>) | undefined): void {
+  outcome = get;
+}
+
+/** What to answer while the page is going. */
+export function loading(url: string, run: Run, next: string): Outcome {
+  const leftAt = performance.now();
+  const note = `A page is loading, and any steps left go on by themselves. Do not repeat them. Call ${next} for the outcome.`;
+  const answer = { status: "loading", url, ...(!run.isSingle && { stepsDone: run.done }), note };
+  const stayed = {
+    status: "stopped",
+    stepsDone: run.done,
+    reason: `No page has come from ${url}. It may be a download, or slow.`,
+  };
+  outcome = async () => (performance.now() - leftAt > LEAVING_MS ? stayed : answer);
+  return answer;
+}
+
+/** The outcome of the run that led here, once. It waits for the steps that are left. */
+export async function takeOutcome(): Promise<Outcome | undefined> {
+  const get = outcome;
+  const result = await get?.();
+  if (outcome === get && result?.status !== "loading") outcome = undefined;
+  return result;
+}
