@@ -8,6 +8,7 @@ import { DEFAULT_CONFIG_FILE, loadConfig } from "../node/live/config-file.ts";
 import { consoleLog, type Log } from "../node/log.ts";
 import type { RunningServer } from "../node/serve.ts";
 import { parseTarget } from "../node/target.ts";
+import { describeAdminArea } from "./announce-admin.ts";
 import { announceTokens } from "./announce-tokens.ts";
 import {
   type ConfigFlags,
@@ -123,6 +124,8 @@ function announce({ url, site, dashboard }: RunningServer, source: string, log: 
 function announceTools(site: RunningServer["site"], home: string, log: Log): void {
   const { tools, searchTool: search } = site.state().plan;
   log.info(`Tools: ${tools.map(({ name }) => name).join(", ") || "none"}.`);
+  const closed = describeAdminArea(site.state().plan, site.scheduler?.status.report);
+  if (closed) log.info(closed);
   const word = /\p{L}{2,}/u.exec(site.state().snapshot?.meta.title ?? "")?.[0] ?? "help";
   log.info(
     `Try it:\n  npx toolfront tools ${home}${search ? `\n  npx toolfront call ${home} ${search.name} '{"query":"${word}"}'` : ""}`,

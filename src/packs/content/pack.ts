@@ -25,12 +25,11 @@ export const content: Pack<z.infer<typeof options>, ContentSettings, ContentSumm
   id: "content",
   summary: "Reads pages and their sections as Markdown, lists the site's pages and sums it up in llms.txt.",
   options,
-  plan: ({ withCookies, articles }, { summary }) => ({
+  plan: ({ withCookies, articles }, { summary, snapshot }) => ({
     tools: [
       readMarkdownPage,
       { ...getCurrentArticle, ...(articles && { paths: articles }) },
-      readLlmsTxt,
-      listSitePages,
+      ...(snapshot?.pageCount === 0 ? [] : [readLlmsTxt, listSitePages]),
     ],
     settings: {
       ...(withCookies && { withCookies }),

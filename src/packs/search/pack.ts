@@ -73,8 +73,11 @@ export const search: Pack<z.infer<typeof options>, unknown, { hasVersions?: true
   id: "search",
   summary: "Full-text search in any language, with hits that point at sections.",
   options,
-  plan: (_, { answers = [], summary }) => ({
-    tools: [{ ...searchSite(summary?.hasVersions), ...(answers.length > 0 && { data: answers }) }],
+  plan: (_, { answers = [], summary, snapshot }) => ({
+    tools:
+      snapshot?.pageCount === 0 && answers.length === 0
+        ? []
+        : [{ ...searchSite(summary?.hasVersions), ...(answers.length > 0 && { data: answers }) }],
     searchTool: NAME,
   }),
   handlers,
