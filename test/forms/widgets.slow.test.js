@@ -201,3 +201,27 @@ test.each(["/jquery-ui", "/bootstrap-datepicker"])("jQuery's date pickers, at %s
   ]);
   expect(await held()).toEqual(["10.03.2031", "02.05.2031"]);
 });
+
+test("CodeMirror 5, Ace and TinyMCE", async () => {
+  const tab = await open("editors.js");
+  await tab.page.waitForFunction(() => window.held);
+  await expectFilled(tab, "prepare_article", { style: "b {\n}", script: "run();", story: "One <b>" });
+  expect(await tab.page.evaluate(() => window.held())).toEqual({
+    style: "b {\n}",
+    script: "run();",
+    story: "<p>One &lt;b&gt;</p>",
+  });
+});
+
+test("Chosen and Fomantic UI", async () => {
+  const tab = await open("jquery-menus.js");
+  await expectFilled(tab, "prepare_order", { chosen: "Green", fomantic: "Green" });
+  expect(await tab.page.evaluate(() => [...new FormData(document.forms.order).values()])).toEqual(["Green", "Green"]);
+  expect(await tab.page.locator(".chosen-single, .ui.dropdown > .text").allInnerTexts()).toEqual(["Green", "Green"]);
+});
+
+test("react-datepicker", async () => {
+  const tab = await open("react-datepicker.jsx");
+  await expectFilled(tab, "prepare_stay", { arrival: "2031-03-09" });
+  expect(await tab.page.evaluate(() => window.state.day.toDateString())).toBe("Sun Mar 09 2031");
+});

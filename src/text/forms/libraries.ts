@@ -1,14 +1,13 @@
 // Widgets of widely used libraries that no ARIA role gives away, by their class names.
+// Each is tested against the library itself, in test/forms/widgets.slow.test.js.
 
 const anyOf = (table: Record<string, string>) => RegExp(`(^|\\s)(${Object.values(table).join("|")})(\\s|$)`);
 
 /** The outermost element of an editor whose text is in a frame, or is drawn from a model of its own. */
 export const EDITOR_CLASS = anyOf({
   Ace: "ace_editor",
-  "CKEditor 4": "cke_chrome",
   "CodeMirror 5": "CodeMirror",
-  Monaco: "monaco-editor",
-  TinyMCE: "tox-tinymce|mce-tinymce",
+  TinyMCE: "tox-tinymce",
 });
 
 /** A menu that holds its hidden native control. */
@@ -20,11 +19,9 @@ export const MENU_CLASS = anyOf({
 /** An input with a calendar, or a close wrapper of one. */
 export const PICKER_CLASS = anyOf({
   "Ant Design": "ant-picker",
-  "Element Plus": "el-date-editor",
   flatpickr: "flatpickr-input",
   "jQuery UI": "hasDatepicker",
   "react-datepicker": "react-datepicker__input-container",
-  "Vue Datepicker": "dp__input",
   "bootstrap-datepicker, and most hand-made ones": "(js-)?date-?(time-?)?picker",
 });
 
@@ -37,7 +34,5 @@ export const OPTION_SELECTOR = Object.values({
   "Ant Design": ".ant-select-item-option",
   Chosen: ".chosen-results .active-result",
   "Fomantic UI": ".ui.dropdown .menu > .item",
-  "jQuery UI": ".ui-autocomplete .ui-menu-item",
-  "Nice Select": ".nice-select .option",
   Selectize: ".selectize-dropdown .option",
 }).join();

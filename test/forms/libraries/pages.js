@@ -9,6 +9,7 @@ export async function libraryPage(file, routes) {
     write: false,
     logLevel: "error",
     outdir: "/",
+    loader: { ".png": "empty", ".woff": "empty", ".woff2": "empty" },
     jsx: "automatic",
     define: { "process.env.NODE_ENV": '"production"' },
   });
