@@ -137,3 +137,26 @@ test("a tool stays the same while the visitor types, and keeps its name when its
   await expectFormTools(tab, ["prepare_note_2"]);
   expect((await tab.tool("prepare_note_2")).inputSchema).toEqual(before);
 });
+
+test("a form that helps nobody gets no tool", async () => {
+  const rows = Array.from(
+    { length: 31 },
+    (_, i) => `<tr><td><input type="checkbox" name="row${i}"><td><a href="/${i}">Order ${i}</a>`,
+  ).join("");
+  const topics = ["Tea", "Cake", "Jam"].map((name) => `<tr><td><input type="checkbox" name="${name}"><td>${name}`);
+  const tab = await site.open(`
+    <form id="palette"><label><input type="radio" name="p">Dark</label><label><input type="radio" name="p">Light</label></form>
+    <form id="language"><select name="language" onchange="form.submit()"><option>English<option>Deutsch</select></form>
+    <header><button>Search</button><button role="switch" aria-checked="false" title="Appearance">◐</button></header>
+    <form id="posted" method="post" role="search"><input name="q"><button>Search</button></form>
+    ${form("bulk", `<select name="do"><option>Archive</select><table>${rows}</table>`)}
+    ${form("forward", `<input name="note"><table>${rows}</table>`)}
+    ${form("topics", `<table>${topics.join("")}</table>`)}`);
+  await expectFormTools(tab, ["prepare_forward", "prepare_topics"]);
+  expect(Object.keys((await tab.tool("prepare_forward")).inputSchema.properties)).toEqual(["note"]);
+});
+
+test("a form around a list of thousands gets no tool, and its neighbour does", async () => {
+  const tab = await site.open(form("orders", `<input name="note">${"<button>Delete</button>".repeat(2000)}`) + CONTACT);
+  await expectFormTools(tab, ["prepare_contact"]);
+});

@@ -29,7 +29,7 @@ test.each([
   [form('id="search-alert"', "<input name=q><input type=email name=mail>"), "prepare_search_alert"],
   [form('action="/searches"', "<input name=q><button>Save this search</button>"), "prepare_searches"],
   [form('action="/cart/add"', "<input name=q>"), "prepare_add"],
-  [form('id="poll" method="get"', "<input type=radio name=answer>"), "prepare_poll"],
+  [form('id="poll" method="get"', "<input type=radio name=answer><button>Vote</button>"), "prepare_poll"],
   [form('id="lookup" action="https://other.example/search"', "<input name=q>"), "prepare_lookup"],
 ])("%s is %s", (html, name) => {
   expect(look(html)[0]).toMatchObject({ name, refusal: undefined });

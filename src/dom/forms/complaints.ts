@@ -68,19 +68,22 @@ export function complaintsAbout(
   });
 }
 
-/** What the form needs and no tool can give: a file, a captcha, or a required control that only a script fills. */
-export function beyondTools({ element, controls, fields }: LiveForm): string[] {
+/** What the form needs and no tool can give: a password, a file, a captcha, or a required control that only a script fills. */
+export function beyondTools({ element, controls, fields, secrets }: LiveForm): string[] {
   const own = new Set(
     fields.flatMap(({ control, choices = [] }) => [control, ...choices.map((choice) => choice.element)]),
   );
   const keys = controls.flatMap((control) => {
     const { element: part, type } = control;
-    if (own.has(part) || Reflect.get(part, "value") || part.matches(":disabled") || type === "hidden") return [];
+    // Whether the visitor has typed a secret is not told either.
+    const isSecret = secrets.includes(part);
+    if (own.has(part) || (!isSecret && Reflect.get(part, "value")) || part.matches(":disabled") || type === "hidden")
+      return [];
     const label = labelOf(liveMarkup, control, element);
     const isShown = liveMarkup.isShown(part, element);
     const isThere = isShown || (!!part.parentElement && isDrawn(part.parentElement));
-    const isTest = isShown && isTrap(`${part.getAttribute("name")} ${label}`);
-    if (!isTest && !(isThere && (type === "file" || isRequired(liveMarkup, control)))) return [];
+    const isTheirs = isShown && (isSecret || isTrap(`${part.getAttribute("name")} ${label}`));
+    if (!isTheirs && !(isThere && (type === "file" || isRequired(liveMarkup, control)))) return [];
     return keyOf(liveMarkup, control, label);
   });
   const hasCaptcha = selectAll(element, CAPTCHA).some((part) => isSeen(part, element));

@@ -5,6 +5,7 @@ import { dispatch } from "../press.ts";
 import { quote } from "./choices.ts";
 import { beyondTools, browserComplaint, complaintsAbout, type FieldNote, pageComplaint } from "./complaints.ts";
 import { builtIn } from "./elements.ts";
+import { echoesOf, isBackAtStart } from "./moved.ts";
 import { type LiveForm, readLiveForm } from "./read.ts";
 import { holdsSecret } from "./rules.ts";
 import { nextTask, sleep } from "./timing.ts";
@@ -32,6 +33,8 @@ export interface Report {
   reformatted?: Record<string, string>;
   /** Fields that held other text. */
   overwritten?: string[];
+  /** Fields whose value the page took, and shows elsewhere. */
+  moved?: string[];
 }
 
 export interface FillOptions {
@@ -73,6 +76,7 @@ export async function fill(
   const before = new Map(form.fields.map((field) => [field.key, readValue(field)]));
   const wanted = new Map<string, Value>();
   const problems = new Map<string, string>();
+  const echoes = new Map<string, number>();
 
   /** Each change may redraw the form, or change the choices of the next field. */
   async function redrawn(): Promise<void> {
@@ -121,7 +125,10 @@ export async function fill(
       else {
         problems.delete(key);
         wanted.set(key, parsed.value);
-        if (field && !isSame(readValue(field), parsed.value)) onChange?.(field, parsed.value);
+        if (field && !isSame(readValue(field), parsed.value)) {
+          echoes.set(key, echoesOf(form, field, parsed.value));
+          onChange?.(field, parsed.value);
+        }
         if (event && field) detail.push([key, pageValue(field, parsed.value)]);
         else await write(key, parsed.value);
       }
@@ -164,6 +171,9 @@ export async function fill(
       const isText = /^(text|textarea|email|tel|url)$/.test(field.type) && field.widget !== "menu";
       if (isText && earlier && !`${value}`.startsWith(`${earlier}`.trimEnd()))
         report.overwritten = [...(report.overwritten ?? []), key];
+    } else if (isBackAtStart(field) && echoesOf(form, field, value) > (echoes.get(key) ?? Infinity)) {
+      report.filled.push(key);
+      report.moved = [...(report.moved ?? []), key];
     } else problems.set(key, `The page refused this value. The field holds ${quote(pageLabels(field, held))}.`);
   }
   const refused = [...problems.keys(), ...unworkable];

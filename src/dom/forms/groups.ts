@@ -3,7 +3,7 @@ import { isFormButton, isSideline, saysSend } from "../../text/forms/buttons.ts"
 import { buttonLabel } from "../../text/forms/labels.ts";
 import { lineage } from "../../text/forms/markup.ts";
 import { kindOf } from "../../text/forms/widgets.ts";
-import { isTag, matches, selectAll } from "./elements.ts";
+import { documentOf, isTag, matches, selectAll } from "./elements.ts";
 import { liveMarkup } from "./read.ts";
 import { FIELDS, type Root } from "./roots.ts";
 import { isDrawn } from "./visibility.ts";
@@ -13,12 +13,15 @@ const MAX_LOOSE_FIELDS = 200;
 const GROUP_LEVELS = 12;
 /** Among more buttons, one must say that it sends. */
 const FEW_BUTTONS = 3;
+/** With more, it is a list or a whole page. */
+const MAX_BUTTONS = 200;
 const TICKS = "[type=checkbox i],[role=checkbox],[role=switch]";
 /** No group reaches out of one of these. */
 const BOUNDS = "main,[role=main],dialog,[role=dialog],header,footer,nav,aside,tr,[role=row]";
 
 function buttonLabelsIn(element: Element): string[] {
-  return selectAll(element, "button,input[type=button i],input[type=submit i],[role=button]")
+  const buttons = selectAll(element, "button,input[type=button i],input[type=submit i],[role=button]");
+  return (buttons.length > MAX_BUTTONS ? [] : buttons)
     .filter(
       (button) =>
         isDrawn(button) && isFormButton(liveMarkup, { type: "button", ...kindOf(liveMarkup, button), element: button }),
@@ -47,5 +50,11 @@ export function findGroups(roots: Root[]): Element[] {
   const labelsIn = (element: Element) =>
     known.get(element) ?? known.set(element, buttonLabelsIn(element)).get(element) ?? [];
   const loose = roots.flatMap((root) => [...root.querySelectorAll(`:is(${FIELDS}):not(form *)`)].filter(isDrawn));
-  return [...new Set(loose.slice(0, MAX_LOOSE_FIELDS).flatMap((field) => groupAround(field, labelsIn) ?? []))];
+  const groups = [...new Set(loose.slice(0, MAX_LOOSE_FIELDS).flatMap((field) => groupAround(field, labelsIn) ?? []))];
+  // A text in a frame, with its title, its toolbar and its tags, is one editor.
+  const framed = loose.filter((field) => documentOf(field) !== document).map((field) => lineage(liveMarkup, field));
+  const editors = groups.filter((group) =>
+    framed.some((line) => line.slice(0, Math.max(0, line.indexOf(group))).some((at) => isTag(at, "iframe"))),
+  );
+  return groups.filter((group) => !editors.some((editor) => editor !== group && editor.contains(group)));
 }

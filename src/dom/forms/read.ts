@@ -6,12 +6,32 @@ import { faceOf } from "./visibility.ts";
 export type LiveForm = Form<Element>;
 
 const CONTROLS = "input:not([type=hidden i]),select,textarea";
+const SENDS = "form,button,[type=submit i],[type=button i],[role=button]";
+
+/** The body of a same-origin frame that only holds fields. They belong to the form around the frame. */
+function framedBody(frame: Element | null | undefined): Element | undefined {
+  const page = isTag(frame, "iframe") ? frame.contentDocument : undefined;
+  const hasFields = page?.querySelector(`${CONTROLS},[contenteditable]`);
+  return hasFields && !page?.querySelector(SENDS) ? page?.body : undefined;
+}
+
+function frameAround(element: Element): Element | undefined {
+  const frame = documentOf(element).defaultView?.frameElement;
+  return documentOf(element) !== document && frame && framedBody(frame) ? frame : undefined;
+}
 
 export const liveMarkup: Markup<Element> = {
   tag: (element) => builtIn(element, "localName"),
   attribute: attributeOf,
-  parent: parentOf,
-  children: childrenOf,
+  parent: (element) => (isTag(element, "body") && frameAround(element)) || parentOf(element),
+  children(element) {
+    const body = framedBody(element);
+    return body ? [body] : childrenOf(element);
+  },
+  sibling: (element, step) =>
+    builtIn(element, "assignedSlot") || isTag(element, "body")
+      ? undefined
+      : builtIn(element, step < 0 ? "previousElementSibling" : "nextElementSibling"),
   byId: (near, id) => rootOf(near).getElementById(id) ?? undefined,
   labels: labelsOf,
   host(control) {
@@ -25,7 +45,10 @@ export const liveMarkup: Markup<Element> = {
     !element.shadowRoot?.querySelector(CONTROLS) &&
     !element.querySelector(CONTROLS) &&
     !/button/.test(element.localName),
-  isShown: (control, form) => !!faceOf(control, form),
+  isShown(control, form) {
+    const frame = documentOf(control) !== documentOf(form) && frameAround(control);
+    return !!faceOf(control, form) && (!frame || liveMarkup.isShown(frame, form));
+  },
 };
 
 /** The form as it is now. `element` may also be a group of fields with no `<form>`. */

@@ -24,6 +24,6 @@ export function ruleFor<Rule extends FormMatch>(element: Element, rules: Rule[])
   return rules.find((rule) => line.some((at) => matches(at, selectorOf(rule))));
 }
 
-/** Whether it asks for a password, a payment card or a one-time code. No setting overrules that. */
+/** Whether the whole form is the visitor's, for its password, card or one-time code. No setting overrules that. */
 export const holdsSecret = ({ refusal }: LiveForm): boolean =>
   refusal === "password" || refusal === "payment-card" || refusal === "one-time-code";

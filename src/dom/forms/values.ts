@@ -121,7 +121,7 @@ function announce(control: Element): void {
   leave(control);
 }
 
-function leave(control: Element): void {
+export function leave(control: Element): void {
   commitValue(control);
   // Many forms validate a field, or store its value, only when it is left.
   dispatch(control, new FocusEvent("blur", { composed: true }));

@@ -9,9 +9,9 @@ export type Ruled<F> = F & { rule?: FormRule };
 export const isWanted = (rule: FormRule | undefined, { listedOnly }: FormsOptions) =>
   rule ? !rule.hidden : !listedOnly;
 
-/** That a form is about an account is a guess, which the owner can overrule by listing it. */
+/** That a form is about an account, or of no use, is a guess, which the owner can overrule by listing it. */
 export const refusalOf = ({ refusal, rule }: Ruled<Form<unknown>>) =>
-  refusal === "account" && rule ? undefined : refusal;
+  (refusal === "account" || refusal === "no-use") && rule ? undefined : refusal;
 
 /** In the order in which they take their names: those that the owner lists come first. */
 export function inNamingOrder<F extends Form<unknown>>(forms: Ruled<F>[], rules: FormRule[]): Ruled<F>[] {

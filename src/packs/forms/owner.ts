@@ -18,6 +18,7 @@ const REFUSALS: Record<NonNullable<SurveyedForm["refusal"]>, string> = {
   account: "It signs in to or changes an account.",
   declarative: "The page already declares it as a tool.",
   "no-fields": "It has no fields to fill.",
+  "no-use": "It only switches, picks rows or searches by POST. List it to offer it.",
   excluded: "It is sent to an excluded path.",
   hidden: "packs.forms.list hides it.",
   unlisted: "packs.forms.listedOnly leaves it out.",

@@ -18,9 +18,10 @@ const CURSOR: JsonSchema = {
 
 export function toolOf(offer: Offer): DiscoveredTool<FormsOptions> {
   const { name, title, isSearch, isEditor, form, rule } = offer;
+  const withheld = form.secrets.length > 0 ? " Its password field is left to the visitor." : "";
   const description = isSearch
     ? `Runs this page's ${title} and returns the results as Markdown.`
-    : `Fills in this page's ${title} for the visitor to review. Nothing is sent until the visitor submits it.`;
+    : `Fills in this page's ${title} for the visitor to review. Nothing is sent until the visitor submits it.${withheld}`;
   return {
     name,
     description: rule?.description ?? description,

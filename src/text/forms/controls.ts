@@ -11,7 +11,7 @@ export interface Control<E> extends Kind {
 /** How many wrappers may stand between a widget and the control behind it. */
 const BACKING_LEVELS = 5;
 const BACKING_TYPES: Partial<Record<Widget, RegExp>> = {
-  menu: /^(select|text|hidden)$/,
+  menu: /^(select|text|textarea|hidden)$/,
   tick: /^(checkbox|radio)$/,
   slider: /^(text|range|number|hidden)$/,
   segments: /^(text|hidden|date)$/,

@@ -12,6 +12,12 @@ export interface Day {
 const NOTATION_PART = /y{2,4}|a{4}|j{4}|m{1,2}|d{1,2}|[jtg]{2}/gi;
 const NOTATION = RegExp(`^(?:(?:${NOTATION_PART.source}) ?[-./] ?){2}(?:${NOTATION_PART.source})$`, "i");
 
+/** A picker often speaks another language than its page declares. */
+const COMMON_LANGUAGES = ["en", "de", "fr", "es", "it", "pt", "nl", "ru", "ja", "zh", "ko"];
+const TIME = /\d\d?(:\d\d)+/g;
+
+const lettersOf = (text: string) => wordsOf(text).replace(/\P{L}/gu, "");
+
 export const twoDigits = (number: number): string => `${number}`.padStart(2, "0");
 export const isoOf = ({ year, month, day }: Day): string =>
   `${`${year}`.padStart(4, "0")}-${twoDigits(month)}-${twoDigits(day)}`;
@@ -33,20 +39,6 @@ export function inNotation({ year, month, day }: Day, notation: string): string 
     const number = /^m/i.test(part) ? month : day;
     return part.length === 1 ? `${number}` : twoDigits(number);
   });
-}
-
-/** False where the numbers in `text` are those of another day or time than `wanted`, YYYY-MM-DD or HH:MM. */
-export function canSpell(text: string, wanted: string): boolean {
-  const date = parseIsoDay(wanted);
-  if (!date) {
-    const [shown, meant] = [text, wanted].map((time) => /(\d\d?)\D?(\d\d)/.exec(time));
-    return !shown || !meant || (Number(shown[1]) % 12 === Number(meant[1]) % 12 && shown[2] === meant[2]);
-  }
-  const numbers = text.match(/(?<!\d)\d{1,4}(?!\d)/g)?.map(Number);
-  if (!numbers) return true;
-  const dayAt = numbers.indexOf(date.day);
-  const hasMonth = /\p{L}/u.test(text) || numbers.some((number, at) => at !== dayAt && number === date.month);
-  return dayAt >= 0 && hasMonth && numbers.every((number) => number < 1000 || number === date.year);
 }
 
 function monthNames(language: string): string[][] {
@@ -74,4 +66,55 @@ export function dayReader(language: string): (text: string) => Day | undefined {
     const found = { year: number(/\d{4}/), month: named + 1, day: number(/(?<!\d)\d\d?(?!\d)/) };
     return found.year ? parseIsoDay(isoOf(found)) : undefined;
   };
+}
+
+/** The words for the two halves of the day, such as "am" and "pm". */
+function periodNames(language: string): string[][] {
+  return [9, 15].map((hour) =>
+    [language, ...COMMON_LANGUAGES]
+      .flatMap((locale) =>
+        new Intl.DateTimeFormat(locale, { hour: "numeric", hour12: true }).formatToParts(new Date(2000, 0, 1, hour)),
+      )
+      .flatMap(({ type, value }) => (type === "dayPeriod" ? lettersOf(value) : [])),
+  );
+}
+
+function canSpellTime(text: string, wanted: string, language: string): boolean {
+  const [shown, meant] = [text, wanted].map((time) => /(\d\d?)(?:\D?(\d\d))?/.exec(time));
+  if (!shown || !meant) return true;
+  const letters = lettersOf(text);
+  // Some pickers write "2:05p".
+  const isSaid = (name: string) => letters.includes(name) || (letters.length === 1 && name === `${letters}m`);
+  const half = periodNames(language).findIndex((names) => names.some(isSaid));
+  const hour = half < 0 ? Number(shown[1]) : (Number(shown[1]) % 12) + 12 * half;
+  return hour === Number(meant[1]) && (shown[2] ?? "00") === meant[2];
+}
+
+function canSpellDay(text: string, { year, month, day }: Day, language: string): boolean {
+  const numbers = text
+    .replace(TIME, "")
+    .match(/(?<!\d)\d{1,4}(?!\d)/g)
+    ?.map(Number);
+  if (!numbers) return true;
+  if (numbers.some((number) => number >= 1000 && number !== year)) return false;
+  const take = (number: number) => numbers.includes(number) && numbers.splice(numbers.indexOf(number), 1).length > 0;
+  // After the year, the month always comes before the day.
+  if (numbers.length === 3 && numbers[0] === year) return numbers[1] === month && numbers[2] === day;
+  const hasYear = take(year);
+  if (!take(day)) return false;
+  const words = wordsOf(text).split(" ");
+  const lastMonthIn = (names: string[][]) =>
+    words.map((word) => 1 + names.findIndex((ofMonth) => ofMonth.includes(word))).findLast(Boolean);
+  const named = [language, ...COMMON_LANGUAGES].map((locale) => lastMonthIn(monthNames(locale))).find(Boolean);
+  // A word that names no month known here may still be the right one.
+  const isUnknownWord = !named && numbers.length === 0 && /\p{L}/u.test(text);
+  // Beside a month in numbers, a name is the weekday's.
+  const hasMonth = named === month || ((!named || hasYear) && take(month)) || isUnknownWord;
+  return hasMonth && (hasYear || numbers.length === 0 || take(year % 100));
+}
+
+/** False where `text` is another day or time than `wanted`, YYYY-MM-DD or HH:MM. */
+export function canSpell(text: string, wanted: string, language = "en"): boolean {
+  const day = parseIsoDay(wanted);
+  return day ? canSpellDay(text, day, language) : canSpellTime(text, wanted, language);
 }

@@ -1,14 +1,16 @@
 import { isFormButton, mainButton } from "./buttons.ts";
 import { type Control, readControls } from "./controls.ts";
 import { type Field, readFields } from "./fields.ts";
-import { isAccountForm, isAccountPage, purposeOf, queryBoxOf, type Secret, secretIn } from "./judge.ts";
-import { buttonLabel, controlLabel, formLabel, inherited } from "./labels.ts";
+import { helpsNobody, isAccountForm, isAccountPage, purposeOf, queryBoxOf, type Secret } from "./judge.ts";
+import { buttonLabel, formLabel } from "./labels.ts";
 import { ariaLabelOf, type Markup } from "./markup.ts";
 import type { Purpose } from "./naming.ts";
-import { rowName } from "./rows.ts";
-import { controlType, kindOf } from "./widgets.ts";
+import { rowName, rowSelectors } from "./rows.ts";
+import { arePasswordsAside, secretOf } from "./secrets.ts";
 
-export type Refusal = Secret | "account" | "declarative" | "no-fields";
+export { secretOf };
+
+export type Refusal = Secret | "account" | "declarative" | "no-fields" | "no-use";
 
 export interface Form<E> {
   element: E;
@@ -25,6 +27,8 @@ export interface Form<E> {
   /** With those that are not fields: hidden, read-only, files. */
   controls: Control<E>[];
   fields: Field<E>[];
+  /** The controls that ask for a secret. They are never fields. */
+  secrets: E[];
   /** Absent where the action is no web address. */
   action?: URL;
   isSameOriginGet: boolean;
@@ -48,24 +52,9 @@ export interface FormPage {
 const DISPATCHER = /^(do|action|act|op|task|mode|route|view|form_id)$/;
 /** Hidden values that differ between copies of one form. */
 export const PER_COPY = /token|nonce|[cx]srf|sectok|build_id|unit_tag|time|^ak_/i;
-/** A tick or a menu cannot hold a secret, whatever its label says. */
-const NOT_TYPED = /^(hidden|checkbox|radio|select|submit|image|reset|button|file)$/;
 
 const dispatchedBy = (parameters: [string, string][]) =>
   parameters.flatMap(([name, value]) => (DISPATCHER.test(name) ? value : [])).join(" ");
-
-export function secretOf<E>(markup: Markup<E>, form: E, part: E): Secret | undefined {
-  const naming = (names: string[]) => names.map((name) => inherited(markup, part, name) ?? "").join(" ");
-  // Payment providers put the card's fields in frames of their own.
-  if (markup.tag(part) === "iframe") return secretIn(naming(["title", "name"]).replace(/payment/i, "payment card"));
-  const type = controlType(markup, part);
-  if (!type) return undefined;
-  // "new-password" is also how libraries keep the browser's suggestions away from a menu or a calendar.
-  const mayBePassword = (type === "text" || type === "password") && !kindOf(markup, part)?.widget;
-  const autocomplete = mayBePassword ? naming(["autocomplete"]) : naming(["autocomplete"]).replace("new-password", "");
-  if (NOT_TYPED.test(type) || type === "textarea") return secretIn(autocomplete);
-  return secretIn(`${naming(["type", "name", "id"])} ${autocomplete} ${controlLabel(markup, part, form)}`);
-}
 
 /** `parts` is every element in the form, and the controls that belong to it from outside. */
 export function readForm<E>(markup: Markup<E>, element: E, parts: E[], page: FormPage): Form<E> {
@@ -73,7 +62,11 @@ export function readForm<E>(markup: Markup<E>, element: E, parts: E[], page: For
   const attribute = (part: E | undefined, name: string) => (part && markup.attribute(part, name)) ?? "";
   const controls = readControls(markup, element, parts);
   const types = controls.map(({ type }) => type);
-  const fields = readFields(markup, element, controls);
+  const secrets = parts.filter((part) => secretOf(markup, element, part));
+  const selectors = rowSelectors(markup, element, controls);
+  const leftOut = new Set([...secrets, ...selectors]);
+  const fillable = controls.filter((control) => !leftOut.has(control.element));
+  const fields = readFields(markup, element, fillable);
   const buttons = controls.filter((control) => isFormButton(markup, control));
   const main = mainButton(markup, buttons);
   const firstSubmit = controls.find(({ type }) => type === "submit" || type === "image")?.element;
@@ -107,22 +100,31 @@ export function readForm<E>(markup: Markup<E>, element: E, parts: E[], page: For
     fields,
     types,
     isAddressed: !!method || !/^#?$/.test(target),
-    query: isSameOriginGet ? new URL(`?${new URLSearchParams(constants)}`, action) : undefined,
+    query: action?.origin === page.url.origin ? new URL(`?${new URLSearchParams(constants)}`, action) : undefined,
+    isGet: isSameOriginGet,
+    hasSecret: secrets.length > 0,
+    hasButton: !!(main ?? submitter),
+    isGroup: markup.tag(element) !== "form",
+    selectsRows: selectors.length > 0,
   };
-  const purpose = purposeOf(evidence);
+  const purpose = isSameOriginGet ? purposeOf(evidence) : "other";
   // A search box with suggestions takes any text, and a click on a suggestion would leave the page.
   const queryBox = purpose === "search" ? queryBoxOf(fields) : undefined;
   if (queryBox && !queryBox.backing) queryBox.widget = undefined;
   const row = purpose === "other" ? rowName(markup, element) : "";
   const refusal = (): Refusal | undefined => {
-    const secret = parts.map((part) => secretOf(markup, element, part)).find(Boolean);
-    if (secret) return secret;
-    if (markup.attribute(element, "toolname") !== undefined) return "declarative";
     // The site's search box is on account pages too.
     const isInAccount =
       purpose === "other" && isAccountPage(page.url.pathname, dispatchedBy([...page.url.searchParams]));
-    if (isInAccount || isAccountForm(evidence)) return "account";
-    return fields.length === 0 ? "no-fields" : undefined;
+    const isAccount = isInAccount || isAccountForm(evidence);
+    const kinds = secrets.map((part) => secretOf(markup, element, part));
+    const isAside = () =>
+      !isAccount && kinds.every((kind) => kind === "password") && arePasswordsAside(markup, element, secrets, fields);
+    if (secrets.length > 0 && !isAside()) return kinds[0];
+    if (markup.attribute(element, "toolname") !== undefined) return "declarative";
+    if (isAccount) return "account";
+    if (fields.length === 0) return "no-fields";
+    return helpsNobody(evidence, purpose) ? "no-use" : undefined;
   };
   return {
     element,
@@ -134,6 +136,7 @@ export function readForm<E>(markup: Markup<E>, element: E, parts: E[], page: For
     row,
     controls,
     fields,
+    secrets,
     action,
     isSameOriginGet,
     purpose,

@@ -24,6 +24,7 @@ const ACCOUNT =
 const ACCOUNT_PATH =
   /\/((my-?)?account|log-?in|sign-?in|(user|me)\/settings|profile)(\/(edit|edit-account|details|settings))?(\.php|\/)?$/i;
 const REGISTRATION = /regist|sign ?up|注册|註冊/;
+const ACCOUNT_NAME = /\b(user\w*|login|e ?mail|account|identifier|benutzer\w*|usuario|utente|identifiant)\b/;
 const USER_NAME = /^(user ?(name|login|id)?|login)$/;
 
 const SEARCH =
@@ -40,6 +41,11 @@ const PERSONAL_TYPES = /^(textarea|email|tel|file)$/;
 export const secretIn = (naming: string): Secret | undefined =>
   SECRETS.find(([, pattern]) => pattern.test(wordsOf(naming)))?.[0];
 
+export const namesAccount = (naming: string): boolean => ACCOUNT_NAME.test(wordsOf(naming));
+
+const isTick = ({ type }: Field<unknown>) => type === "checkbox" || type === "radio";
+export const isTyped = (field: Field<unknown>): boolean => !isTick(field) && field.type !== "select";
+
 export const buttonWrites = (label: string): boolean => WRITES.test(wordsOf(label));
 
 export interface Evidence {
@@ -53,13 +59,21 @@ export interface Evidence {
   types: string[];
   /** It says `method` or `action`. A script's form says neither, and may send anything. */
   isAddressed: boolean;
-  /** Where it leads with only its hidden fields, if it is a same-origin GET. */
+  /** Where it leads with only its hidden fields, if that is on this site. */
   query?: URL;
+  isGet: boolean;
+  hasSecret: boolean;
+  hasButton: boolean;
+  /** It has no `<form>`. */
+  isGroup: boolean;
+  /** It has a tick for each row of a list. */
+  selectsRows: boolean;
 }
 
-export function isAccountForm({ identity, route, button, fields }: Evidence): boolean {
+export function isAccountForm({ identity, route, button, fields, hasSecret }: Evidence): boolean {
   const words = wordsOf(`${identity} ${route} ${button}`);
-  return ACCOUNT.test(words) || (REGISTRATION.test(words) && fields.some(({ key }) => USER_NAME.test(wordsOf(key))));
+  const makesAccount = hasSecret || fields.some(({ key }) => USER_NAME.test(wordsOf(key)));
+  return ACCOUNT.test(words) || (REGISTRATION.test(words) && makesAccount) || (hasSecret && !!secretIn(words));
 }
 
 export const isAccountPage = (pathname: string, dispatched: string): boolean =>
@@ -78,8 +92,9 @@ export function queryBoxOf<F extends Field<unknown>>(fields: F[]): F | undefined
 }
 
 /** GET alone proves nothing: it is also the method of every form that a script sends by POST. */
-export function purposeOf({ identity, classes, route, button, fields, types, isAddressed, query }: Evidence): Purpose {
-  const writes = buttonWrites(button) || types.some((type) => PERSONAL_TYPES.test(type));
+export function purposeOf(evidence: Evidence): Purpose {
+  const { identity, classes, route, button, fields, types, isAddressed, query, hasSecret } = evidence;
+  const writes = hasSecret || buttonWrites(button) || types.some((type) => PERSONAL_TYPES.test(type));
   if (!query || writes || looksLikeWrite(query)) return "other";
   // Utility classes such as `filter` and `backdrop-filter` are about looks.
   const named = classes.split(/\s+/).filter((name) => /search|^filters?[-_]?form|ordering/i.test(name));
@@ -92,4 +107,20 @@ export function purposeOf({ identity, classes, route, button, fields, types, isA
   // A script's form that asks for more than a query may only be using a search box to pick something.
   if (hasQueryBox && (isAddressed || typed.length === 1)) return "search";
   return isAddressed && keys.some((key) => FILTER_KEY.test(key)) ? "filter" : "other";
+}
+
+/** Whether a tool for it would cost every agent tokens, and do no job. */
+export function helpsNobody(evidence: Evidence, purpose: Purpose): boolean {
+  const { fields, isGet, hasButton, isGroup, selectsRows } = evidence;
+  const typed = fields.filter(isTyped);
+  // A search box that posts may not be sent unasked, so its tool would never bring a hit.
+  if (typed.length > 0)
+    return (
+      !isGet && typed.length === 1 && typed.some((box) => isQueryBox(box, typed)) && purposeOf(evidence) === "search"
+    );
+  const isAllTicks = fields.every(isTick);
+  // A switch that happens to stand near the site's search button.
+  if (purpose !== "other") return purpose === "search" && isGroup && isAllTicks;
+  // With no button, a switch or a menu acts by itself, and there is nothing to prepare.
+  return selectsRows || (!hasButton && (isAllTicks || fields.length === 1));
 }

@@ -72,7 +72,10 @@ export function controlLabel<E>(markup: Markup<E>, control: E, form: E): string 
 
 export function widgetLabel<E>(markup: Markup<E>, { element, backing, widget }: Control<E>, form: E): string {
   const parts = descendants(markup, element);
-  const inner = parts.filter((part) => /^(combobox|textbox)$/.test(markup.attribute(part, "role") ?? ""));
+  // A code editor's own textarea is named after the cursor's place.
+  const inner = parts.filter(
+    (part) => markup.tag(part) !== "textarea" && /^(combobox|textbox)$/.test(markup.attribute(part, "role") ?? ""),
+  );
   // A label may point at the hidden control, at a part of the widget, or at a wrapper of it.
   const wrappers = lineage(markup, element, form).slice(1, NEARBY_LEVELS);
   const named = [backing, element, ...inner].map((at) => at && givenName(markup, at, element)).find(Boolean);
@@ -119,12 +122,10 @@ export const buttonLabel = <E>(markup: Markup<E>, button: E): string =>
 export function formLabel<E>(markup: Markup<E>, form: E, parts: E[]): string {
   const isHeading = (element: E) => HEADING_TAGS.test(markup.tag(element));
   const headingBefore = () => {
-    const siblings = markup.children(markup.parent(form) ?? form);
-    const before = siblings.slice(0, Math.max(0, siblings.indexOf(form))).filter((node) => typeof node !== "string");
-    const nearest = (before as E[])
-      .slice(-NEARBY_LEVELS)
-      .findLast((node) => isHeading(node) || markup.tag(node) === "form");
-    return nearest && isHeading(nearest) ? nearest : undefined;
+    let at = siblingOf(markup, form, -1);
+    for (let step = 1; at && step < NEARBY_LEVELS && !isHeading(at) && markup.tag(at) !== "form"; step++)
+      at = siblingOf(markup, at, -1);
+    return at && isHeading(at) ? at : undefined;
   };
   return ariaLabelOf(markup, form) || textOf(markup, parts.find(isHeading) ?? headingBefore());
 }

@@ -7,6 +7,8 @@ export interface Markup<E> {
   parent(element: E): E | undefined;
   /** Elements and text. */
   children(element: E): (E | string)[];
+  /** A quick way to `siblingOf`, for lists of thousands. Null where there is no sibling, undefined where it cannot tell. */
+  sibling?(element: E, step: -1 | 1): E | null | undefined;
   byId(near: E, id: string): E | undefined;
   labels(control: E): E[];
   /** The web component that a control is the inside of. */
@@ -74,6 +76,8 @@ export function lineage<E>(markup: Markup<E>, element: E, end?: E): E[] {
 
 /** The element just before (-1) or after (1) this one. */
 export function siblingOf<E>(markup: Markup<E>, element: E, step: -1 | 1): E | undefined {
+  const known = markup.sibling?.(element, step);
+  if (known !== undefined) return known ?? undefined;
   const parent = markup.parent(element);
   const siblings = parent ? markup.children(parent).filter((node): node is E => typeof node !== "string") : [];
   return siblings[siblings.indexOf(element) + step];

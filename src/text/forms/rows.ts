@@ -1,9 +1,15 @@
 import { shorten } from "../../core/shorten.ts";
+import type { Control } from "./controls.ts";
+import { labelOf } from "./fields.ts";
 import { descendants, lineage, type Markup, siblingOf, textOf } from "./markup.ts";
 
 /** How far above a form its row may be. */
 const ROW_LEVELS = 5;
 const MAX_ROW_NAME_CHARS = 60;
+/** Fewer ticks are the questions of a form. */
+const MIN_SELECTORS = 3;
+/** A table that only lays out a form has a cell for the tick and one for its words. */
+const LAYOUT_CELLS = 2;
 const NOT_A_NAME = /^(label|button|select|textarea|script|style|svg|legend)$/;
 
 function firstWords<E>(markup: Markup<E>, element: E): string {
@@ -35,4 +41,20 @@ export function rowName<E>(markup: Markup<E>, form: E): string {
     if (name) return shorten(name, MAX_ROW_NAME_CHARS);
   }
   return "";
+}
+
+/** The ticks that pick records from a list. They ask no question, so they are no fields. */
+export function rowSelectors<E>(markup: Markup<E>, form: E, controls: Control<E>[]): E[] {
+  const isRow = (at: E) => markup.tag(at) === "tr" || markup.attribute(at, "role") === "row";
+  const isRecord = (row: E) =>
+    markup.children(row).filter((cell) => typeof cell !== "string").length > LAYOUT_CELLS ||
+    descendants(markup, row).some((part) => markup.tag(part) === "a");
+  const ticks = controls.filter(({ type }) => type === "checkbox");
+  if (ticks.length < MIN_SELECTORS) return [];
+  const selectors = ticks.filter((tick) => {
+    const row = lineage(markup, tick.element, form).find(isRow);
+    if (row && isRecord(row)) return !markup.labels(tick.element).some((label) => textOf(markup, label));
+    return !labelOf(markup, tick, form);
+  });
+  return selectors.length < MIN_SELECTORS ? [] : selectors.map(({ element }) => element);
 }

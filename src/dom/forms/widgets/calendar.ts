@@ -9,7 +9,7 @@ import { documentOf, selectAll } from "../elements.ts";
 import { liveMarkup } from "../read.ts";
 import { nextTask } from "../timing.ts";
 import { isSeen } from "../visibility.ts";
-import { type DayCell, dayCells, shownDays } from "./days.ts";
+import { type DayCell, dayCells, languageOf, shownDays } from "./days.ts";
 import { isTextBox, shownInPicker } from "./shown.ts";
 
 /** A large picker takes over a second to draw on a busy device. */
@@ -96,19 +96,7 @@ async function typeAndEnter(box: HTMLInputElement, text: string): Promise<boolea
   return box.value !== "";
 }
 
-/** Enter may choose what a picker has highlighted, whatever was typed. */
-async function typeChecked(box: HTMLInputElement, wanted: string, text = wanted): Promise<string | boolean> {
-  const before = box.value;
-  const isTaken = await typeAndEnter(box, text);
-  const shown = box.value;
-  if (!isTaken || canSpell(shown, wanted)) return isTaken;
-  typeInto(box, before);
-  commitValue(box);
-  return `The page made ${quote(shown)} of this value. Leave the field to the visitor.`;
-}
-
-/** `wanted` is YYYY-MM-DD, or HH:MM for a time. */
-export async function pick(field: Field<Element>, wanted: string): Promise<string | boolean> {
+async function enter(field: Field<Element>, wanted: string): Promise<string | boolean> {
   const { control, backing } = field;
   const day = parseIsoDay(wanted);
   const flatpickr = [control, backing]
@@ -121,8 +109,23 @@ export async function pick(field: Field<Element>, wanted: string): Promise<strin
     return flatpickr.selectedDates.length > 0;
   }
   const box = isTextBox(control) ? control : undefined;
-  if (day && box && isNotation(box.placeholder)) return typeChecked(box, wanted, inNotation(day, box.placeholder));
+  if (day && box && isNotation(box.placeholder)) return typeAndEnter(box, inNotation(day, box.placeholder));
   const picked = day && (await pickInCalendar(field, day));
   if (picked !== undefined && picked !== true && shownDays(documentOf(control)).size > 0) pressKey(control, "Escape");
-  return picked ?? (!!box && typeChecked(box, wanted));
+  return picked ?? (!!box && typeAndEnter(box, wanted));
+}
+
+/** `wanted` is YYYY-MM-DD, or HH:MM for a time. */
+export async function pick(field: Field<Element>, wanted: string): Promise<string | boolean> {
+  const { control } = field;
+  const before = shownInPicker(field);
+  const outcome = await enter(field, wanted);
+  const shown = shownInPicker(field);
+  // Enter may choose what a picker has highlighted, and a picker may move a value into its own range.
+  if (outcome !== true || canSpell(shown, wanted, languageOf(documentOf(control)))) return outcome;
+  if (isTextBox(control)) {
+    typeInto(control, before);
+    commitValue(control);
+  }
+  return `The page made ${quote(shown)} of this value. Leave the field to the visitor.`;
 }

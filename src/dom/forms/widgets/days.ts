@@ -35,11 +35,12 @@ function libraryDay(cell: Element): Day | undefined {
   return day ? { year: date.getUTCFullYear(), month: date.getUTCMonth() + 1, day } : undefined;
 }
 
+export const languageOf = (page: Document): string =>
+  Intl.DateTimeFormat.supportedLocalesOf(/^[a-z]{2,3}\b/i.exec(page.documentElement.lang) ?? [])[0] ?? "en";
+
 /** The days on show, in whichever calendar. */
 export function dayCells(page: Document): DayCell[] {
-  const readDay = dayReader(
-    Intl.DateTimeFormat.supportedLocalesOf(/^[a-z]{2,3}\b/i.exec(page.documentElement.lang) ?? [])[0] ?? "en",
-  );
+  const readDay = dayReader(languageOf(page));
   return [...page.querySelectorAll(CELLS)].flatMap((cell) => {
     if (!/^\s*\d\d?\s*$/.test(cell.textContent)) return [];
     const target = cell.querySelector("button,a") ?? cell;

@@ -7,6 +7,7 @@ import { until } from "../../until.ts";
 import { fold, notAChoice, quote } from "../choices.ts";
 import { documentOf, isTag, parentOf, rootOf, selectAll } from "../elements.ts";
 import { nextTask } from "../timing.ts";
+import { leave } from "../values.ts";
 import { isDrawn, isSeen } from "../visibility.ts";
 import { isTextBox, shownInMenu } from "./shown.ts";
 
@@ -14,6 +15,8 @@ const OPEN_MS = 1000;
 /** Options may come from a server, after a pause in the typing. */
 const SEARCH_MS = 2500;
 const CLOSE_MS = 600;
+/** A menu that insists on a choice clears other text this soon after it is left. */
+const CLEAR_MS = 400;
 /** A long list draws only the options in view. */
 const SCROLLING = { steps: 200, drawMs: 150 };
 const MAX_REMOVALS = 50;
@@ -115,8 +118,9 @@ class Menu {
     const before = this.options().map(labelOf).join();
     focus(box);
     typeInto(box, wanted);
-    // "Lisbon" finds "Lisbon, Portugal", if that is the one option that starts so.
+    // "Lisbon" finds "Lisbon, Portugal", if that is the one option that starts so. A longer address is another's.
     const sole = () => {
+      if (wanted.includes("@")) return undefined;
       const starting = this.options().filter((option) => fold(labelOf(option)).startsWith(fold(wanted)));
       return starting.length === 1 && this.options().map(labelOf).join() !== before ? starting[0] : undefined;
     };
@@ -178,6 +182,18 @@ class Menu {
   }
 }
 
+/** Leaves the box with `text` in it. Where the list only suggests, the text stays, in the box or as a chip. */
+async function keepsText({ control, backing }: Field<Element>, menu: Menu, text: string): Promise<boolean> {
+  if (!isTextBox(control) || isTag(backing, "select")) return false;
+  leave(control);
+  control.blur();
+  // A list of addresses becomes several chips.
+  const holds = (held: string) => text.split(/[,;<>]/).every((part) => fold(held).includes(fold(part)));
+  const isKept = () => holds(menu.shown.join(" ")) && (!isTag(backing, "input") || holds(backing.value));
+  await until(() => !isKept(), CLEAR_MS);
+  return isKept();
+}
+
 /** Returns a problem that the agent can mend, or whether the menu now shows what was wanted. */
 export async function chooseInMenu(field: Field<Element>, wanted: string[]): Promise<string | boolean> {
   const menu = new Menu(field);
@@ -193,10 +209,9 @@ export async function chooseInMenu(field: Field<Element>, wanted: string[]): Pro
     await menu.open();
     const option = await menu.find(label);
     if (!option) {
-      // A named text box takes any text, and its list only suggests.
-      const takesText = isTextBox(field.control) && !!field.control.name && !field.backing;
-      await menu.close(takesText ? undefined : typed);
-      return takesText ? shows(label) : menu.seen.size > 0 && notAChoice([...menu.seen], label);
+      if (await keepsText(field, menu, label)) continue;
+      await menu.close(typed);
+      return menu.seen.size > 0 && notAChoice([...menu.seen], label);
     }
     const chosen = labelOf(option);
     picked.push(chosen);

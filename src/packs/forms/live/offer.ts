@@ -23,6 +23,8 @@ export const isStamped = (form: Element): boolean => stamped.has(form);
 
 /** Leaves the form to the browser, if the owner asks for that and this browser can take it. */
 export function stamp({ name, title, form, rule }: Offer): boolean {
+  // The browser would offer the password too.
+  if (form.secrets.length > 0) return false;
   if (!rule?.declarative || !isTag(form.element, "form") || !("agentInvoked" in SubmitEvent.prototype)) {
     return false;
   }

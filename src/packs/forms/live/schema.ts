@@ -67,7 +67,7 @@ function valueSchema(field: Field<Element>): JsonSchema {
     // Many menus have their options only while they are open. A wrong guess gets the list.
     const one: JsonSchema = field.choices
       ? choiceSchema(field.choices)
-      : { type: "string", description: "An option's label" };
+      : { type: "string", description: field.type === "select" ? "An option's label" : "Text, or an option's label" };
     return field.multiple ? { type: "array", items: one } : one;
   }
   return field.type === "number" || field.type === "range" ? numberSchema(field) : textSchema(field);

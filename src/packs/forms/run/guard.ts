@@ -101,17 +101,19 @@ export async function fillGuarded(
     view.addEventListener(type, onVisitorInput, { capture: true, signal: filling.signal });
   stopScriptedClicks(found, view);
 
-  const enter = () =>
-    fill(element, values, { ...options, signal: context.signal, onChange, isOver: () => isOvertaken });
+  const enter = (some = values) =>
+    fill(element, some, { ...options, signal: context.signal, onChange, isOver: () => isOvertaken });
   try {
     return await deed.run(async () => {
       const filled = await enter();
       if (!deed.isWaiting) return { ...filled, deed, isOvertaken };
       await deed.settle();
       // The answer may bring the choices of another field.
-      const again = await enter();
+      const { overwritten, moved = [] } = filled.report;
+      const again = await enter(new Map([...values].filter(([key]) => !moved.includes(key))));
       await deed.settle();
-      const report = { ...again.report, overwritten: filled.report.overwritten };
+      const report = { ...again.report, filled: [...again.report.filled, ...moved], overwritten };
+      if (moved.length > 0) report.moved = [...moved, ...(report.moved ?? [])];
       return { ...again, report, before: filled.before, deed, isOvertaken };
     });
   } finally {

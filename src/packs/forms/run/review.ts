@@ -1,13 +1,15 @@
 import { builtIn, documentOf, matches, rootOf } from "../../../dom/forms/elements.ts";
 import type { Report } from "../../../dom/forms/fill.ts";
-import { type LiveForm, readLiveForm } from "../../../dom/forms/read.ts";
+import { type LiveForm, liveMarkup, readLiveForm } from "../../../dom/forms/read.ts";
 import { inTurn } from "../../../dom/forms/timing.ts";
 import { faceOf } from "../../../dom/forms/visibility.ts";
 import { causeNow } from "../../../dom/gate/cause.ts";
 import type { Deed } from "../../../dom/gate/deed.ts";
 import { outermostTarget } from "../../../dom/gate/leaving.ts";
 import { ACCENT } from "../../../dom/notice.ts";
+import { type View, viewsUnder } from "../../../dom/views.ts";
 import type { Field } from "../../../text/forms/fields.ts";
+import { lineage } from "../../../text/forms/markup.ts";
 import { showReviewNotice } from "./notice.ts";
 
 const MARK = "data-toolfront-filled";
@@ -109,19 +111,17 @@ export function askForReview(form: LiveForm, { filled, overwritten = [] }: Repor
     options,
   );
   // A field that the visitor has changed is theirs again.
-  view.addEventListener(
-    "input",
-    (event) => {
-      if (!event.isTrusted || causeNow() || marked.length === 0 || !event.composedPath().includes(element)) return;
-      const [target] = event.composedPath();
-      const now = readLiveForm(element);
-      const edited = now.fields.find(
-        ({ control, choices }) => control === target || choices?.some((choice) => choice.element === target),
-      );
-      if (edited && keys.delete(edited.key)) keys.size > 0 ? mark(now) : end();
-    },
-    options,
-  );
+  function onInput(event: Event): void {
+    const [target] = event.composedPath();
+    if (!event.isTrusted || causeNow() || marked.length === 0) return;
+    if (!lineage(liveMarkup, target as Element).includes(element)) return;
+    const now = readLiveForm(element);
+    const edited = now.fields.find(
+      ({ control, choices }) => control === target || choices?.some((choice) => choice.element === target),
+    );
+    if (edited && keys.delete(edited.key)) keys.size > 0 ? mark(now) : end();
+  }
+  for (const each of viewsUnder(view as View)) each.addEventListener("input", onInput, options);
 
   async function undo(): Promise<void> {
     for (const each of deeds.toReversed()) await each.takeBack();

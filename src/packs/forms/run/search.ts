@@ -14,10 +14,12 @@ import { interceptLeaving, interceptSubmitCalls, outermostTarget } from "../../.
 import { watchRequests } from "../../../dom/gate/requests.ts";
 import { getLeave } from "../../../dom/look/leave.ts";
 import { sightOf } from "../../../dom/look/sight.ts";
+import { click, focus } from "../../../dom/press.ts";
 import type { Offer } from "../live/offer.ts";
 import { fitReport, splitInput } from "./call.ts";
 import { fillGuarded } from "./guard.ts";
-import { type Context, fetchResults, type Results, readDrawn, saysBusy, settled } from "./results.ts";
+import { wakeQueryBox, watchHits } from "./in-place.ts";
+import { type Context, fetchResults, type Results, saysBusy, settled } from "./results.ts";
 
 interface Search {
   question: string;
@@ -31,6 +33,7 @@ interface Search {
 
 const MAX_SHOWN_URL_CHARS = 400;
 const MAX_NAMED_FILTERS = 20;
+const NOTHING_SHOWN = "The page showed nothing new for this search.";
 const filtersAsTyped = new WeakSet<Element>();
 const latest = new WeakMap<Element, Search>();
 
@@ -55,8 +58,7 @@ function checked(url: URL, context: Context): URL {
 function submit(form: LiveForm, onLeave: (url: URL) => void, signal: AbortSignal): void {
   const { element, submitter } = form;
   interceptLeaving((url) => url && onLeave(url), signal);
-  act();
-  if (!isTag(element, "form")) return void (submitter as HTMLElement | undefined)?.click();
+  if (!isTag(element, "form")) return void (submitter && click(submitter as HTMLElement));
   interceptSubmitCalls((sent) => {
     if (sent === element) onLeave(addressOf(form));
     return sent === element;
@@ -70,7 +72,8 @@ function submit(form: LiveForm, onLeave: (url: URL) => void, signal: AbortSignal
   outermostTarget(element).addEventListener("submit", takeOver, { signal });
   // Some pages filter on the button's click, and never hear of a submit.
   const button = usable(submitter, element);
-  if (button && !button.disabled) button.click();
+  act();
+  if (button && !button.disabled) click(button);
   else builtIn(element, "requestSubmit").call(element);
 }
 
@@ -92,11 +95,11 @@ async function run(
   const main = offer.rule?.results;
   const untouched = latest.get(found.element)?.changes.filter(({ key, to }) => held(found, key) === to) ?? [];
   const restored = new Map(untouched.map(({ key, from }) => [key, from]));
-  const readPage = () => readDrawn(document, context, main);
-  const before = (await readPage()).markdown;
+  const { read: readPage, before } = await watchHits(found, context, main);
 
   const watching = new AbortController();
   const leaving = new AbortController();
+  const focused = document.activeElement;
   let destination: URL | undefined;
   try {
     let pending = 0;
@@ -123,6 +126,7 @@ async function run(
     const waitInPlace = (isOver?: () => boolean) => settled(readPage, { before, signal, isBusy, isOver });
     const deed = unasked(context.access, { confirm: context.confirm, leaving: "pass" });
     const shown = await deed.run(async () => {
+      if (form.action?.pathname === location.pathname) wakeQueryBox(form);
       if (builtIn(form.element, "isConnected")) submit(form, (url) => (destination ??= url), leaving.signal);
       const first = await waitInPlace(() => !!destination || deed.isWaiting);
       if (!deed.isWaiting) return first;
@@ -142,6 +146,8 @@ async function run(
   } finally {
     leaving.abort();
     watching.abort();
+    // The visitor may have been typing elsewhere.
+    if (focused && focused !== document.activeElement) focus(focused);
   }
 }
 
@@ -176,7 +182,7 @@ export function search(offer: Offer, input: JsonObject, context: Context) {
       filters,
       anonymous,
       nextPage: page.nextPage && context.origin + page.nextPage,
-      note,
+      note: note ?? (done.results.isInPlace && !page.markdown ? NOTHING_SHOWN : undefined),
     };
     const room = context.maxChars - jsonLength({ ...answer, results: "" });
     const { text, nextCursor } = pageText(page.markdown, cursor ? `${cursor}` : undefined, room);
