@@ -44,4 +44,11 @@ test("a guest checkout is filled but for its password, and the agent is told", a
   expect(result).toMatchObject({ filled: ["town"], leftToVisitor: ["new_password"] });
   expect(JSON.stringify(result)).not.toContain("CANARY");
   expect((await tab.call("prepare_checkout", { new_password: "x" })).error.code).toBe("invalid_input");
+
+  const pressing = tab.call("run_page_action", { id: result.buttons[0].id });
+  const prompt = tab.page.locator("[data-toolfront-confirm]");
+  await prompt.getByText("Oslo").waitFor();
+  expect(await prompt.getByText("CANARY").count()).toBe(0);
+  await prompt.getByRole("button", { name: "Deny" }).click();
+  await pressing;
 });

@@ -61,6 +61,13 @@ test.each([
   expect(found.map((sighting) => sighting.refusal)).toEqual([undefined, refusal]);
 });
 
+test("swatches with no words are a field, and bare ticks are none", () => {
+  const ticks = (tag) =>
+    ["red", "green", "blue"].map((value) => `<${tag}><input type="checkbox" name="colour" value="${value}"></${tag}>`);
+  const fieldsIn = (tag) => look(form('id="filter"', ticks(tag).join("")))[0].fields;
+  expect([fieldsIn("label"), fieldsIn("div")]).toEqual([["colour"], []]);
+});
+
 test("any markup gives usable names, and a selector that finds its form", () => {
   const text = fc.string({ unit: "grapheme" }).map((value) => value.replaceAll("&", "&amp;").replaceAll('"', "&quot;"));
   const property = fc.property(text, text, text, (id, action, name) => {

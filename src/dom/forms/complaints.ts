@@ -75,17 +75,18 @@ export function beyondTools({ element, controls, fields, secrets }: LiveForm): s
   );
   const keys = controls.flatMap((control) => {
     const { element: part, type } = control;
-    // Whether the visitor has typed a secret is not told either.
-    const isSecret = secrets.includes(part);
-    if (own.has(part) || (!isSecret && Reflect.get(part, "value")) || part.matches(":disabled") || type === "hidden")
-      return [];
+    if (own.has(part) || Reflect.get(part, "value") || part.matches(":disabled") || type === "hidden") return [];
     const label = labelOf(liveMarkup, control, element);
     const isShown = liveMarkup.isShown(part, element);
     const isThere = isShown || (!!part.parentElement && isDrawn(part.parentElement));
-    const isTheirs = isShown && (isSecret || isTrap(`${part.getAttribute("name")} ${label}`));
-    if (!isTheirs && !(isThere && (type === "file" || isRequired(liveMarkup, control)))) return [];
+    const isTest = isShown && isTrap(`${part.getAttribute("name")} ${label}`);
+    if (!isTest && !(isThere && (type === "file" || isRequired(liveMarkup, control)))) return [];
     return keyOf(liveMarkup, control, label);
   });
+  for (const part of secrets.filter((secret) => liveMarkup.isShown(secret, element))) {
+    const control = { element: part, type: "password" };
+    keys.push(keyOf(liveMarkup, control, labelOf(liveMarkup, control, element)));
+  }
   const hasCaptcha = selectAll(element, CAPTCHA).some((part) => isSeen(part, element));
   return hasCaptcha && !keys.some((key) => /captcha/i.test(key)) ? [...keys, "captcha"] : keys;
 }

@@ -5,11 +5,9 @@ import { type LiveForm, liveMarkup } from "./read.ts";
 import { type LiveField, pageLabels, pageValue, readValue, type Value } from "./values.ts";
 
 /** How often the rest of the form shows or holds `value`. Its complaints do not count. */
-export function echoesOf({ element, controls, secrets }: LiveForm, field: LiveField, value: Value): number {
+export function echoesOf({ element, controls }: LiveForm, field: LiveField, value: Value): number {
   if (typeof value === "boolean" || (field.choices && !isTag(field.control, "select"))) return 0;
-  const others = controls
-    .map((control) => control.element)
-    .filter((at) => at !== field.control && !secrets.includes(at));
+  const others = controls.map((control) => control.element).filter((at) => at !== field.control);
   const text = [rawTextOf(liveMarkup, element), ...others.map((at) => Reflect.get(at, "value") ?? "")].join("\n");
   const spellings = [pageLabels(field, value), pageValue(field, value)].flat().map(String).filter(Boolean);
   return spellings.reduce((count, spelling) => count + text.split(spelling).length - 1, 0);

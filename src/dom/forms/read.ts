@@ -60,5 +60,7 @@ export function readLiveForm(element: Element): LiveForm {
   const { URL: address, baseURI: base } = documentOf(element);
   // A frame that its page wrote has no address of its own.
   const url = new URL(address.startsWith("http") ? address : location.href);
-  return readForm(liveMarkup, element, [...parts], { url, base });
+  const form = readForm(liveMarkup, element, [...parts], { url, base });
+  // Whoever lists what a form holds must not come upon what the visitor typed there.
+  return { ...form, controls: form.controls.filter((control) => !form.secrets.includes(control.element)) };
 }

@@ -54,7 +54,8 @@ export function rowSelectors<E>(markup: Markup<E>, form: E, controls: Control<E>
   const selectors = ticks.filter((tick) => {
     const row = lineage(markup, tick.element, form).find(isRow);
     if (row && isRecord(row)) return !markup.labels(tick.element).some((label) => textOf(markup, label));
-    return !labelOf(markup, tick, form);
+    // A colour swatch has a label with no words.
+    return markup.labels(tick.element).length === 0 && !labelOf(markup, tick, form);
   });
   return selectors.length < MIN_SELECTORS ? [] : selectors.map(({ element }) => element);
 }
