@@ -55,14 +55,20 @@ const BLOG = {
       void updateConfig({ vite: { define: { __COMMAND__: JSON.stringify(command) } } }) } }`,
   ),
   ".env.live": "SHOW_DRAFTS=no",
-  "src/middleware.js": `export const onRequest = ({ request }, next) =>
-    process.env.PASSWORD && request.headers.get("x-password") !== process.env.PASSWORD
-      ? new Response("Sign in", { status: 404 }) : next();`,
+  "src/middleware.js": `export function onRequest({ request, url, rewrite }, next) {
+    if (!process.env.GUARD || request.headers.has("x-password") || url.pathname === "/login") return next();
+    if (process.env.GUARD === "refusal") return new Response("Sign in", { status: 404 });
+    return process.env.GUARD === "rewrite" ? rewrite("/login") : next("/login");
+  }`,
+  "src/pages/login.astro": component("", htmlPage("Sign in")),
   "src/pages/index.astro": component(
     'await Astro.session.get("cart");',
     htmlPage("Blog", '<p>Published kettles.</p><a href="/posts/one">One</a>'),
   ),
-  "src/pages/posts/[id].astro": component("", htmlPage("Post", "<p>A published teapot.</p>")),
+  "src/pages/posts/[id].astro": component(
+    `if (Astro.params.id !== "one") ${NOT_FOUND}`,
+    htmlPage("Post", "<p>A published teapot.</p>"),
+  ),
   ...Object.fromEntries(
     Object.entries(DRAFTS).map(([name, isShown]) => [
       `src/pages/${name}.astro`,
@@ -125,14 +131,17 @@ function testAstro(modules) {
       expect(text.match(/CANARY.*/g)).toBeNull();
     });
 
-    it("keeps the index behind a guard that is set only where the site runs", async () => {
-      const url = await startBuilt(root, { PASSWORD: "staging" });
-      const search = `/.webmcp/call/search_site?input=${encodeURIComponent('{"query":"teapot"}')}`;
-      for (const path of [search, "/llms-full.txt", "/posts/one.md"]) {
-        expect((await raw(url + path)).text, path).toBe("Sign in");
-        expect((await raw(url + path, { headers: { "x-password": "staging" } })).text, path).toContain("teapot");
-      }
-    });
+    it.each(["refusal", "rewrite", "next"])(
+      "keeps the index behind a guard by %s, set only where it runs",
+      async (GUARD) => {
+        const url = await startBuilt(root, { GUARD });
+        const search = `/.webmcp/call/search_site?input=${encodeURIComponent('{"query":"teapot"}')}`;
+        for (const path of [search, "/llms-full.txt", "/posts/one.md"]) {
+          expect((await raw(url + path)).text, path).toMatch(/^Sign in|<h1>Sign in/);
+          expect((await raw(url + path, { headers: { "x-password": "staging" } })).text, path).toContain("teapot");
+        }
+      },
+    );
   });
 
   it("fails the build with the page's own error, if the home page has one", async () => {
@@ -151,11 +160,16 @@ function testAstro(modules) {
 it("builds a site that runs only on Cloudflare, with the tools that need no index", async () => {
   const root = project({
     "astro.config.js": configWith('output: "server"').replace(/node\(.*?\)/, '{ ...$&, name: "@astrojs/cloudflare" }'),
-    "src/pages/index.astro": component("process.env.BINDING.length;", htmlPage("Home")),
+    "src/pages/index.astro": component(
+      "process.env.BINDING.length;",
+      htmlPage("Home", "<p>Kettles from the edge.</p>"),
+    ),
   });
   const build = start(root, [binOf("astro", root), "build"]);
   expect(await build.exited, build.output()).toBe(0);
   expect(build.output()).toContain("no index and no search");
   const tab = await openTab(await startBuilt(root, { BINDING: "set" }));
-  expect((await tab.call("read_markdown_page")).markdown).toContain("# Home");
+  expect(await tab.call("read_markdown_page", { path: "/" })).toEqual(
+    expect.objectContaining({ markdown: expect.stringContaining("Kettles") }),
+  );
 });

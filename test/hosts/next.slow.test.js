@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
 import { openTab } from "../support/browser.js";
@@ -101,7 +101,11 @@ function testNext(major, modules) {
 
   it("works with the Pages Router, under a base path and with a nonce", async () => {
     const root = pagesRouterProject({ basePath: "/shop" }, modules);
-    await buildNext(root);
+    const earlier = join(root, ".toolfront/next-snapshot");
+    mkdirSync(earlier, { recursive: true });
+    await buildNext(root, ["--version"]);
+    expect(existsSync(earlier), "a build without the step serves no earlier index").toBe(false);
+    expect(await toolfront(["next"], { cwd: root, env: { NODE_ENV: undefined } })).toMatchObject({ code: 0 });
     const server = await startNext(root, "start");
     await expectSame({ ...server, base: "/shop" }, reference);
     expect((await raw(`${server.url}/shop/plans/`)).text).toMatch(/bridge\.js"[^>]* nonce="abc"/);

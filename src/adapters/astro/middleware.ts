@@ -44,14 +44,17 @@ function withVisitedHost(request: Request): Request {
 export const onRequest: MiddlewareHandler = async (context, next) => {
   // A file that is built ahead is the site's own, and only a page gains anything.
   if (!handle || (context.isPrerendered && /\.(?!html$)\w+$/.test(context.url.pathname))) return next();
-  // A guard of the site's may be set only where it runs, such as a password on staging. It holds for the index too.
-  const answer = await next();
-  const isRefused =
-    !(PASSED in context.locals) && (answer.status === 404 || ownPatterns.includes(context.routePattern));
-  if (isRefused) return answer;
-  const unused = [answer];
   const request = context.isPrerendered ? new Request(context.request.url) : withVisitedHost(context.request);
   const { pathname } = new URL(request.url);
+  // Read now, since a rewrite changes the context.
+  const [visited, isOwn] = [
+    context.url.pathname,
+    ownPatterns.includes(context.routePattern) || /\.(md|txt)$/.test(pathname),
+  ];
+  // A guard of the site's may be set only where it runs, such as a password on staging. It holds for the index too.
+  const answer = await next();
+  if (isOwn && Reflect.get(context.locals, PASSED) !== visited) return answer;
+  const unused = [answer];
   return handle(
     request,
     (asked) => (new URL(asked.url).pathname === pathname ? (unused.pop() ?? next()) : notFound()),

@@ -1,9 +1,9 @@
-// The last middleware. A request that comes this far was let through by the site's own.
+// The last middleware. It notes the path that the site's own let through, which a rewrite may have changed.
 import type { MiddlewareHandler } from "astro";
 
 export const PASSED = Symbol.for("toolfront.passed");
 
-export const onRequest: MiddlewareHandler = ({ locals }, next) => {
-  Reflect.set(locals, PASSED, true);
+export const onRequest: MiddlewareHandler = ({ locals, url }, next) => {
+  Reflect.set(locals, PASSED, url.pathname);
   return next();
 };

@@ -1,3 +1,4 @@
+import { rm } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -7,7 +8,7 @@ import { DOCUMENTS, discoveryLinks, documentsOf } from "../../edge/discovery/add
 import { hasRobotsPolicy, ROBOTS_PATH } from "../../edge/discovery/robots.ts";
 import { type Plan, plan } from "../../edge/plan.ts";
 import { configOf, type ToolfrontOptions } from "../../node/embed/options.ts";
-import { HOST_ADAPTER_ENV, type NextSite, type NextTag, OWN_REQUEST, ROUTE } from "./names.ts";
+import { HOST_ADAPTER_ENV, type NextSite, type NextTag, OWN_REQUEST, ROUTE, SNAPSHOT_FOLDER } from "./names.ts";
 
 type Rewrites = Partial<Record<"beforeFiles" | "afterFiles" | "fallback", object[]>>;
 
@@ -18,6 +19,7 @@ interface NextSettings {
   env?: Record<string, string | undefined>;
   transpilePackages?: string[];
   adapterPath?: string;
+  compiler?: { runAfterProductionCompile?(build: { projectDir: string }): Promise<void> };
   experimental?: { adapterPath?: string };
   rewrites?(): object[] | Rewrites | Promise<object[] | Rewrites>;
   headers?(): object[] | Promise<object[]>;
@@ -52,15 +54,33 @@ function rewritesOf(planned: Plan): Required<Omit<Rewrites, "fallback">> {
   };
 }
 
+const require = createRequire(import.meta.url);
+/** From the app, or else from beside us: a monorepo may run `next build apps/web` from its root. */
+const locate = (name: string) =>
+  require.resolve(name, { paths: [process.cwd(), fileURLToPath(new URL(".", import.meta.url))] });
+const nextVersion = (): string => require(locate("next/package.json")).version;
+
+/** An earlier build's index may hold pages that this one has dropped or closed. The hook came with Next.js 15.4. */
+function dropEarlierSnapshot({ compiler }: NextSettings): NextSettings | undefined {
+  if (/^15\.[0-3]\./.test(nextVersion())) return undefined;
+  return {
+    compiler: {
+      ...compiler,
+      async runAfterProductionCompile(build) {
+        await rm(resolve(build.projectDir, SNAPSHOT_FOLDER), { recursive: true, force: true });
+        await compiler?.runAfterProductionCompile?.(build);
+      },
+    },
+  };
+}
+
 /** The option left `experimental` in Next.js 16.2, which still obeys it there. */
 function standBeforeAdapter(next: NextSettings): NextSettings | undefined {
   const hostAdapter = next.experimental?.adapterPath ?? next.adapterPath ?? process.env.NEXT_ADAPTER_PATH;
   if (!hostAdapter) return undefined;
-  const fromApp = createRequire(resolve("package.json"));
-  process.env[HOST_ADAPTER_ENV] = fromApp.resolve(hostAdapter);
+  process.env[HOST_ADAPTER_ENV] = locate(hostAdapter);
   const adapterPath = fileURLToPath(new URL("./host-adapter.js", import.meta.url));
-  const isExperimental =
-    next.experimental?.adapterPath || /^(15|16\.[01])\./.test(fromApp("next/package.json").version);
+  const isExperimental = next.experimental?.adapterPath || /^(15|16\.[01])\./.test(nextVersion());
   return isExperimental ? { experimental: { ...next.experimental, adapterPath } } : { adapterPath };
 }
 
@@ -103,7 +123,7 @@ function extend(next: NextSettings, phase: string, options: Pick<ToolfrontOption
   ];
   return {
     ...tagged,
-    ...(phase === "phase-production-build" && standBeforeAdapter(next)),
+    ...(phase === "phase-production-build" && { ...dropEarlierSnapshot(next), ...standBeforeAdapter(next) }),
     async rewrites() {
       const given = (await next.rewrites?.()) ?? [];
       const {
