@@ -9,15 +9,20 @@ const QUERIES = ["kettle", "how do I remove limescale with vinegar", "repair cos
 /** The results, with the host's own address taken out. */
 export async function makeCalls(url, base = "") {
   const tab = await openTab(`${url}${base}/`);
+  // On a busy machine a call may ask to be made again.
+  async function call(name, input) {
+    const result = await tab.call(name, input);
+    return result.callAgain ? call(name, input) : result;
+  }
   const results = { searches: [] };
-  for (const query of QUERIES) results.searches.push(await tab.call("search_site", { query }));
-  results.section = await tab.call("read_markdown_page", { path: results.searches[1].results[0].url });
-  results.answer = await tab.call("answer_question", { question: "can you ship abroad?" });
-  results.guides = (await tab.call("list_site_pages", { prefix: `${base}/guide/` })).pages;
-  results.missing = (await tab.call("read_markdown_page", { path: `${base}/nope/` })).error?.code;
-  results.closed = (await tab.call("read_markdown_page", { path: `${base}/admin/` })).error?.code;
-  results.invalid = (await tab.call("search_site", { limit: "many" })).error?.code;
-  results.llms = (await tab.call("read_llms_txt")).text.match(/(?<=^- \[).*?(?=\])/gm).sort();
+  for (const query of QUERIES) results.searches.push(await call("search_site", { query }));
+  results.section = await call("read_markdown_page", { path: results.searches[1].results[0].url });
+  results.answer = await call("answer_question", { question: "can you ship abroad?" });
+  results.guides = (await call("list_site_pages", { prefix: `${base}/guide/` })).pages;
+  results.missing = (await call("read_markdown_page", { path: `${base}/nope/` })).error?.code;
+  results.closed = (await call("read_markdown_page", { path: `${base}/admin/` })).error?.code;
+  results.invalid = (await call("search_site", { limit: "many" })).error?.code;
+  results.llms = (await call("read_llms_txt")).text.match(/(?<=^- \[).*?(?=\])/gm).sort();
   results.tools = await tab.names();
   return JSON.parse(JSON.stringify(results).replaceAll(url + base, ""));
 }
