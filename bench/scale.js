@@ -59,6 +59,7 @@ async function start(pages) {
         },
         body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params }),
       });
+      if (response.status === 429) return response.json();
       // JSON, or one event that holds it.
       return JSON.parse(/{.*}/.exec(await response.text())[0]).result.structuredContent;
     },
