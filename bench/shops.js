@@ -3,6 +3,7 @@
 import { freePort, judge, option, startToolfront } from "./support/servers.js";
 import { startSharedSite } from "./support/shared-site.js";
 
+const OWNER = { email: "owner@example.test", password: "owner-test-pass" };
 const json = async (url, init) => (await fetch(url, init)).json();
 
 /** Each gives every thing that can be bought: whether an address is its page, its price, and its stock. */
@@ -22,10 +23,20 @@ const SHOPS = {
     script: ["app.sh", ["evershop"]],
     currency: "USD",
     async records(origin) {
+      const post = (body, cookie = "") => ({
+        method: "POST",
+        headers: { "content-type": "application/json", cookie },
+        body: JSON.stringify(body),
+      });
+      // Only the owner's API lists what is sold out.
+      const { headers } = await fetch(`${origin}/admin/user/login`, post(OWNER));
+      const cookie = headers
+        .getSetCookie()
+        .map((line) => line.split(";")[0])
+        .join("; ");
       const fields = "sku url price{regular{value}} inventory{isInStock}";
       const query = `{products(filters:[{key:"limit",operation:eq,value:"200"}]){items{${fields} variantGroup{items{product{${fields}}}}}}}`;
-      const init = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify({ query }) };
-      const { items } = (await json(`${origin}/api/graphql`, init)).data.products;
+      const { items } = (await json(`${origin}/api/admin/graphql`, post({ query }, cookie))).data.products;
       const all = items.flatMap((item) => [item, ...(item.variantGroup?.items.map(({ product }) => product) ?? [])]);
       return [...new Map(all.map((item) => [item.sku, item])).values()].map(({ sku, url, price, inventory }) => ({
         name: sku,

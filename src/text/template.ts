@@ -107,7 +107,9 @@ function repeatedBlocks(pages: PageDraft[]): Found[] {
       const count = blocks.of(placed(block));
       // A warning that only some pages have, such as those of an old version, says something about them.
       const isContent = block.kind === CODE_BLOCK || (block.kind === CALLOUT_BLOCK && count < pages.length * USUAL);
-      if (count < MIN_PAGES || count < pages.length * MIN_SITE_SHARE || isContent) continue;
+      // So does a table, such as the dates on which several tours run.
+      const isData = count < pages.length && page.markdown[block.start] === "|" && !isLinks(block);
+      if (count < MIN_PAGES || count < pages.length * MIN_SITE_SHARE || isContent || isData) continue;
       const mayBeValue = block.length < SHORT_TEXT && block.kind === 0 && !isLinks(block);
       if (count <= quoted) owned.add(blockKey(block));
       else if (count >= USUAL * (mayBeValue || isTeaser ? pages.length : slots.of(block.slot)))

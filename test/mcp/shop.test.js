@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { answered } from "../shop/asking.js";
 import { openTab } from "../support/browser.js";
 import { serve, startProcess } from "../support/cli.js";
 import { projectPath } from "../support/files.js";
@@ -31,6 +32,7 @@ test("in the example shop, each visitor's agent sees that visitor's cart alone",
   expect((await first.cart()).items).toEqual([]);
   await first.page.getByRole("button", { name: "Allow" }).click();
   expect((await adding).structuredContent.totalEuros).toBe(18);
+  await first.page.getByText("This page may not show it yet.").waitFor();
 
   expect(await Promise.all([first.cart(), second.cart()])).toEqual([
     { customer: "visitor-one", items: [{ product: "Sencha", quantity: 2, euros: 18 }], totalEuros: 18 },
@@ -55,4 +57,12 @@ test("in the example shop, each visitor's agent sees that visitor's cart alone",
   await (await second.context.newPage()).goto(site.url);
   await second.page.bringToFront();
   await expect.poll(second.names).not.toContain("view_cart");
+});
+
+test("in the example shop, a guest's agent fills the cart from the home page", async () => {
+  const shop = startProcess(process.execPath, [projectPath("examples/shop/server.js"), "0"]);
+  const tab = await openTab((await serve((await shop.waitFor(/at (\S+)\n/))[1])).url);
+  const { lines } = await answered(tab, "add_to_cart", { id: "/teas/sencha", quantity: 2 });
+  expect(lines).toMatchObject([{ title: "Sencha", quantity: 2, total: 18 }]);
+  expect((await answered(tab, "update_cart", { line: lines[0].id, quantity: 3 })).total).toBe(27);
 });

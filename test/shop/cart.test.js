@@ -1,26 +1,11 @@
 import { beforeAll, beforeEach, describe, expect, test } from "vitest";
-import { answer, prompt } from "../actions/pressing.js";
+import { prompt } from "../actions/pressing.js";
 import { openTab } from "../support/browser.js";
 import { serve } from "../support/cli.js";
+import { answered, loading } from "./asking.js";
 import { startShop } from "./shop.js";
 
 const CART_TOOLS = ["add_to_cart", "get_cart", "proceed_to_checkout", "update_cart"];
-
-async function answered(tab, name, input, button = "Allow", meanwhile = () => {}) {
-  const result = tab.call(name, input);
-  await prompt(tab).waitFor();
-  await meanwhile(await prompt(tab).innerText());
-  await answer(tab, button);
-  return result;
-}
-
-/** A call that ends in a page load. */
-async function loading(tab, call) {
-  const loaded = tab.page.waitForEvent("load");
-  const result = await call();
-  await loaded;
-  return result;
-}
 
 describe("a shop that sends by script", () => {
   let [shop, url] = [];
@@ -39,7 +24,12 @@ describe("a shop that sends by script", () => {
     );
     expect([denied.error.code, shop.writes().length]).toEqual(["denied", sent]);
     const line = { id: expect.any(String), title: "Linen shirt", options: { Size: "M" }, quantity: 2, total: 70 };
-    expect(await answered(tab, "add_to_cart", input)).toEqual({ lines: [line], total: 75, currency: "USD" });
+    expect(await answered(tab, "add_to_cart", input)).toEqual({
+      lines: [line],
+      charges: [{ kind: "delivery", label: "Shipping", amount: 5 }],
+      total: 75,
+      currency: "USD",
+    });
     expect([...shop.cart]).toEqual([["shirt:M", 2]]);
   });
 
@@ -93,7 +83,9 @@ describe("a shop that sends by script", () => {
 
 test("with forms that load pages, each result says what to call next, and no write is repeated", async () => {
   const shop = await startShop();
-  const tab = await openTab((await serve(shop.url)).url);
+  // With a rule of the owner's to obey, only an open page is used.
+  const config = { packs: { actions: { list: [{ selector: "#other", hidden: true }] } } };
+  const tab = await openTab((await serve(shop.url, { config })).url);
   const belts = { id: "/p/belt", quantity: 1 };
   expect((await loading(tab, () => tab.call("add_to_cart", belts))).note).toContain("add_to_cart again");
   expect((await loading(tab, () => answered(tab, "add_to_cart", belts))).note).toContain("get_cart");

@@ -191,3 +191,16 @@ describe("a shop with no structured data to rely on", () => {
     expect((await hiding("get_product", { id: "/vase.html" })).error.code).toBe("not_found");
   });
 });
+
+test("a table of dates that five products share stays on their pages", async () => {
+  const dates =
+    "<table><tr><th>Day<th>Starts<tr><td>Saturday 3 May 2031<td>10:00<tr><td>Sunday 4 May 2031<td>14:30</table>";
+  const names = ["Harbour", "Castle", "Market", "River", "Abbey"];
+  const tours = await serve({
+    "index.html": linksTo(names.map((name) => `/${name}.html`)),
+    ...Object.fromEntries(
+      names.map((name) => [`${name}.html`, htmlPage(name, `<p>A walk to the ${name}.</p>${dates}`)]),
+    ),
+  });
+  expect((await caller(tours)("read_markdown_page", { path: "/River.html" })).markdown).toContain("Sunday 4 May");
+});

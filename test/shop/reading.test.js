@@ -232,6 +232,30 @@ test.for([
     `<p>Your basket is empty.</p><div><h3>Rug</h3><p>$9</p><input type="number" value="1">${BUY}</div>`,
     { lines: [], total: 0 },
   ],
+  [
+    "reward points in a row",
+    '<table><tr><td><a href="/l">Lamp</a> <small>Reward Points: 200</small><td><input name="quantity" value="1"><td>$30.00</table><p>Total $30.00</p>',
+    { lines: [{ title: "Lamp", total: 30 }], total: 30 },
+  ],
+  [
+    "a voucher, delivery, an offer and included tax",
+    `<p><a href="/l">Lamp</a> <input type="number" value="2"> <i>$29.00</i> <i>$58.00</i></p><p>Spend $42.00 more for free shipping</p>
+    <table><tr><td>Subtotal<td>$58.00<tr><td>Voucher TEN <button>Remove</button><td>-$5.80<tr><th><h3>Shipping</h3><tr><td>Standard<td>$3.95
+    <tr><td>Includes tax<td>$9.36<tr><td>Order total<td>$56.15</table>`,
+    {
+      lines: [{ total: 58 }],
+      charges: [
+        { kind: "discount", amount: -5.8 },
+        { kind: "delivery", label: "Standard", amount: 3.95 },
+      ],
+      total: 56.15,
+    },
+  ],
+  [
+    "a link to itself before that to the checkout",
+    '<a href="/checkout/cart">Shopping Cart</a><p><a href="/l">Lamp</a> <input type="number" value="1"> <b>$9</b></p><a href="/checkout/pay">Go on</a>',
+    { checkout: { attribs: { href: "/checkout/pay" } } },
+  ],
 ])("a cart is read with %s", ([, body, cart]) => {
   expect(cartIn(body)).toMatchObject(cart);
 });

@@ -67,14 +67,25 @@ const sent = [];
 const faults = [[503], [400, { "ratelimit-retry-after": 1 }]];
 let url;
 beforeAll(async () => {
-  const items = [];
+  const [items, coupons] = [[], []];
+  const totalsOf = (sum, isReduced) => ({
+    ...prices("0"),
+    total_items: `${sum}`,
+    total_items_tax: "0",
+    total_price: `${sum + (isReduced ? -100 + 400 + 60 : 0)}`,
+    ...(isReduced && { total_discount: "100", total_shipping: "400", total_tax: "60" }),
+  });
   const reply = (res, body, status = 200) =>
     res
       .writeHead(status, { "content-type": "application/json", nonce: "n1", "x-wp-totalpages": 1 })
       .end(JSON.stringify(body));
   const cart = () => ({
     items,
-    totals: { ...prices("0"), total_price: `${items.reduce((sum, { quantity }) => sum + 1250 * quantity, 0)}` },
+    coupons,
+    totals: totalsOf(
+      items.reduce((sum, { quantity }) => sum + 1250 * quantity, 0),
+      coupons.length,
+    ),
   });
   const write = (change) => async (req, res) => {
     if (req.headers.nonce !== "n1") return reply(res, { message: "Missing the Nonce header." }, 401);
@@ -101,7 +112,7 @@ beforeAll(async () => {
     [`${API}/cart`]: (_, res) => reply(res, cart()),
     [`${API}/cart/add-item`]: write(({ id, quantity }) =>
       items.push({
-        key: "k",
+        key: `k${items.length || ""}`,
         id,
         quantity,
         name: HAT.name,
@@ -109,6 +120,7 @@ beforeAll(async () => {
         prices: prices("1250"),
       }),
     ),
+    [`${API}/cart/apply-coupon`]: write((coupon) => coupons.push(coupon)),
     [`${API}/cart/remove-item`]: write(() => items.pop()),
   });
   ({ url } = await serve(origin.url, { config: { exclude: ["/p/2/"] } }));
@@ -167,4 +179,17 @@ test.for([
   faults.push([400, { "ratelimit-retry-after": 1 }]);
   await allowed(await openTab(url), "add_to_cart", { id, options });
   expect(sent.at(-1).id).toBe(apiId);
+});
+
+test("a coupon is applied, and the cart adds up", async () => {
+  const tab = await openTab(url);
+  expect((await allowed(tab, "add_to_cart", { id: "/p/5/" })).note).toContain(
+    "12.5 EUR each, and the prompt showed 10 EUR",
+  );
+  const { charges, note } = await allowed(tab, "update_cart", { coupon: "one" });
+  expect([charges.map(({ kind, amount }) => `${kind} ${amount}`), note]).toEqual([
+    ["discount -1", "delivery 4", "tax 0.6"],
+    undefined,
+  ]);
+  expect(charges[0].label).toBe("one");
 });

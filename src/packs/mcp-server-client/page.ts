@@ -1,8 +1,9 @@
-import { isToolError, messageOf } from "../../core/errors.ts";
+import { isFailure, isToolError, messageOf } from "../../core/errors.ts";
 import type { DiscoveredTool, DiscoveryContext } from "../../core/page-pack.ts";
 import { asOwn } from "../../dom/gate/cause.ts";
 import { onOtherTab } from "../../dom/other-tabs.ts";
 import { cookieNamed, valueIn } from "../../dom/page-values.ts";
+import { showPageIsStale } from "../../dom/stale-notice.ts";
 import { Client, DEFAULT_TIMEOUT_SECONDS } from "../../site/mcp/client.ts";
 import type { ClientSettings } from "./settings.ts";
 import { listTools } from "./tools.ts";
@@ -68,7 +69,7 @@ function watchServer({ tag, settings, refresh }: DiscoveryContext<ClientSettings
   async function read(): Promise<DiscoveredTool[]> {
     isListing = true;
     try {
-      known = (await listTools(client, settings, onStale)).map((tool) => ({ ...tool, sendsTo }));
+      known = (await listTools(client, settings, onStale)).map((tool) => ({ ...tellingOfChange(tool), sendsTo }));
     } catch (error) {
       console.debug(`Toolfront could not list the tools of ${address}: ${messageOf(error)}`);
       if (isToolError(error) && ["sign_in_required", "not_allowed"].includes(error.code)) known = [];
@@ -84,6 +85,19 @@ function watchServer({ tag, settings, refresh }: DiscoveryContext<ClientSettings
     if (!list || (route !== listedOn && Date.now() > retryAt)) list = list ? list.then(read) : read();
     listedOn = route;
     return list;
+  };
+}
+
+/** The open page knows nothing of what the server has changed, and may show an old cart or total. */
+function tellingOfChange(tool: DiscoveredTool): DiscoveredTool {
+  if (tool.effect !== "write") return tool;
+  return {
+    ...tool,
+    async run(input, context) {
+      const result = await tool.run(input, context);
+      if (!isFailure(result)) showPageIsStale();
+      return result;
+    },
   };
 }
 

@@ -72,7 +72,7 @@ export const CART_TOOLS: ToolSpec[] = [
     inputSchema: inputOf(
       {
         id: ID,
-        options: { type: "object", additionalProperties: TEXT, description: 'Such as {"Size":"M"}' },
+        options: { type: "object", additionalProperties: TEXT, description: 'Such as {"Size":"M"}, and its inputs' },
         quantity: { type: "integer", minimum: 1, maximum: MAX_QUANTITY, default: 1, description: "How many more" },
       },
       ["id"],
@@ -81,14 +81,12 @@ export const CART_TOOLS: ToolSpec[] = [
   },
   {
     name: "update_cart",
-    description: "Set a cart line's quantity. Asks the visitor.",
-    inputSchema: inputOf(
-      {
-        line: { type: "string", maxLength: 100, description: "A line's id" },
-        quantity: { type: "integer", minimum: 0, maximum: MAX_QUANTITY, description: "0 removes it" },
-      },
-      ["line", "quantity"],
-    ),
+    description: "Set a cart line's quantity, or apply a coupon. Asks the visitor.",
+    inputSchema: inputOf({
+      line: { type: "string", maxLength: 100, description: "A line's id" },
+      quantity: { type: "integer", minimum: 0, maximum: MAX_QUANTITY, description: "0 removes it" },
+      coupon: { type: "string", maxLength: 100, description: "A discount code" },
+    }),
     ...ASKS,
   },
   {

@@ -3,16 +3,37 @@ import { shortHash } from "../../core/hash.ts";
 import { shortTitle } from "../../core/shorten.ts";
 import { lineage, wordsOf } from "../forms/markup.ts";
 import { isQuantityField } from "./buy-box.ts";
-import { moneyIn } from "./money.ts";
+import { type Charge, chargesIn, isSameSum, sumOf } from "./charges.ts";
+import { moneyIn, rounded, writtenMoneyIn } from "./money.ts";
 import { amountsIn } from "./shown-price.ts";
-import { buttonText, elementsIn, isButton, namingOf, type ShopView, shownText, shownUnder } from "./view.ts";
-import { ADDS_TO_CART, CHECKOUT, EMPTY_CART, QUANTITY, REMOVES, SUBTOTAL, TOTAL, UPDATES } from "./words.ts";
+import {
+  buttonText,
+  elementsIn,
+  isButton,
+  linkedPath,
+  namingOf,
+  ownText,
+  type ShopView,
+  shownText,
+  shownUnder,
+} from "./view.ts";
+import {
+  ADDS_TO_CART,
+  CART_PATH,
+  CHECKOUT,
+  COUPON,
+  EMPTY_CART,
+  QUANTITY,
+  REMOVES,
+  SUBTOTAL,
+  TOTAL,
+  UPDATES,
+} from "./words.ts";
 
 const MAX_LINES = 500;
 const MAX_ROW_CHARS = 120;
 const MAX_OPTION_CHARS = 60;
 const MAX_PAGE_CHARS = 5000;
-const HALF_CENT = 0.005;
 /** A second copy of the cart, and what the shop would like to add to it. */
 const BESIDE_CART =
   /mini[-_]?cart|cart[-_]?(drawer|notification)|cross-?sell|upsell|recommend|related|saved-for-later/i;
@@ -31,6 +52,8 @@ export interface CartLine {
 
 export interface Cart {
   lines: CartLine[];
+  /** What leads from the lines to the total. */
+  charges?: Charge[];
   total?: number;
   currency?: string;
 }
@@ -41,17 +64,14 @@ export interface LineControls<E> {
   remove?: E;
   more?: E;
   fewer?: E;
+  /** Sends a changed quantity: the row's own button, or the cart's. */
+  update?: E;
 }
 
 export interface CartPage<E> extends Cart {
   controls: Map<string, LineControls<E>>;
-  /** Sends changed quantities. */
-  update?: E;
   checkout?: E;
 }
-
-const ownText = <E>(view: ShopView<E>, element: E) =>
-  view.children(element).some((child) => typeof child === "string" && child.trim()) ? shownText(view, element) : "";
 
 const namesOf = <E>(view: ShopView<E>, button: E) => [
   buttonText(view, button),
@@ -65,7 +85,7 @@ const says = <E>(view: ShopView<E>, element: E, words: RegExp) =>
 const iconWords = <E>(view: ShopView<E>, button: E) =>
   [button, ...elementsIn(view, button)].map((part) => wordsOf(namingOf(view, part).replace(/\S*[:[]\S*/g, "")));
 
-function controlKind<E>(view: ShopView<E>, element: E): Exclude<keyof LineControls<E>, "row"> | undefined {
+function controlKind<E>(view: ShopView<E>, element: E): Exclude<keyof LineControls<E>, "row" | "update"> | undefined {
   if (isQuantityField(view, element)) return "field";
   if (!isButton(view, element)) return undefined;
   const names = [...namesOf(view, element), ...iconWords(view, element)];
@@ -93,7 +113,13 @@ function rowsOf<E>(view: ShopView<E>, parts: E[], main: E): LineControls<E>[] {
   }
   const isOffer = (row: E) => shownUnder(view, row).some((part) => says(view, part, ADDS_TO_CART));
   const holdsOther = (row: E) => [...rows.keys()].some((other) => other !== row && lineage(view, other).includes(row));
-  return [...rows.values()].filter(({ row }) => !isOffer(row) && !holdsOther(row));
+  const isDiscount = ({ row, field, more }: LineControls<E>) => {
+    const text = shownText(view, row);
+    const isNegative = writtenMoneyIn(text, view).some(({ before }) => /(^|\s)[-−–]$/.test(before));
+    const leadsAway = shownUnder(view, row).some((part) => linkedPath(view, part) && !controlKind(view, part));
+    return !field && !more && !leadsAway && (isNegative || COUPON.test(wordsOf(text)));
+  };
+  return [...rows.values()].filter((line) => !isOffer(line.row) && !holdsOther(line.row) && !isDiscount(line));
 }
 
 function titleIn<E>(view: ShopView<E>, parts: E[]): E | undefined {
@@ -104,7 +130,7 @@ function titleIn<E>(view: ShopView<E>, parts: E[]): E | undefined {
       /^(label|button|option)$/.test(view.tag(part)) ||
       /[:：]$/.test(text) ||
       [QUANTITY, REMOVES, TOTAL, SUBTOTAL].some((pattern) => words.replace(pattern, "").length < 2);
-    return /\p{L}/u.test(text) && !isLabel && moneyIn(text).length === 0 && !controlKind(view, part);
+    return /\p{L}/u.test(text) && !isLabel && moneyIn(text, view.lang).length === 0 && !controlKind(view, part);
   });
   const isName = (part: E) =>
     lineage(view, part)
@@ -124,7 +150,7 @@ function optionsIn<E>(view: ShopView<E>, parts: E[], title: string): Record<stri
   const pairs = texts.flatMap((text) => {
     const [, name = "", value = ""] = /^([^:：]+)[:：] ?([^:：]+?),?$/.exec(text) ?? [];
     const isOption =
-      name && text.length <= MAX_OPTION_CHARS && !QUANTITY.test(wordsOf(name)) && moneyIn(text).length === 0;
+      name && text.length <= MAX_OPTION_CHARS && !QUANTITY.test(wordsOf(name)) && moneyIn(text, view.lang).length === 0;
     return isOption ? [[name.trim(), value]] : [];
   });
   return pairs.length > 0 ? Object.fromEntries(pairs) : undefined;
@@ -145,9 +171,9 @@ function labelledAmounts<E>(view: ShopView<E>, parts: E[], isLabel: (words: stri
     .filter((part) => isLabel(wordsOf(ownText(view, part))))
     .flatMap((label) => {
       const texts = lineage(view, label).map((at) => shownText(view, at, MAX_ROW_CHARS));
-      const row = texts.find((text) => text.length <= MAX_ROW_CHARS && moneyIn(text).length > 0) ?? "";
+      const row = texts.find((text) => text.length <= MAX_ROW_CHARS && moneyIn(text, view.lang).length > 0) ?? "";
       const after = row.slice(Math.max(0, row.indexOf(texts[0] ?? ""))).replace(/\([^()]*\)/g, "");
-      return moneyIn(after)[0]?.amount ?? [];
+      return moneyIn(after, view.lang)[0]?.amount ?? [];
     });
 }
 
@@ -164,20 +190,21 @@ export function readCart<E>(view: ShopView<E>): CartPage<E> | undefined {
   const controls = new Map<string, LineControls<E>>();
   const inRows = new Set<E>();
   let currency: string | undefined;
+  const isUpdate = (part: E) =>
+    says(view, part, UPDATES) && view.tag(part) !== "a" && !/total|shipping/.test(wordsOf(buttonText(view, part)));
   const read = rowsOf(view, parts, main).map((row) => {
     const inside = shownUnder(view, row.row);
     for (const part of inside) inRows.add(part);
     const title = shortTitle(shownText(view, titleIn(view, inside) ?? row.row));
     const options = optionsIn(view, inside, title);
-    const amounts = amountsIn(view, inside)
-      .filter(({ isStruck, isOther }) => !isStruck && !isOther)
-      .map((money) => {
-        currency ??= money.currency;
-        return money.amount;
-      });
+    const all = amountsIn(view, inside).filter(({ isStruck }) => !isStruck);
+    // Words such as "points" or "delivery" elsewhere in a short row do not take its only price away.
+    const prices = all.every(({ isOther }) => isOther) ? all : all.filter(({ isOther }) => !isOther);
+    const amounts = prices.map(({ amount }) => amount);
+    currency ??= prices[0]?.currency;
     let id = shortHash(JSON.stringify([title, options]));
     while (controls.has(id)) id = shortHash(id);
-    controls.set(id, row);
+    controls.set(id, { ...row, update: inside.find(isUpdate) });
     return { id, title, options, quantity: quantityIn(view, inside, row), amounts };
   });
   const rest = parts.filter((part) => !inRows.has(part));
@@ -190,28 +217,35 @@ export function readCart<E>(view: ShopView<E>): CartPage<E> | undefined {
   const total = labelledAmounts(
     view,
     rest,
-    (words) => TOTAL.test(words) && !SUBTOTAL.test(words) && !/sav|discount|tax total|total tax/.test(words),
+    (words) => TOTAL.test(words) && !SUBTOTAL.test(words) && !/sav|(?<!after )discount|tax total|total tax/.test(words),
   ).at(-1);
+  // After the lines, so that a message about an earlier total is not among them.
+  const last = parts.findLastIndex((part) => inRows.has(part));
+  const summary = parts.slice(last + 1);
+  const chargesFor = (totals: number[]) => chargesIn(view, summary, (total ?? subtotal ?? Number.NaN) - sumOf(totals));
   const addsUp = (totals: number[]) =>
-    [subtotal, total].some((sum) => Math.abs(totals.reduce((a, b) => a + b, 0) - (sum ?? Number.NaN)) < HALF_CENT);
+    isSameSum(sumOf(totals), subtotal) ||
+    isSameSum(sumOf([...totals, ...chargesFor(totals).map(({ amount }) => amount)]), total);
   // A line with one amount may show the price of one piece. The sum tells.
   const largest = read.map(({ amounts }) => Math.max(0, ...amounts));
-  const multiplied = read.map(({ quantity }, i) => Number(((largest[i] ?? 0) * quantity).toFixed(3)));
+  const multiplied = read.map(({ quantity }, i) => rounded((largest[i] ?? 0) * quantity));
   const totals = !addsUp(largest) && addsUp(multiplied) ? multiplied : largest;
-  const isSure = (i: number) => addsUp(totals) || read[i]?.quantity === 1 || new Set(read[i]?.amounts).size > 1;
-  const checkouts = rest.filter(
-    (part) =>
-      says(view, part, CHECKOUT) || (view.tag(part) === "a" && /check-?out/i.test(view.attribute(part, "href") ?? "")),
-  );
+  const isWhole = addsUp(totals);
+  const isSure = (i: number) =>
+    !!read[i]?.amounts.length && (isWhole || read[i]?.quantity === 1 || new Set(read[i]?.amounts).size > 1);
+  const charges = chargesFor(totals);
+  const update = rest.find(isUpdate);
+  for (const line of controls.values()) line.update ??= update;
+  const hrefOf = (part: E) => (view.tag(part) === "a" && view.attribute(part, "href")) || "";
+  // Some carts live under /checkout, and link to themselves.
+  const ways = rest.filter((part) => !CART_PATH.test(hrefOf(part)));
+  const named = ways.filter((part) => says(view, part, CHECKOUT));
   return {
     lines: read.map(({ amounts: _, ...line }, i) => ({ ...line, total: isSure(i) ? totals[i] : undefined })),
+    ...(charges.length > 0 && { charges }),
     total: total ?? subtotal,
     currency,
     controls,
-    update: rest.find(
-      (part) =>
-        says(view, part, UPDATES) && view.tag(part) !== "a" && !/total|shipping/.test(wordsOf(buttonText(view, part))),
-    ),
-    checkout: checkouts.find((part) => view.tag(part) === "a") ?? checkouts[0],
+    checkout: named.find(hrefOf) ?? named[0] ?? ways.find((part) => /check-?out/i.test(hrefOf(part))),
   };
 }

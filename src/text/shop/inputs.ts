@@ -1,9 +1,9 @@
 // What a buy box takes beside its lists of choices: the other fields of its form, and rows with a quantity each.
 import type { Field } from "../forms/fields.ts";
 import { readForm } from "../forms/form.ts";
-import { descendants, lineage } from "../forms/markup.ts";
+import { asLabel, descendants, lineage } from "../forms/markup.ts";
 import { type BuyBox, isQuantityField, type OptionGroup } from "./buy-box.ts";
-import { moneyIn } from "./money.ts";
+import { writtenMoneyIn } from "./money.ts";
 import { amountsIn, priceAmong, type ShownPrice } from "./shown-price.ts";
 import { ownText, type ShopView, shownUnder } from "./view.ts";
 
@@ -55,7 +55,8 @@ export function rowsIn<E>(view: ShopView<E>, { parts, title, button }: BuyBox<E>
     const inside = [row, ...shownUnder(view, row)];
     const name = inside
       .map((part) => ownText(view, part))
-      .find((text) => /\p{L}/u.test(text) && moneyIn(text, view.lang).length === 0);
+      .map((text) => asLabel(writtenMoneyIn(text, view)[0]?.before ?? text))
+      .find((text) => /\p{L}/u.test(text));
     const price = priceAmong(view, amountsIn(view, inside));
     return name && price ? { ...price, name, field, row } : [];
   });

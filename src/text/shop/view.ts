@@ -74,9 +74,15 @@ export function parsedView(root: Document, url: URL, currency?: string): ShopVie
           /(^|\s)(hidden|hide|d-none)(\s|$)/.test(attribs.class) &&
           classMeaning(attribs.class) === "hidden")),
     value(element) {
-      const options = element.children.filter((node): node is Element => "name" in node && node.name === "option");
+      const options = getElementsByTagName("option", element.children);
       const chosen = options.find(isChosen) ?? options[0] ?? element;
-      return chosen.attribs.value ?? chosen.children.map((node) => ("data" in node ? node.data : "")).join("");
+      return (
+        chosen.attribs.value ??
+        chosen.children
+          .map((node) => ("data" in node ? node.data : ""))
+          .join("")
+          .trim()
+      );
     },
     isChosen,
   };

@@ -47,3 +47,9 @@ export const UPDATES =
   /\b(update|refresh|aktualisieren|mettre a jour|aggiorna|actualizar|atualizar|bijwerken)\b|更新|再計算/;
 export const TOTAL = /\b(total|totale|totaal|gesamt\w*|summe|endsumme)\b|合計|总计|合计|總計|итого/;
 export const SUBTOTAL = /\b(sub ?total\w*|zwischensumme|sous total)\b|小計|小计/;
+export const COUPON =
+  /\b(coupon|voucher|promo(tion(al)?)? ?code|discount code|gutschein\w*|rabattcode|code promo|cupon|cupom|kortingscode)\b|クーポン|优惠券|優惠券|쿠폰/;
+export const DISCOUNT = /\b(discounts?|savings?|rabatt|remise|reduction|sconto|descuento|desconto|korting)\b|割引|折扣/;
+export const DELIVERY =
+  /\b(shipping|delivery|postage|versand\w*|livraison|spedizione|envio|frete|verzend\w*)\b|送料|运费|運費|배송비/;
+export const TAX = /\b(tax|taxes|vat|gst|mwst|ust|tva|iva|btw)\b|税/;

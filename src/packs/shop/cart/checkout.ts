@@ -6,6 +6,7 @@ import { labelOfControl } from "../../../dom/tree/names.ts";
 import type { ShopContext } from "../settings.ts";
 import { cartAddress, isOnCartPage, open, openFirst, refuseForbidden, servedCart, shownCart } from "./pages.ts";
 import { refusal } from "./refusal.ts";
+import { emptyCart } from "./wording.ts";
 
 const HANDED_OVER = "The checkout is opening. The visitor places the order.";
 
@@ -20,7 +21,7 @@ export async function proceedToCheckout(context: ShopContext) {
   if (served) return open(served, HANDED_OVER, context);
   if (!isOnCartPage(context)) return openFirst(cartAddress(context), "proceed_to_checkout", context);
   const { lines, checkout } = await shownCart();
-  if (lines.length === 0) throw new ToolError("empty_cart", "The cart is empty. Fill it with {tool:add_to_cart}.");
+  if (lines.length === 0) throw emptyCart();
   if (!checkout)
     throw new ToolError(
       "unavailable",

@@ -1,6 +1,8 @@
 // From what an agent asked for to one thing that the shop has. Each refusal lists what there is.
 import { ToolError } from "../../../core/errors.ts";
 import { fold, notAChoice } from "../../../dom/forms/choices.ts";
+import type { Field } from "../../../text/forms/fields.ts";
+import type { OptionChoice, OptionGroup } from "../../../text/shop/buy-box.ts";
 import type { Pricing, Product, Variant } from "../../../text/shop/product.ts";
 import { noSuchProduct, variantAt } from "../describe.ts";
 
@@ -11,13 +13,13 @@ export type Options = Record<string, string>;
 const sameName = (a: string, b: string) => fold(a).replace("colour", "color") === fold(b).replace("colour", "color");
 /** A choice may carry its surcharge, as in "Large (+$2.00)". */
 const sameChoice = (label: string, wanted: string) => fold(label.replace(/\s*\([^()]*\)$/, "")) === fold(wanted);
-const listed = (choices: Record<string, string[]>) =>
+const listed = (choices: Record<string, readonly string[]>) =>
   Object.entries(choices)
     .map(([name, labels]) => `${name}: ${labels.slice(0, 3 * MAX_NAMED).join(", ")}`)
     .join("; ");
 
 /** The same options, in the shop's spelling. */
-export function spelt(given: Options, choices: Record<string, string[]>): Options {
+function spelt(given: Options, choices: Record<string, string[]>, inputs: string[] = []): Options {
   const names = Object.keys(choices);
   return Object.fromEntries(
     Object.entries(given).map(([asked, wanted]) => {
@@ -29,7 +31,7 @@ export function spelt(given: Options, choices: Record<string, string[]>): Option
       if (!name)
         throw new ToolError(
           "invalid_input",
-          `This product has no option "${asked}". It has ${listed(choices) || "none"}.`,
+          `This product has no option "${asked}". It has ${[listed(choices), ...inputs].filter(Boolean).join("; ") || "none"}.`,
         );
       const label = labelIn(name);
       if (!label) throw new ToolError("invalid_input", `${name}: ${notAChoice(choices[name] ?? [], wanted)}`);
@@ -38,9 +40,73 @@ export function spelt(given: Options, choices: Record<string, string[]>): Option
   );
 }
 
-export function refuseUnchosen(chosen: Options, choices: Record<string, string[]>): void {
-  const open = Object.entries(choices).filter(([name]) => !(name in chosen));
+/** What an agent wants of a product. */
+export interface Order {
+  product: Product;
+  variant?: Variant;
+  options: Options;
+  quantity: number;
+  /** The variant's address chooses it, with no control. */
+  hasOwnPage: boolean;
+}
+
+export function orderOf(product: Product, url: URL, given: Options, quantity: number): Order {
+  const [texts, others] = split(given, product.inputs?.map(({ name }) => name) ?? []);
+  const { options, variant } = chooseVariant(product, url, others);
+  return {
+    product,
+    variant,
+    options: { ...options, ...texts },
+    quantity,
+    hasOwnPage: !!variant && !variant.id.includes("#"),
+  };
+}
+
+/** The options with these names, in that spelling, and the others. */
+function split(given: Options, names: string[]): [Options, Options] {
+  const [named, others]: [Options, Options] = [{}, {}];
+  for (const [asked, value] of Object.entries(given)) {
+    const name = names.find((known) => sameName(known, asked));
+    (name ? named : others)[name ?? asked] = value;
+  }
+  return [named, others];
+}
+
+/** Sorts an order's options into a page's choices, its other fields, and what its address has settled. Any other is refused. */
+export function sortOptions(
+  { options, variant, hasOwnPage }: Order,
+  choices: Record<string, string[]>,
+  inputs: string[],
+) {
+  const [texts, others] = split(options, inputs);
+  const isOffered = (name: string) => Object.keys(choices).some((known) => sameName(known, name));
+  const [{ Variant: _, ...implied }, rest] = split(
+    others,
+    Object.keys((hasOwnPage && variant?.options) || {}).filter((name) => !isOffered(name)),
+  );
+  return { texts, implied, wanted: spelt(rest, choices, inputs) };
+}
+
+export function refuseUnchosen(
+  chosen: Options,
+  choices: Record<string, string[]>,
+  inputs: Omit<Field<unknown>, "choices">[] = [],
+): void {
+  const lacking = inputs.flatMap(({ label, type, required }) => (required ? [[label, [`(${type})`]] as const] : []));
+  const open = [...Object.entries(choices), ...lacking].filter(([name]) => !(name in chosen));
   if (open.length > 0) throw new ToolError("invalid_input", `Give options for ${listed(Object.fromEntries(open))}.`);
+}
+
+/** The choice with this label, unless it cannot be had. */
+export function refuseOff<E>(name: string, label: string, group: OptionGroup<E> | undefined): OptionChoice<E> {
+  const open = group?.choices.filter(({ isOff }) => !isOff) ?? [];
+  const choice = open.find((candidate) => candidate.label === label);
+  if (choice) return choice;
+  const others = open.map((other) => other.label).join(", ");
+  throw new ToolError(
+    "sold_out",
+    `${name} ${label} cannot be had, so nothing was added. There is: ${others || "no other"}.`,
+  );
 }
 
 export function soldOut(variants: Variant[] = []): ToolError {

@@ -104,7 +104,8 @@ export async function servedCart(context: ShopContext) {
   }
   const view = parsedView(await parseAnswer(response), url);
   const cart = readCart(view);
-  return cart && { ...cart, checkoutHref: cart.checkout && view.attribute(cart.checkout, "href") };
+  if (cart?.lines.length) sessionStorage.setItem(SEEN_KEY, "served");
+  return cart && { ...cart, view, checkoutHref: cart.checkout && view.attribute(cart.checkout, "href") };
 }
 
 /** Whether the cart's page is open, perhaps at the end of a redirect. */
@@ -126,7 +127,6 @@ export async function shownCart(): Promise<CartPage<Element>> {
 /** Undefined where only the cart's own page can tell. A served page that says "empty" may be one that scripts fill. */
 export async function currentCart(context: ShopContext): Promise<Cart | undefined> {
   const served = await servedCart(context);
-  if (served?.lines.length) sessionStorage.setItem(SEEN_KEY, "served");
   if (served && sessionStorage.getItem(SEEN_KEY)) return served;
   return isOnCartPage(context) ? shownCart() : undefined;
 }

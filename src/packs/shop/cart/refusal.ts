@@ -2,7 +2,11 @@ import { ToolError } from "../../../core/errors.ts";
 import type { Reaction } from "../../../dom/actions/reaction.ts";
 
 /** For a change that the cart does not show. */
-export function refusal({ messages, failure, isStillWriting }: Reaction): ToolError {
+export function refusal({
+  messages,
+  failure,
+  isStillWriting,
+}: Pick<Reaction, "messages" | "failure" | "isStillWriting">): ToolError {
   if (failure === 0 || isStillWriting)
     return new ToolError(
       "unavailable",

@@ -4,6 +4,8 @@ import type { Question } from "../../../core/page-pack.ts";
 import { jsonLength, pageItems } from "../../../core/paging.ts";
 import { inPageLanguage } from "../../../dom/ui.ts";
 import type { Cart, CartLine } from "../../../text/shop/cart.ts";
+import { isSameSum, sumOf } from "../../../text/shop/charges.ts";
+import { decimalsOf } from "../../../text/shop/notation.ts";
 import type { Pricing } from "../../../text/shop/product.ts";
 import type { Options } from "./choose.ts";
 
@@ -29,12 +31,29 @@ const WORDING = {
   zh: words("加入购物车", "修改数量", "从购物车移除", "商品", "数量", "价格"),
 };
 
+const COUPON_WORDING = {
+  en: ["Apply a discount code", "Code"],
+  de: ["Gutschein einlösen", "Code"],
+  fr: ["Appliquer un code promo", "Code"],
+  es: ["Aplicar un cupón", "Código"],
+  it: ["Applica un codice sconto", "Codice"],
+  ko: ["쿠폰 적용", "코드"],
+  pt: ["Aplicar um cupom", "Código"],
+  ja: ["クーポンを適用", "コード"],
+  zh: ["使用优惠券", "代码"],
+};
+
 function priceRow(label: string, { price, currency, priceIsFrom }: Pricing, quantity: number): [string, string][] {
   if (price === undefined) return [[label, "?"]];
-  const format = new Intl.NumberFormat(
-    undefined,
-    /^[A-Z]{3}$/.test(currency ?? "") ? { style: "currency", currency } : { minimumFractionDigits: 2 },
-  );
+  // A part may cost less than a cent.
+  const digits = {
+    minimumFractionDigits: (currency ? decimalsOf(currency) : undefined) ?? 2,
+    maximumFractionDigits: 4,
+  };
+  const format = new Intl.NumberFormat(undefined, {
+    ...digits,
+    ...(/^[A-Z]{3}$/.test(currency ?? "") && { style: "currency", currency }),
+  });
   const text =
     quantity > 1 ? `${quantity} × ${format.format(price)} = ${format.format(price * quantity)}` : format.format(price);
   return [[label, priceIsFrom ? `≥ ${text}` : text]];
@@ -79,7 +98,24 @@ export function lineOf({ lines }: Cart, id: string): CartLine {
   return line;
 }
 
-export function cartResult({ lines, total, currency }: Cart, maxChars: number, cursor?: string) {
-  const { items, nextCursor } = pageItems(lines, cursor, maxChars - jsonLength({ total, currency }) - SPARE_CHARS);
-  return { lines: items, total, currency, nextCursor };
+export const couponQuestion = (code: string): Question => {
+  const [title = "", label = ""] = inPageLanguage(COUPON_WORDING);
+  return { kind: "press", title, values: [[label, code]] };
+};
+
+export const emptyCart = () => new ToolError("empty_cart", "The cart is empty. Fill it with {tool:add_to_cart}.");
+
+export function cartResult(
+  { lines, charges, total, currency, note }: Cart & { note?: string },
+  maxChars: number,
+  cursor?: string,
+) {
+  const sum = sumOf([...lines.map((line) => line.total ?? Number.NaN), ...(charges ?? []).map(({ amount }) => amount)]);
+  const doubt =
+    total !== undefined &&
+    !isSameSum(sum, total) &&
+    "The total is the shop's. What was read of the cart does not add up to it.";
+  const rest = { charges, total, currency, note: [note, doubt].filter(Boolean).join(" ") || undefined };
+  const { items, nextCursor } = pageItems(lines, cursor, maxChars - jsonLength(rest) - SPARE_CHARS);
+  return { lines: items, ...rest, nextCursor };
 }

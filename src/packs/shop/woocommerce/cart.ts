@@ -2,9 +2,11 @@ import { decodeHTML } from "entities";
 import { ToolError } from "../../../core/errors.ts";
 import { markPageStale } from "../../../dom/stale.ts";
 import type { Cart } from "../../../text/shop/cart.ts";
+import { type Charge, sumOf } from "../../../text/shop/charges.ts";
 import type { Product } from "../../../text/shop/product.ts";
 import { chooseVariant, refuseTooMany } from "../cart/choose.ts";
-import { addQuestion, lineOf, updateQuestion } from "../cart/wording.ts";
+import { addedNote } from "../cart/compare.ts";
+import { addQuestion, couponQuestion, emptyCart, lineOf, updateQuestion } from "../cart/wording.ts";
 import type { ShopContext } from "../settings.ts";
 import { amountOf, type Currency, choosableOf, type Prices } from "./api.ts";
 import { askStore, storeProduct } from "./client.ts";
@@ -19,10 +21,32 @@ interface StoreCart {
     variation: { attribute: string; value: string }[];
     prices: Prices;
   }[];
-  totals: Currency & { total_price: string };
+  coupons?: { code: string }[];
+  /** Each sum is without its tax. Delivery is null until the shop knows where to. */
+  totals: Currency & { total_price: string } & Partial<
+      Record<`total_${Sum}` | `total_${Sum}_tax` | "total_tax", string | null>
+    >;
 }
 
-const cartOf = ({ items, totals }: StoreCart): Cart => ({
+type Sum = "items" | "fees" | "discount" | "shipping";
+
+/** The items' prices are as the shop shows them, with or without tax. The charges follow them. */
+function chargesOf({ items, coupons = [], totals }: StoreCart): Charge[] | undefined {
+  const shown = sumOf(items.map(({ prices, quantity }) => Number(prices.price) * quantity));
+  const hasTax = shown - Number(totals.total_items) > Number(totals.total_items_tax) / 2;
+  const sum = (name: Sum) =>
+    amountOf(Number(totals[`total_${name}`] ?? 0) + Number((hasTax && totals[`total_${name}_tax`]) || 0), totals);
+  const all: Charge[] = [
+    { kind: "discount", label: coupons.map(({ code }) => code).join(", "), amount: -sum("discount") },
+    { kind: "delivery", label: "Delivery", amount: sum("shipping") },
+    { kind: "other", label: "Fees", amount: sum("fees") },
+    { kind: "tax", label: "Tax", amount: hasTax ? 0 : amountOf(totals.total_tax ?? 0, totals) },
+  ];
+  const charges = all.filter(({ amount }) => amount);
+  return charges.length > 0 ? charges : undefined;
+}
+
+const cartOf = ({ items, coupons, totals }: StoreCart): Cart => ({
   lines: items.map(({ key, name, quantity, variation, prices }) => ({
     id: key,
     title: decodeHTML(name),
@@ -33,6 +57,7 @@ const cartOf = ({ items, totals }: StoreCart): Cart => ({
     quantity,
     total: amountOf(Number(prices.price) * quantity, prices),
   })),
+  charges: chargesOf({ items, coupons, totals }),
   total: amountOf(totals.total_price, totals),
   currency: totals.currency_code,
 });
@@ -67,7 +92,7 @@ export async function addToStoreCart(
   given: Record<string, string>,
   quantity: number,
   context: ShopContext,
-): Promise<Cart> {
+) {
   const [{ product, stored, variations }, { answer: cart, headers }] = await Promise.all([
     storeProduct(context, known.apiId ?? 0, known.path),
     fetchCart(context),
@@ -83,7 +108,8 @@ export async function addToStoreCart(
     attribute: taxonomy ?? name,
     value: terms.find((term) => decodeHTML(term.name) === options[decodeHTML(name)])?.slug,
   }));
-  return change(context, headers, "add-item", { id: bought.id, quantity, variation });
+  const after = await change(context, headers, "add-item", { id: bought.id, quantity, variation });
+  return { ...after, note: addedNote(cartOf(cart), after, { options, quantity, pricing }) };
 }
 
 export async function updateStoreCart(key: string, quantity: number, context: ShopContext): Promise<Cart> {
@@ -96,4 +122,11 @@ export async function updateStoreCart(key: string, quantity: number, context: Sh
   return quantity > 0
     ? change(context, headers, "update-item", { key, quantity })
     : change(context, headers, "remove-item", { key });
+}
+
+export async function applyStoreCoupon(code: string, context: ShopContext): Promise<Cart> {
+  const { answer, headers } = await fetchCart(context);
+  if (answer.items.length === 0) throw emptyCart();
+  await context.confirm(couponQuestion(code));
+  return change(context, headers, "apply-coupon", { code });
 }
