@@ -17,8 +17,8 @@ const HEAD_START_MS = 500;
 /** Agents wait this long for the tools that packs discover, so that a slow MCP server does not cost them all tools. */
 const MAX_DISCOVERY_WAIT_MS = 3000;
 
-/** The other tools wait this long for those that packs discover. */
-const TOGETHER_MS = 700;
+/** The other tools wait this long for those that packs discover, once their code has loaded. */
+const TOGETHER_MS = 500;
 
 const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -76,6 +76,7 @@ export async function start(manifest: Manifest, probes: Record<string, Probe>): 
     return registry.offer(tools);
   }
 
+  const loads = new Set<Promise<unknown>>();
   const contextOf = (id: string) => loadCalls().then((calls) => calls.contextOf(session, id));
 
   async function discover(id: string): Promise<void> {
@@ -84,7 +85,9 @@ export async function start(manifest: Manifest, probes: Record<string, Probe>): 
     latestDiscovery.set(id, attempt);
     if (!file || isExcluded(location) || !probes[id]?.discovers?.(settingOf(id), refresh))
       return void discovered.delete(id);
-    const module: PageModule = await import(ownUrl(file));
+    const loading = import(ownUrl(file));
+    loads.add(loading.catch(() => {}));
+    const module: PageModule = await loading;
     const tools =
       (await module.discover?.({
         ...settingOf(id),
@@ -121,8 +124,9 @@ export async function start(manifest: Manifest, probes: Record<string, Probe>): 
     );
     watchAccount().catch(() => {});
     // Together, since many agents list the tools once, and some count each change of the list.
-    const found = Promise.all(discoveries);
-    const registered = Promise.race([found, sleep(TOGETHER_MS)])
+    const [found, loaded] = [Promise.all(discoveries), Promise.all(loads)];
+    loads.clear();
+    const registered = Promise.race([found, loaded.then(() => sleep(TOGETHER_MS)), sleep(MAX_DISCOVERY_WAIT_MS)])
       .then(offer)
       .then(() => found)
       .then(offer);

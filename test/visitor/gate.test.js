@@ -145,7 +145,9 @@ describe("a fill", () => {
   });
 
   it("is not sent along with the visitor's typing, which is saved after Deny", async () => {
-    const tab = await app.open(note(`oninput="clearTimeout(window.t); t = setTimeout(() => ${POST}, 900)"`));
+    const tab = await app.open(
+      note(`oninput="clearTimeout(window.t); if (note.elements.text.value) t = setTimeout(() => ${POST}, 900)"`),
+    );
     await tab.call("prepare_note", { title: "Milk" });
     await tab.page.getByLabel("Text").fill("my own words");
     await tab.answer("Deny");

@@ -133,7 +133,7 @@ export class Deed implements Cause {
   }
 
   readonly #onLeaving = (): void => {
-    if (this.isWaiting) this.refuseUnasked(this.#targets().join(", "));
+    if (this.isWaiting) this.refuseUnasked(this.targets().join(", "));
     this.refuse();
   };
 
@@ -142,7 +142,7 @@ export class Deed implements Cause {
     AbortSignal.timeout(GATHER_MS).onabort = async () => {
       await this.#asking;
       if (!this.isWaiting || this.#isAtWork || this.options.isPutOff?.()) return;
-      const tried = `After an earlier call, the page tried to send ${this.#targets().join(", ")}.`;
+      const tried = `After an earlier call, the page tried to send ${this.targets().join(", ")}.`;
       const outcome = await this.settle().then(
         () => "The visitor allowed it.",
         (error: ToolError) => error.message,
@@ -151,14 +151,14 @@ export class Deed implements Cause {
     };
   }
 
-  #targets(): string[] {
+  targets(): string[] {
     return [...new Set(this.#paused.map(({ target }) => target))];
   }
 
   async #ask(): Promise<void> {
     const { confirm, press } = this.options;
     while (this.isWaiting) {
-      const targets = this.#targets();
+      const targets = this.targets();
       const deeds = [...new Set([...this.#paused.flatMap(({ others }) => others), this])].sort((a, b) => a.at - b.at);
       const values = enteredValues(agentsEntries().filter(({ deed }) => deeds.includes(deed)));
       const question: Question = (await press?.question()) ?? {
@@ -168,7 +168,11 @@ export class Deed implements Cause {
       };
       try {
         if (!confirm) throw new ToolError("denied", "Nothing was sent.");
-        await confirm({ ...question, sendsTo: targets.filter(Boolean).join("\n"), until: this.#moot.signal });
+        await confirm({
+          ...question,
+          sendsTo: [...new Set([...(question.sendsTo?.split("\n") ?? []), ...targets])].filter(Boolean).join("\n"),
+          until: this.#moot.signal,
+        });
       } catch (error) {
         if (!this.isAllowed) return this.#deny(error, deeds);
       }

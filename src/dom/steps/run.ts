@@ -1,23 +1,19 @@
 // Takes a run's steps in order: finds each one's control, asks once, acts, and waits for the page.
 
-import { isToolError, messageOf, ToolError } from "../../core/errors.ts";
-import { hash32 } from "../../core/hash.ts";
+import { isToolError, messageOf } from "../../core/errors.ts";
 import { resolveMentions } from "../../core/mentions.ts";
 import { addressOf, isOpener, submits } from "../actions/controls.ts";
 import { markedFields } from "../actions/messages.ts";
-import { labelOfId, type Offer, readOffer } from "../actions/offer.ts";
+import { type Offer, readOffer } from "../actions/offer.ts";
 import { NO_REACTION, type Pace, type Reaction, reactionTo } from "../actions/reaction.ts";
 import { hashOf, isFileLink, viewLines } from "../actions/view.ts";
 import { whenDrawn } from "../drawn.ts";
 import { quote } from "../forms/choices.ts";
 import { browserComplaint, complaintsAbout } from "../forms/complaints.ts";
 import { matches } from "../forms/elements.ts";
-import { entryOf } from "../forms/entry.ts";
-import { type LiveField, readValue, type Value } from "../forms/values.ts";
-import type { Deed, DeedOptions } from "../gate/deed.ts";
-import type { Entry } from "../gate/entries.ts";
+import type { LiveField, Value } from "../forms/values.ts";
+import type { Deed } from "../gate/deed.ts";
 import { unasked } from "../gate/gate.ts";
-import { askBeforeLeaving, type Doubt, doubtAbout } from "../load.ts";
 import { sightToAct } from "../look/sight.ts";
 import { addressToOpen, navigate } from "../navigation/navigate.ts";
 import { press } from "../press.ts";
@@ -26,43 +22,30 @@ import { cellsOf } from "../tree/lines.ts";
 import { isTicked } from "../tree/names.ts";
 import { isPopup, lineOf, type Part } from "../tree/part.ts";
 import { until } from "../until.ts";
-import { visit } from "../visit.ts";
-import { mayOpen, needsConsent, showProgress } from "./consent.ts";
-import { attachFile, type Filled, fillPart, pressKeyIn, writeIn } from "./fill.ts";
+import { Asking, stale } from "./asking.ts";
+import { needsConsent } from "./consent.ts";
+import { attachFile, type Filled, fillPart, pressKeyIn } from "./fill.ts";
 import { APPEAR_MS, findPart } from "./find.ts";
 import { type Hints, nothingMatches } from "./locate.ts";
 import { type Ending, outcomeOf } from "./outcome.ts";
-import { labelOf, questionAbout, questionAboutOpening, typedWith } from "./question.ts";
+import { labelOf } from "./question.ts";
 import { type Context, type KEYS, type Run, type Step, Stop } from "./step.ts";
 import { keepOnLeaving, loading, type Outcome } from "./stored.ts";
 
 /** A page may show its message first, and load the next one a little later. */
 const LATE_LOAD_MS = 5000;
 
-/** Each puts back the value that an entry replaced. */
-const restorers = new WeakMap<Entry, () => Promise<void>>();
-
-const stale = () =>
-  new ToolError(
-    "stale",
-    "This control has changed or gone, so nothing was pressed. Call {tool:list_page_actions} again.",
-  );
-
 export class Runner {
   readonly #run: Run;
   readonly #context: Context;
   readonly #ending: Ending;
-  readonly #progress: ReturnType<typeof showProgress>;
+  readonly #asking: Asking;
   readonly #hints: Hints = {};
-  readonly #deeds: Deed[] = [];
-  #filled: Filled | undefined;
-  /** Whether the visitor has been asked on this page, and so has seen what they typed here. */
-  #hasAsked = false;
-  #isUnderWay = true;
+  #filled: (Filled & { deed?: Deed }) | undefined;
 
   constructor(run: Run, context: Context, arrival: Reaction = NO_REACTION) {
     this.#run = run;
-    this.#progress = showProgress(run);
+    this.#asking = new Asking(run, context);
     this.#context = context;
     this.#ending = { reaction: arrival };
   }
@@ -76,27 +59,24 @@ export class Runner {
   async toEnd({ hasView = true } = {}): Promise<Outcome> {
     const [run, ending] = [this.#run, this.#ending];
     const keeping = keepOnLeaving(run);
-    const progress = this.#progress;
     try {
       while (run.done < run.steps.length && !ending.reaction.leavesFor && !ending.invalid && this.#goesWell()) {
-        if (progress.update()) throw new Stop("The visitor stopped the steps.");
+        if (this.#asking.progress.update()) throw new Stop("The visitor stopped the steps.");
         await this.#take(run.steps[run.done] as Step);
       }
       if (!ending.reaction.leavesFor) await this.#leaveField();
-      await this.#settle();
+      if (!ending.reaction.leavesFor) await this.#asking.settle();
     } catch (error) {
       // Once steps are done, the agent has to learn which.
       const isPartWay = run.done > 0 && (run.isAllowed || !isToolError(error) || error.code !== "denied");
       if (!(error instanceof Stop) && !isPartWay) {
         keeping.abort();
-        for (const deed of run.isAllowed ? [] : this.#deeds.toReversed()) await deed.takeBack();
+        await this.#asking.takeBack();
         throw error;
       }
       ending.stop = error instanceof Stop ? error : new Stop(resolveMentions(messageOf(error), []));
     } finally {
-      progress.end();
-      this.#isUnderWay = false;
-      for (const deed of this.#deeds) if (deed.isWaiting) deed.askLater();
+      this.#asking.end();
     }
     const { leavesFor, isStillWriting } = ending.reaction;
     const next = (id: string) => this.#context.offered(id)?.name;
@@ -105,15 +85,6 @@ export class Runner {
     if (run.done < run.steps.length || !run.pressed) keeping.abort();
     else if (!isStillWriting) setTimeout(() => keeping.abort(), LATE_LOAD_MS);
     return outcomeOf(run, ending, await this.#look(), this.#context, { hasView });
-  }
-
-  /** Asks about what earlier steps sent late, if no prompt has come since. */
-  async #settle(): Promise<void> {
-    for (const deed of this.#ending.reaction.leavesFor ? [] : this.#deeds) {
-      if (!deed.isWaiting) continue;
-      await deed.settle();
-      this.#allow();
-    }
   }
 
   /** After a press that was refused or failed, the next step would act on something else than was meant. */
@@ -127,7 +98,7 @@ export class Runner {
     const run = this.#run;
     if (!step.key) await this.#leaveField();
     if (this.#ending.reaction.leavesFor) return;
-    if (step.open) return this.#open(step.open);
+    if (step.open) return this.#open(step.open, step);
     const { part, offer } = await findPart(step, run, this.#hints, () => this.#look(), this.#context);
     await this.#noteStart(offer);
     if (!part) throw run.isSingle ? stale() : await nothingMatches(step, offer);
@@ -139,15 +110,12 @@ export class Runner {
     if (step.press && this.#isRefusedByBrowser(part, offer)) return;
 
     const isAsking = needsConsent(step, part, offer, this.#context);
-    const isUnshown = () =>
-      (offer.limits.amountDue && hash32(offer.limits.amountDue) !== run.shownAmount) ||
-      (!this.#hasAsked && typedWith(part, offer).length > 0);
-    if (isAsking && (!run.isAllowed || isUnshown())) await this.#ask(part, offer);
+    if (isAsking) await this.#asking.beforeStep(part, offer);
     if (run.isSingle) this.#ending.pressed = { part, checked: isTicked(part), isOpener: isOpener(part.element) };
     this.#hints.known = new Set(offer.controls.map(({ element }) => element));
 
     const [from, isLastWrite] = [location.pathname, run.isAllowed && run.done + 1 === run.steps.length];
-    const deed = run.isAllowed ? undefined : this.#unasked(step, part, offer);
+    const deed = this.#asking.deedFor(step, part, offer);
     // Counted first, since the page may go at any moment.
     [run.done, run.pressed] = [run.done + 1, isAsking && !step.fill ? labelOf(part) : undefined];
     try {
@@ -172,15 +140,9 @@ export class Runner {
       this.#filled = undefined;
       return pressKeyIn(part.element, step.key as (typeof KEYS)[number]);
     }
-    function onChange(field: LiveField, value: Value): void {
-      const before = readValue(field);
-      if (deed)
-        restorers.set(
-          deed.enter({ ...entryOf(field, value), ...(part.use === "field" && { label: labelOf(part) }) }),
-          () => writeIn(field, before),
-        );
-    }
-    this.#filled = await fillPart(part, step, offer, { onChange, look: () => this.#look() });
+    const onChange = (field: LiveField, value: Value) =>
+      deed && this.#asking.noteEntry(deed, field, value, (part.use === "field" && labelOf(part)) || field.label);
+    this.#filled = { ...(await fillPart(part, step, offer, { onChange, look: () => this.#look() })), deed };
     this.#hints.lastField = this.#filled.element;
     this.#hints.lastRow = lineOf(part).find((at) => (cellsOf(at)?.length ?? 0) > 2)?.element;
   }
@@ -188,7 +150,7 @@ export class Runner {
   async #react(act: () => Promise<void>, element: Element, deed: Deed | undefined, pace: Pace): Promise<void> {
     const earlier = this.#ending.reaction;
     const reaction = await reactionTo(act, element, this.#context, deed ?? { showedEntries: true }, pace);
-    if (deed?.isAllowed && !this.#run.isAllowed) this.#allow();
+    this.#asking.afterStep();
     this.#ending.reaction = {
       ...reaction,
       hasWritten: reaction.hasWritten || (pace === "typing" && earlier.hasWritten),
@@ -200,15 +162,12 @@ export class Runner {
     const filled = this.#filled;
     this.#filled = undefined;
     if (!filled) return;
-    await this.#react(
-      filled.leave,
-      filled.element,
-      this.#run.isAllowed ? undefined : this.#deeds.at(-1),
-      "typing",
-    ).catch((error) => {
-      this.#run.done--;
-      throw error;
-    });
+    await this.#react(filled.leave, filled.element, this.#run.isAllowed ? undefined : filled.deed, "typing").catch(
+      (error) => {
+        this.#run.done--;
+        throw error;
+      },
+    );
   }
 
   /** A router may change the address long before it draws, and keep the old page up meanwhile. */
@@ -218,22 +177,13 @@ export class Runner {
     await whenDrawn(this.#context.lastMove());
   }
 
-  async #open(path: string): Promise<void> {
+  async #open(path: string, step: Step): Promise<void> {
     const [run, context] = [this.#run, this.#context];
-    const rest = run.steps.slice(run.done);
-    const question = async (doubt?: Doubt) =>
-      questionAboutOpening(rest, await readOffer(context.settings, context.access), doubt);
-    const doubt = !run.isAllowed && doubtAbout(addressToOpen(path, context), context);
-    if (doubt) {
-      await context.confirm(await question(doubt));
-      this.#allow();
-    } else if (run.isAllowed) await askBeforeLeaving(context);
-    const deed = this.#deedFor({ leaving: "pass", press: { question, again() {}, mayOpen: () => false } });
-    if (run.isAllowed) deed.allow();
+    const deed = await this.#asking.beforeOpening(addressToOpen(path, context), step);
     const { status, url } = await navigate({ path }, context, deed);
     [run.done, run.pressed] = [run.done + 1, undefined];
     this.#ending.before ??= { parts: [], lines: [], url: "" };
-    if (deed.isAllowed && !run.isAllowed) this.#allow();
+    this.#asking.afterStep();
     this.#ending.reaction = { ...NO_REACTION, leavesFor: status === "loading" ? url : undefined };
   }
 
@@ -251,50 +201,6 @@ export class Runner {
       form && matches(form.element, ":invalid:not([novalidate])") ? complaintsAbout(form, browserComplaint) : [];
     if (invalid.length > 0) this.#ending.invalid = invalid;
     return invalid.length > 0;
-  }
-
-  async #ask(part: Part, offer: Offer): Promise<void> {
-    const { steps, done } = this.#run;
-    const before = lineOf(part).some(({ isFloating }) => isFloating) ? steps[done - 1]?.press : undefined;
-    const opener = before && (labelOfId(before) ?? before);
-    const question = await questionAbout(part, steps.slice(done), offer, { opener });
-    await this.#context.confirm(question);
-    if (!question.isCurrent()) throw stale();
-    this.#run.shownAmount = hash32(offer.limits.amountDue);
-    this.#allow();
-  }
-
-  #allow(): void {
-    // An Allow also covers reading what its steps bring up.
-    [this.#run.isAllowed, this.#hasAsked, visit.isLed] = [true, true, false];
-    for (const deed of this.#deeds) deed.allow();
-    this.#progress.update();
-  }
-
-  /** If the step sends something after all, the run's prompt comes then. */
-  #unasked(step: Step, part: Part, offer: Offer): Deed {
-    const rest = this.#run.steps.slice(this.#run.done + (step.fill ? 1 : 0));
-    return this.#deedFor({
-      leaving: "ask",
-      press: {
-        question: async () => ({
-          ...(await questionAbout(part, rest, offer, { isNext: !!step.fill })),
-          isCurrent: undefined,
-        }),
-        again: () => step.press && press(part.element),
-        mayOpen: (url) => mayOpen(url, part, offer, this.#context),
-      },
-      async takeBack(entries) {
-        for (const entry of entries) await restorers.get(entry)?.();
-      },
-    });
-  }
-
-  #deedFor(options: DeedOptions): Deed {
-    const { access, confirm } = this.#context;
-    const deed = unasked(access, { confirm, isPutOff: () => this.#isUnderWay, ...options });
-    this.#deeds.push(deed);
-    return deed;
   }
 
   /** A menu that is drawn apart from its button belongs to that button's row all the same. */
