@@ -16,6 +16,7 @@ const BENCHMARKS = [
   "meaning",
   "agent",
   "jobs",
+  "screen",
   "extraction",
   "prices",
   "catalog",

@@ -101,6 +101,17 @@ export class Agent {
     if (!(await this.#tryPress(label, question))) await this.press(label);
   }
 
+  /** Makes these calls, waits out each page load that they did not, and gives all that they said. */
+  async replay(calls) {
+    const results = [];
+    for (const [name, input] of calls) {
+      results.push(await this.#tab.act(name, input));
+      while (name === "view_page" && results.at(-1).status === "loading")
+        results.push(await this.#tab.act(name, input));
+    }
+    return JSON.stringify(results).replaceAll("\\n", " ");
+  }
+
   async #open(path) {
     this.#buttons = [];
     return !(await this.#tab.act("navigate_to_page", { path })).error;
