@@ -102,7 +102,8 @@ function guardLeaving(view: View, access: Access): void {
     Reflect.set(view, name, (...args: [text?: string]) => {
       if (name !== "alert" && stopsQuestion()) return name === "confirm" ? false : null;
       const answer = ask.apply(view, args);
-      onDialog?.(`${args[0] ?? ""}`, answer === false || answer === null);
+      const isDeclined = answer === false || answer === null;
+      onDialog?.(`${args[0] ?? ""}${name === "alert" || isDeclined ? "" : " (The visitor said yes.)"}`, isDeclined);
       return answer;
     });
   }

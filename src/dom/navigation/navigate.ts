@@ -11,7 +11,9 @@ import { unasked } from "../gate/gate.ts";
 import { askBeforeLeaving, askToOpen, doubtAbout, loadSoon, unsavedWarning } from "../load.ts";
 import { getLeave, readsAsVisitor } from "../look/leave.ts";
 import { seesAll } from "../look/sight.ts";
+import { QUESTIONS } from "../questions.ts";
 import { isPageStale } from "../stale.ts";
+import { inPageLanguage } from "../ui.ts";
 import { until } from "../until.ts";
 import { visit } from "../visit.ts";
 import { checkDestination, isShown } from "./destination.ts";
@@ -98,12 +100,14 @@ async function askWhereDoubtful(url: URL, context: PageContext): Promise<boolean
 export const addressToOpen = (path: string, context: PageContext): URL =>
   resolveOnSite(path.startsWith("#") ? withoutHash(location.href) + path : path, context);
 
+function openingDeed(path: string, { access, confirm }: PageContext): Deed {
+  const { open, mayWrite } = inPageLanguage(QUESTIONS);
+  const question = async () => ({ kind: "open" as const, title: open, description: mayWrite, sendsTo: path });
+  return unasked(access, { confirm, leaving: "pass", press: { question, again() {}, mayOpen: () => false } });
+}
+
 /** A router, or a link's own handler, may send something, so this is a deed. One that is allowed asks nothing more. */
-export async function navigate(
-  { path }: { path: string },
-  context: PageContext,
-  deed = unasked(context.access, { confirm: context.confirm, leaving: "pass" }),
-) {
+export async function navigate({ path }: { path: string }, context: PageContext, deed = openingDeed(path, context)) {
   const url = addressToOpen(path, context);
   const isHere = withoutHash(url.href) === withoutHash(location.href) && (url.hash || !location.hash);
   if (isHere && (url.hash ? routeOf(url) === routeOf(location) : !isPageStale())) {

@@ -135,7 +135,9 @@ export class Asking {
     );
     const targets = [question.sendsTo, ...[...this.#deeds.keys()].flatMap((deed) => deed.targets())].filter(Boolean);
     const values = earlier.length > 0 ? question.values?.concat([["✓", earlier.join(" → ")]]) : question.values;
-    return { ...question, values, sendsTo: targets.join("\n") };
+    // Where later steps will send to cannot be known.
+    const isPartial = targets.length > 0 && this.#run.steps.length > this.#run.done + 1;
+    return { ...question, values, sendsTo: [...targets, ...(isPartial ? ["…"] : [])].join("\n") };
   }
 
   #allow(): void {

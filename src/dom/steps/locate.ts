@@ -12,6 +12,7 @@ import { filterInSlices, flatMapInSlices } from "../tree/slices.ts";
 import { bare, hasPhrase, ownText, standingIn } from "./scope.ts";
 import { type Step, Stop, targetOf, verbOf } from "./step.ts";
 
+const ALIGNED_PX = 8;
 const MAX_CANDIDATES = 8;
 const MAX_LABEL_CHARS = 200;
 
@@ -33,6 +34,20 @@ function cellsUnder(names: Part[], anchors: Part[]): Part[] {
     const name = names.findLast((candidate) => isUnder(row, candidate));
     return (name && cellIn(row, name)) ?? [];
   });
+}
+
+/** Rows like its own follow below it. */
+function headsColumn(text: Part, { parts }: Offer): boolean {
+  const own = lineOf(text).find((at) => (cellsOf(at)?.length ?? 0) > 2);
+  const alike = own
+    ? parts.filter(
+        (row) =>
+          row !== own &&
+          Math.abs(row.box.left - own.box.left) < ALIGNED_PX &&
+          (cellsOf(row)?.length ?? 0) === cellsOf(own)?.length,
+      )
+    : [];
+  return alike.some((row) => isUnder(row, text));
 }
 
 const spans = ({ box }: Part, name: Part) =>
@@ -97,7 +112,10 @@ async function candidatesFor(step: Step, offer: Offer, { lastRow }: Hints): Prom
       : [];
   const cells = await standingIn(cellsUnder(columns, anchors), words);
   if (cells.length > 0) return cells;
-  const plain = texts.filter((text) => verb === "press" || !text.element.closest("label,legend,th,h1,h2,h3"));
+  // A label is no value to edit, and a click on a column's name would sort by it.
+  const isValue = (text: Part) =>
+    !text.element.closest("label,legend,th,h1,h2,h3") && (!!words || !headsColumn(text, offer));
+  const plain = texts.filter((text) => verb === "press" || isValue(text));
   return standingIn([...new Set(plain.map((text) => lineOf(text).find(({ use }) => use) ?? text))], words);
 }
 

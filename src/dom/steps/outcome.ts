@@ -35,6 +35,8 @@ export interface Ending {
   reaction: Reaction;
   /** The control of a single press, and its state before. */
   pressed?: { part: Part; checked: ReturnType<typeof isTicked>; isOpener: boolean };
+  /** Where the link leads that the last step pressed. */
+  link?: URL;
   invalid?: FieldNote[];
   stop?: Stop;
 }
@@ -128,7 +130,11 @@ export async function outcomeOf(
     ending.invalid && "Nothing was pressed. Fill these fields first.",
     isStillWriting && "The site has not answered yet. Do not press again: read the page later.",
     failure === 0 && "The request got no answer, and may have been carried out. Check before pressing again.",
-    !hasEffect && status === "done" && !reason && !offer.sight?.hasMore && "It was done, and the page shows no change.",
+    !hasEffect &&
+      status === "done" &&
+      !reason &&
+      !offer.sight?.hasMore &&
+      `It was done, and the page shows no change.${ending.link ? ` If it is a text file, read ${ending.link}.` : ""}`,
     revealed.length > actions.length && `${revealed.length - actions.length} more actions have appeared.`,
     offer.sight?.hasMore && MORE_NOTE,
   ].filter(Boolean);

@@ -97,7 +97,10 @@ async function rowFor(step: Step, offer: Offer, known?: Part): Promise<Row> {
   const words = inPageLanguage(QUESTIONS);
   const verb = verbOf(step);
   if (verb === "open" || verb === "key") return [verb === "open" ? words.open : words.press, targetOf(step)];
-  const part = known ?? (await locate(step, offer).catch(() => undefined));
+  const found = known ?? (await locate(step, offer).catch(() => undefined));
+  // Which row a later fill means is known only when it is reached.
+  const part =
+    known || verb !== "fill" || step.in || found?.use === "field" || found?.use === "tick" ? found : undefined;
   const isField = part?.use === "field" || part?.use === "tick";
   const name = part && (isField || verb === "press") ? labelOf(part) : targetOf(step);
   const place = step.in && part ? shorten(contextOf(part).text, MAX_PLACE_CHARS) || step.in : step.in;
@@ -110,12 +113,19 @@ async function rowFor(step: Step, offer: Offer, known?: Part): Promise<Row> {
   return [label, step.append ? `+ ${value}` : change(old, value)];
 }
 
+const pressedBy = ({ press }: Step) => press && (labelOfId(press) ?? press);
+const titleOf = (labels: (string | undefined)[]) => shorten(labels.filter(Boolean).join(" → "), MAX_OBJECT_CHARS);
+
 /** For steps that start with an address. */
 export async function questionAboutOpening(steps: Step[], offer: Offer, doubt?: Doubt): Promise<Question> {
   const words = inPageLanguage(QUESTIONS);
   const values = enteredValues();
   for (const step of steps) values.push(await rowFor(step, { ...offer, parts: [], controls: [] }));
-  return { title: words.open, description: `${doubt ? words[doubt] : ""} ${unsavedWarning()}`.trim(), values };
+  return {
+    title: titleOf(steps.map(pressedBy)) || words.open,
+    description: `${doubt ? words[doubt] : ""} ${unsavedWarning()}`.trim(),
+    values,
+  };
 }
 
 /** `steps` start with the one that acts on `part`, or with `isNext` follow it. `opener` opened its menu. `isCurrent` tells whether all that the question rests on still holds. */
@@ -173,17 +183,14 @@ export async function questionAbout(
       values,
     ]);
   }
-  const presses = steps.flatMap((step) =>
-    step.press ? (step === first ? labelOf(part) : (labelOfId(step.press) ?? step.press)) : [],
-  );
   const place = pointTo(part.element);
   const asked = fingerprint();
   return {
     kind: steps.length === 1 && first.press ? "press" : undefined,
-    title: shorten(
-      [...(opener ? [opener] : []), ...presses].join(" → ") || planned[0]?.[0] || labelOf(part),
-      MAX_OBJECT_CHARS,
-    ),
+    title:
+      titleOf([opener, ...steps.map((step) => (step === first && step.press ? labelOf(part) : pressedBy(step)))]) ||
+      planned[0]?.[0] ||
+      labelOf(part),
     quote: object,
     description: part.use === "link" ? unsavedWarning() : "",
     values: [...changed, ...planned, ...(hasChanges ? [] : others.slice(0, MAX_UNCHANGED)), ...amountRows],

@@ -107,6 +107,7 @@ export class Runner {
     const url = step.press && part.use === "link" ? addressOf(part.element) : undefined;
     if (url && isFileLink(url) && part.element.hasAttribute("download"))
       throw new Stop(`This link is a file. If it is text, read ${url.href} with read_markdown_page.`);
+    this.#ending.link = url;
     if (step.press && this.#isRefusedByBrowser(part, offer)) return;
 
     const isAsking = needsConsent(step, part, offer, this.#context);

@@ -106,6 +106,8 @@ export function labelOfControl(control: Element): string {
 /** Other words by which an agent may know it. */
 export const aliasesOf = (part: Part): string[] => [
   ...(part.use === "field" ? [] : [textOf(part, MAX_LABEL_CHARS)]),
+  // `content[text]` is also known as `text`.
+  ...(/\[(\w+)]$/.exec(attributeOf(part.element, "name") ?? "")?.slice(1) ?? []),
   ...["aria-label", "placeholder", "name", ...HINTS].flatMap((name) => attributeOf(part.element, name) ?? []),
 ];
 
