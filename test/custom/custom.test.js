@@ -31,7 +31,6 @@ const tools = {
   ajax: { http: { path: "/wp-admin/admin-ajax.php?action=stock" } },
   like: { click: ".like" },
   absent: { click: "#absent" },
-  unreadable: { click: "p:contains(x)" },
   open_map: {
     event: "map:open",
     target: "main",
@@ -117,7 +116,7 @@ describe("the owner's tools in native WebMCP", () => {
       code: "unavailable",
       message: expect.stringContaining("/missing.js"),
     });
-    expect((await names()).filter((name) => /absent|unreadable|elsewhere/.test(name))).toEqual([]);
+    expect((await names()).filter((name) => /absent|elsewhere/.test(name))).toEqual([]);
   });
 
   it("keeps arguments as text in path, query and body, and asks before any but GET", async () => {

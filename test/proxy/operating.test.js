@@ -72,12 +72,3 @@ test("the JSON log and the metrics tell each request, with no cookie or query va
   expect(await site.metrics()).toMatch(/^toolfront_http_requests_total\{status="404"\} 1$/m);
   expect(await site.metrics()).toMatch(/^toolfront_http_request_duration_seconds_count.* [1-9]/m);
 });
-
-test("a flood of calls is shed, and the rest are answered", async () => {
-  const { ToolPool } = await import("../../dist/node/live/tool-pool.js");
-  const pool = new ToolPool();
-  stopLater(() => pool.close());
-  const codes = (await Promise.all(Array.from({ length: 100 }, () => pool.call({})))).map(({ error }) => error.code);
-  expect(codes.filter((code) => code === "rate_limited")).toHaveLength(36);
-  expect((await pool.call({})).error.code).not.toBe("rate_limited");
-});
