@@ -106,8 +106,7 @@ export class Agent {
     const results = [];
     for (const [name, input] of calls) {
       results.push(await this.#tab.act(name, input));
-      while (name === "view_page" && results.at(-1).status === "loading")
-        results.push(await this.#tab.act(name, input));
+      while (goesOn(name, results.at(-1))) results.push(await this.#tab.act(name, input));
     }
     return JSON.stringify(results).replaceAll("\\n", " ");
   }
@@ -173,3 +172,5 @@ export class Agent {
 function actionFit({ label, context = "" }, wanted, within) {
   return within && !fit(within, `${label} ${context}`) ? 0 : fit(wanted, label);
 }
+
+const goesOn = (name, { status, callAgain }) => callAgain || (name === "view_page" && status === "loading");

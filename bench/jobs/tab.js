@@ -3,7 +3,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { PageTools } from "../../dist/node/browser/page-tools.js";
 import { Ledger } from "../agent/ledger.js";
 
-const CALL_LIMIT_MS = 20_000;
+/** As real agents have it. */
+const CALL_LIMIT_MS = 30_000;
 const MAX_CALLS = 40;
 const QUIET_MS = 300;
 const PROMPT_POLL_MS = 100;
@@ -88,8 +89,9 @@ export class Tab {
 
   /** For a call that fills, presses or moves. It waits for the page to come to rest. */
   async act(name, input = {}) {
-    const allows = [];
-    this.acts.push({ startedAt: performance.now(), allows });
+    // Steps go on across page loads, and `view_page` only waits for them.
+    if (name !== "view_page" || this.acts.length === 0) this.acts.push({ startedAt: performance.now(), allows: [] });
+    const { allows } = this.acts.at(-1);
     const result = await this.#call(name, input, allows);
     await this.#tools.catchUp();
     await (result.status === "loading" ? this.settleFully() : this.#tools.settle(QUIET_MS));

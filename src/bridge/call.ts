@@ -24,8 +24,9 @@ const LEAVE_ENDED = failure("denied", "The visitor's leave to look ended during 
 
 export async function answerCall(session: Session, name: string, input: unknown, signal: AbortSignal) {
   watchLeave(session.refresh);
-  const key = callKey(name, input);
   const tool = session.offered.find((offered) => offered.name === name);
+  // What a read saw is no answer on another page.
+  const key = callKey(tool?.effect === "read" ? `${name} ${performance.timeOrigin} ${location.href}` : name, input);
   // Some hosts cannot unregister, so a tool may outlive its page.
   const start: Start = async (cancel, progress) => (tool ? callTool(session, tool, input, cancel, progress) : GONE);
   const outcome = takeKept(key) ?? (await whileAnswering(joinOrStart(key, signal, start)));

@@ -43,6 +43,16 @@ describe("a call that waits for the visitor", () => {
     expect(app.log.filter(({ url }) => url === "/given")).toHaveLength(1);
   });
 
+  it("keeps no read's outcome for another page", async () => {
+    const tab = await app.open(GIVE);
+    tab.call("read_markdown_page", { path: "/own", asVisitor: true });
+    await tab.prompt.waitFor();
+    await tab.page.goto(app.url);
+    const reading = tab.call("read_markdown_page", { path: "/own", asVisitor: true });
+    await tab.answer("Allow");
+    expect((await reading).markdown).toContain("Yours.");
+  });
+
   it("is a new request two minutes after its outcome", async () => {
     const tab = await waitingPress();
     await tab.answer("Deny");

@@ -27,7 +27,8 @@ import { partOf } from "../tree/screen.ts";
 import { until } from "../until.ts";
 import { type KEYS, type Step, Stop } from "./step.ts";
 
-const EDITOR_MS = 1000;
+/** How long a cell has to become a field after a click, and then after a double click. */
+const EDITOR_MS = { click: 1200, doubleClick: 2000 };
 const SUGGESTION_MS = { plain: 150, menu: 2500 };
 /** How many wrappers may stand between a field with no form and the rest of its widget. */
 const HOLDER_LEVELS = 4;
@@ -64,20 +65,23 @@ function focusedField(near: Element): Part | undefined {
   return part?.use === "field" ? part : undefined;
 }
 
+const isOver = ({ box: a }: Part, { box: b }: Part) =>
+  a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+
 /** Clicks a cell, and gives the field that it turns into. */
 async function openEditor(cell: Part): Promise<Part> {
   const earlier = focusedField(cell.element)?.element;
   const holder = cell.parent?.element ?? cell.element;
   function editor(): Part | undefined {
     const focused = focusedField(cell.element);
-    if (focused && focused.element !== earlier) return focused;
+    if (focused && (focused.element !== earlier || isOver(focused, cell))) return focused;
     const own = partOf(cell.element.isConnected ? cell.element : holder);
     return own && partsUnder(own).find(({ use }) => use === "field");
   }
   if (!editor()) press(cell.element);
-  if (!(await until(() => !!editor(), EDITOR_MS / 2)))
+  if (!(await until(() => !!editor(), EDITOR_MS.click)))
     dispatch(cell.element, new MouseEvent("dblclick", { bubbles: true, composed: true, detail: 2 }));
-  await until(() => !!editor(), EDITOR_MS / 2);
+  await until(() => !!editor(), EDITOR_MS.doubleClick);
   const found = editor();
   if (!found) throw new Stop("That is no field, and a click on it opened none.");
   return found;
