@@ -1,6 +1,7 @@
 import type { Access } from "../../core/access.ts";
 import { ToolError } from "../../core/errors.ts";
 import type { PageContext } from "../../core/page-pack.ts";
+import { inTurn } from "../../dom/forms/timing.ts";
 import type { Deed } from "../../dom/gate/deed.ts";
 import { unasked } from "../../dom/gate/gate.ts";
 import { themeByLooks } from "../../dom/looks.ts";
@@ -22,7 +23,6 @@ const currentTheme = (options?: ThemeOptions) => findMarks(options)?.read() ?? t
 
 /** The address at which the kept theme was last put in place. */
 let restoredAt: string | undefined;
-let lastSwitch: Promise<unknown> = Promise.resolve();
 let isSwitching = false;
 
 /** Whether the site's own switch brought the theme. It also updates the site's logo, code blocks and script state. */
@@ -57,21 +57,15 @@ async function apply(theme: string, deed: Deed, options?: ThemeOptions): Promise
 }
 
 /** One at a time: two calls that click the same toggle would undo each other. */
-function inTurn<T>(work: () => Promise<T>): Promise<T> {
-  const result = lastSwitch.then(() => {
+function switching<T>(work: () => Promise<T>): Promise<T> {
+  return inTurn(() => {
     isSwitching = true;
-    return work();
+    return work().finally(() => (isSwitching = false));
   });
-  lastSwitch = result
-    .catch(() => {})
-    .then(() => {
-      isSwitching = false;
-    });
-  return result;
 }
 
 export function setTheme({ theme }: { theme: string }, { settings, access, confirm }: PageContext<PageSettings>) {
-  return inTurn(async () => {
+  return switching(async () => {
     forgetTheme();
     const deed = unasked(access, { confirm });
     const outcome = await deed.run(async () => {
@@ -102,5 +96,5 @@ export function restoreTheme(access: Access, options?: ThemeOptions): void {
   // No call is under way, so nobody is asked.
   const deed = unasked(access, {});
   deed.refuse();
-  inTurn(() => deed.run(() => apply(theme, deed, options)));
+  switching(() => deed.run(() => apply(theme, deed, options)));
 }
