@@ -96,6 +96,13 @@ describe("a control", () => {
     ]);
   });
 
+  test("that is a scripted menu outside a form is called by its own words", async () => {
+    const tab = await app.open(
+      '<p>No branch</p><div class="ui dropdown" role="combobox"><b>Labels</b></div><button>Go</button>',
+    );
+    expect(await listOf(tab, "labels")).toMatchObject([{ label: "Labels" }]);
+  });
+
   test("belongs to the heading that holds it, and to the page's title where nothing is nearer", async () => {
     const section = (name, n) => `<h2>${name} [<a href="?action=edit&s=${n}">edit</a>]</h2><p>Text.</p>`;
     const tab =
@@ -135,6 +142,16 @@ describe("the step that places an order", () => {
     });
     const pressing = tab.press("Apply voucher");
     expect(await tab.answer("Deny")).toContain("Total: 49,00 €");
+    await pressing;
+  });
+
+  test("is neither a guest's way past a sign-in, nor a button under a small cart", async () => {
+    const tab =
+      await app.open(`<header>Basket total: £53.78</header><form method="post"><label>Email <input type="email" name="username"></label>
+      <label><input type="radio" name="way" checked> As a guest</label><label><input type="radio" name="way"> With my account</label>
+      <input type="password" name="password" autocomplete="current-password" disabled><button>Confirm</button></form>`);
+    const pressing = tab.press("Confirm");
+    expect(await tab.answer("Deny")).not.toContain("53.78");
     await pressing;
   });
 

@@ -103,7 +103,7 @@ describe.each(HOSTS)("%s", (host) => {
       { host },
     );
     await expectFormTools(tab, ["prepare_contact"]);
-    const siteTools = (await tab.names()).filter((name) => !/^prepare_|_action/.test(name));
+    const siteTools = (await tab.names()).filter((name) => !/^prepare_|_action|^view_page/.test(name));
     expect(siteTools).toContain("read_markdown_page");
     await tab.page.click("#go");
     await expectFormTools(tab, []);

@@ -62,7 +62,7 @@ export async function rankedActions(controls: Part[], offer: Offer, access: Acce
   const scoreOf = query ? scorer(query) : () => 0;
   const isPressable = (control: Part) =>
     !control.isDisabled &&
-    (control.use !== "field" || control.role === "combobox" || isOpener(control.element)) &&
+    (control.use !== "field" || control.field?.widget === "menu" || isOpener(control.element)) &&
     control.element.localName !== "select";
   const isWanted = (control: Part) =>
     query ? scoreOf(control) > 0 : !isMereLink(control, access) || lineOf(control).some(isPopup);

@@ -1,9 +1,11 @@
 // The step that places an order or pays, which is the visitor's. It is known by the page's structure as well as by words.
+
 import { shorten } from "../../core/shorten.ts";
 import { wordTest } from "../../text/action-words.ts";
 import { wordsOf } from "../../text/forms/markup.ts";
 import { attributeOf, selectAll } from "../forms/elements.ts";
 import type { LiveForm } from "../forms/read.ts";
+import { CHROME } from "./selectors.ts";
 
 const MAX_AMOUNT_LINE_CHARS = 80;
 const CHECKOUT_PATH = /check-?out|payment|billing|kasse|\bpay\b/i;
@@ -18,7 +20,11 @@ const [pays, commits, goesOn, isTotal] = [wordTest("pays"), wordTest("commits"),
 
 /** The page's last line that gives a total in money. */
 export function amountDue(page: Document): string | undefined {
-  const lines = page.body.innerText.split("\n").filter((line) => line.trim());
+  // A small cart in the header stands on every page, and is no amount that is due there.
+  const chrome = new Set(
+    [...page.querySelectorAll<HTMLElement>(CHROME)].flatMap(({ innerText }) => innerText.split("\n")),
+  );
+  const lines = page.body.innerText.split("\n").filter((line) => line.trim() && !chrome.has(line));
   const withNext = (line: string, i: number) => (line.match(MONEY) ? line : `${line} ${lines[i + 1] ?? ""}`);
   const totals = lines.flatMap((line, i) =>
     line.length <= MAX_AMOUNT_LINE_CHARS && /\d/.test(line + lines[i + 1]) && isTotal(line) ? withNext(line, i) : [],

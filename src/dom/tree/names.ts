@@ -65,12 +65,15 @@ function labelOver(field: Part): string {
 
 function findName(part: Part): string {
   const { element, use, field } = part;
-  const seen = use === "field" ? "" : textOf(part, MAX_LABEL_CHARS, (inner) => inner.isUnseen || isPopup(inner));
+  // A scripted menu that stands in no form, and has no label, is a button with words of its own.
+  const isButtonLike = field?.widget === "menu" && !matches(element, "input,form *") && !givenName(part);
+  const seen =
+    use === "field" && !isButtonLike ? "" : textOf(part, MAX_LABEL_CHARS, (inner) => inner.isUnseen || isPopup(inner));
   const worded = isWorded(seen) ? seen : "";
   const isInRow = () => lineOf(part).some(({ role }) => role === "row" || role === "listitem");
   const asField = () => labelOf(liveMarkup, { element, type: "checkbox", ...field }, documentOf(element).body);
   // A field is called as its form's tool calls it.
-  if (use === "field")
+  if (use === "field" && !worded)
     return (
       asField() ||
       labelOver(part) ||
@@ -105,7 +108,7 @@ export function labelOfControl(control: Element): string {
 
 /** Other words by which an agent may know it. */
 export const aliasesOf = (part: Part): string[] => [
-  ...(part.use === "field" ? [] : [textOf(part, MAX_LABEL_CHARS)]),
+  ...(part.use === "field" && part.field?.widget !== "menu" ? [] : [textOf(part, MAX_LABEL_CHARS)]),
   // `content[text]` is also known as `text`.
   ...(/\[(\w+)]$/.exec(attributeOf(part.element, "name") ?? "")?.slice(1) ?? []),
   ...["aria-label", "placeholder", "name", ...HINTS].flatMap((name) => attributeOf(part.element, name) ?? []),

@@ -38,8 +38,9 @@ export function arePasswordsAside<E>(markup: Markup<E>, form: E, passwords: E[],
   const texts = fields.filter((field) => isTyped(field) && !isAccountName(field)).length;
   const asked = passwords.filter((part) => !isOff(part));
   const isCurrent = (part: E) => attribute(part, "autocomplete").includes("current-password");
-  // The first step of a sign-in has its password switched off too.
-  if (asked.length === 0) return texts > (passwords.some(isCurrent) ? 1 : 0);
+  // The first step of a sign-in has its password switched off too, but offers no choice of another way on.
+  const offersOtherWay = fields.some(({ type }) => type === "radio");
+  if (asked.length === 0) return offersOtherWay || texts > (passwords.some(isCurrent) ? 1 : 0);
   const isNeeded = (element: E) => isCurrent(element) || isRequired(markup, { element, type: "password" });
   if (asked.length > NEW_PASSWORD_FIELDS || asked.some(isNeeded)) return false;
   if (asked.some((part) => OPTIONAL.test(wordsOf(controlLabel(markup, part, form))))) return texts > 0;
