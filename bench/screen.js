@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { launchChromium } from "../dist/node/browser/chromium.js";
 import { siteFolder } from "../test/support/shared.js";
-import { judge, median, startToolfront } from "./support/servers.js";
+import { judge, median, startToolfront, until } from "./support/servers.js";
 
 const CONTROLS = 20_000;
 const TARGET_MS = { task: 100, view: 50 };
@@ -21,8 +21,12 @@ const browser = await launchChromium({}, { proxy: { server: "http://127.0.0.1:9"
 async function open(url) {
   const page = await browser.newPage();
   await page.goto(url);
-  await page.waitForFunction(async () =>
-    (await document.modelContext.getTools()).some(({ name }) => name === "view_page"),
+  // A manual has nothing to press, and so no view.
+  await page.evaluate(() =>
+    document.body.append(Object.assign(document.createElement("button"), { textContent: "Print" })),
+  );
+  await until(() =>
+    page.evaluate(async () => (await document.modelContext.getTools()).some(({ name }) => name === "view_page")),
   );
   await page.waitForTimeout(2000);
   return page;
