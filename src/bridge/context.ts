@@ -11,6 +11,7 @@ import { currentSnapshot } from "./snapshot.ts";
 
 /** URI Too Long, and Request Header Fields Too Large. */
 const TOO_LONG_STATUSES = [414, 431];
+const MAX_PARTS = 10;
 
 export function contextFor(
   session: Session,
@@ -38,6 +39,7 @@ export function contextFor(
       const other = session.offered.find((candidate) => candidate.id === id && !candidate.run);
       return other && { name: other.name, settings: manifest.packs[other.pack]?.settings };
     },
+    indexedPage: (url, isWhole) => readIndexed(url, !!isWhole).catch(() => undefined),
     lastMove: () => session.lastMove,
     callAnywhere(args, id) {
       const called = (id && manifest.tools.find((other) => other.id === id && other.pack === tool.pack)) || tool;
@@ -45,6 +47,23 @@ export function contextFor(
       return manifest.server ? callServer(called.name, args, signal) : callFromFiles(called.handler ?? called.id, args);
     },
   };
+
+  /** A server gives out no files of its snapshot, only the answers of tools. */
+  async function readIndexed(url: URL, isWhole: boolean) {
+    if (!manifest.server) return (await import("../site/stored-pages.ts")).findStoredPage(await currentSnapshot(), url);
+    const reader = manifest.tools.find(({ id }) => id === "read_markdown_page");
+    const parts: { title: string; markdown: string; nextCursor?: string }[] = [];
+    for (
+      let cursor: string | undefined;
+      reader && parts.length < (isWhole ? MAX_PARTS : 1);
+      cursor = parts.at(-1)?.nextCursor
+    ) {
+      if (parts.length > 0 && !cursor) break;
+      const input = { path: url.pathname + url.search, ...(cursor && { cursor }) };
+      parts.push((await callServer(reader.name, input, signal)) as (typeof parts)[number]);
+    }
+    return parts[0] && { title: parts[0].title, markdown: parts.map(({ markdown }) => markdown).join("") };
+  }
 
   async function callFromFiles(name: string, args: JsonObject): Promise<unknown> {
     const handler = (await load<{ handlers: Handlers }>(pack.handlers))?.handlers[name];

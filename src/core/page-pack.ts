@@ -75,6 +75,8 @@ export interface PageContext<Settings = unknown> extends CallContext<Settings>, 
   ownersList?: string[];
   /** Whether the site's pages come through Toolfront, and not from a static host. */
   hasEdge?: boolean;
+  /** The text that the index holds for an address. With `isWhole` false, a server gives only its start. */
+  indexedPage(url: URL, isWhole?: boolean): Promise<{ title: string; markdown: string } | undefined>;
   lastMove(): Move | undefined;
 }
 

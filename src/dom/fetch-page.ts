@@ -1,4 +1,4 @@
-import { resolveOnSite } from "../core/access.ts";
+import { refuseAction, resolveOnSite } from "../core/access.ts";
 import { ToolError } from "../core/errors.ts";
 import { READ_HEADER } from "../core/manifest.ts";
 import type { PageContext } from "../core/page-pack.ts";
@@ -69,10 +69,16 @@ function failureOf({ response: { status }, note }: Fetched): ToolError {
   return new ToolError(status === 429 ? "rate_limited" : "unavailable", `The site answered HTTP ${status}. Try later.`);
 }
 
+/** Where the redirects ended. The edge has kept the request from an address that may write. */
+function endOf({ url }: Response, context: Context): URL {
+  const end = resolveOnSite(url, context);
+  refuseAction(end, context.access);
+  return end;
+}
+
 async function fetchAnonymously(url: URL, context: Context): Promise<Fetched> {
   const response = await requestPage(url, { credentials: "omit", signal: context.signal }).catch(unreachable);
-  const final = resolveOnSite(response.url, context);
-  return { response, url: final, ...anonymousNote(context) };
+  return { response, url: endOf(response, context), ...anonymousNote(context) };
 }
 
 /** Undefined where cookies may not go, and for a redirect that they may not follow. */
@@ -84,7 +90,7 @@ async function fetchAsVisitor(url: URL, context: Context): Promise<Fetched | und
   const response = await requestPage(url, { redirect, signal }).catch(unreachable);
   if (response.status === 401) noteAccountChange();
   if (response.type === "opaqueredirect") return undefined;
-  return { response, url: resolveOnSite(response.url, context), byConsent: !settings.withCookies };
+  return { response, url: endOf(response, context), byConsent: !settings.withCookies };
 }
 
 /** Most redirects only add or drop a slash. Where others lead, an anonymous request shows, unless strangers are sent to sign in. */

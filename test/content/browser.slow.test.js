@@ -108,9 +108,8 @@ describe("read_markdown_page in native WebMCP", () => {
       ["/guide#nope", "not_found", /#brew Brewing/],
       ["/secret", "not_allowed", /closed this path/],
       ["/secret.md", "not_allowed", /closed this path/],
-      ["/logout", "not_allowed", /may change something/],
       ["/to-secret", "not_allowed", /./],
-      ["/to-logout", "not_allowed", /./],
+      ["/to-logout", "not_allowed", /may change something/],
       [elsewhere.url, "not_allowed", /Only pages of/],
       ["/to-elsewhere", "unavailable", /redirects off the site/],
       ["/locked", "not_allowed", /sign-in/],
@@ -122,6 +121,7 @@ describe("read_markdown_page in native WebMCP", () => {
       expect({ path, ...(await read(path)) }).toEqual({
         path,
         error: { code, message: expect.stringMatching(message) },
+        isError: true,
       });
     }
     expect(origin.requests.filter(({ url }) => /^\/(secret|logout)/.test(url))).toEqual([]);

@@ -91,6 +91,8 @@ const jobs = {
 export const actual = {
   start: (publicUrl) => startSharedSite("apps/actual.sh", [], publicUrl),
   async signIn({ page }) {
+    // A fresh profile downloads the whole application and its budget.
+    page.setDefaultTimeout(120_000);
     await page.goto("/");
     await page.locator("input[type=password]").fill(PASSWORD);
     await page.keyboard.press("Enter");

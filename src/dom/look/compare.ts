@@ -1,7 +1,6 @@
 // Compares the open page with what its address gives a stranger.
-import type { CallContext } from "../../core/tool.ts";
+import type { PageContext } from "../../core/page-pack.ts";
 import { routeOf } from "../../site/addresses.ts";
-import { findStoredPage } from "../../site/stored-pages.ts";
 import { readLiveDom } from "../../text/live-dom/read.ts";
 import { requestPage } from "../fetch-page.ts";
 import { mainPart } from "../shown-text.ts";
@@ -11,7 +10,7 @@ import { parseAnswer, textsIn } from "./stranger.ts";
 /** With less of its main text in the copy, the open page is not the one that strangers get. */
 const MIN_SHARE = 0.5;
 
-type Context = Pick<CallContext, "access"> & Partial<Pick<CallContext, "snapshot">>;
+type Context = Pick<PageContext, "access"> & Partial<Pick<PageContext, "snapshot" | "indexedPage">>;
 
 const wordsIn = (text: string) =>
   text
@@ -30,9 +29,9 @@ async function fetchCopy(url: URL, { access }: Context) {
 }
 
 /** The text of a page that scripts draw is known only if the crawl ran them. */
-async function renderedText(url: URL, { snapshot }: Context): Promise<string> {
+async function renderedText(url: URL, { snapshot, indexedPage }: Context): Promise<string> {
   const index = await snapshot?.().catch(() => undefined);
-  const page = index?.meta.rendered && !routeOf(url) ? await findStoredPage(index, url).catch(() => {}) : undefined;
+  const page = index?.meta.rendered && !routeOf(url) ? await indexedPage?.(url, true) : undefined;
   return page ? `${page.title} ${page.markdown}` : "";
 }
 

@@ -4,7 +4,6 @@ import { resolveOnSite } from "../../core/access.ts";
 import { ToolError } from "../../core/errors.ts";
 import type { PageContext } from "../../core/page-pack.ts";
 import { isAlike, MADE_UP } from "../../site/not-found.ts";
-import { findStoredPage } from "../../site/stored-pages.ts";
 import { requestPage } from "../fetch-page.ts";
 import { type Doubt, doubtAbout } from "../load.ts";
 import { isSignInAddress } from "../look/account.ts";
@@ -18,12 +17,7 @@ const STAYS = "so the tab stays where it is";
 /** Whether the site shows a plain link to it. */
 export const isShown = (url: URL): boolean => !!findLink(url);
 
-async function isIndexed(url: URL, context: PageContext): Promise<boolean> {
-  return !!(await context
-    .snapshot()
-    .then((snapshot) => findStoredPage(snapshot, url))
-    .catch(() => {}));
-}
+const isIndexed = async (url: URL, context: PageContext) => !!(await context.indexedPage(url));
 
 /** Undefined where the page's CSP forbids fetch, which may still allow the visit. */
 async function askAsStranger(url: URL, { signal }: PageContext): Promise<Response | undefined> {

@@ -14,7 +14,7 @@ import { MORE_NOTE, seesAll, sightOf } from "../../dom/look/sight.ts";
 import { isPageStale } from "../../dom/stale.ts";
 import { isSamePage, routeOf } from "../../site/addresses.ts";
 import { catchAllJudge, pageNotFound } from "../../site/not-found.ts";
-import { findStoredPage } from "../../site/stored-pages.ts";
+import { markdownDocument } from "../../site/text-document.ts";
 import { readingsOf } from "../../site/twins.ts";
 import { readLiveDom } from "../../text/live-dom/read.ts";
 import { articleOf } from "./article.ts";
@@ -70,7 +70,7 @@ async function readOpenPage(url: URL, input: ReadInput, context: Context, isInde
 
 /** A read is never refused on a guess. The index sends the site no request, and any other way is asked about. */
 async function readDoubtful(url: URL, input: ReadInput, context: Context, snapshot?: Snapshot): Promise<unknown> {
-  if (snapshot && !input.asVisitor && (await findStoredPage(snapshot, url))) return readStored(input, context);
+  if (snapshot && !input.asVisitor && (await context.indexedPage(url))) return readStored(input, context);
   const asVisitor = wantsCookies(url, input, context);
   if (asVisitor && context.ownersList) await getLeave(url, context);
   await askToOpen(url, "mayWrite", context);
@@ -104,8 +104,8 @@ async function readAt(url: URL, input: ReadInput, context: Context): Promise<unk
   const fetched = await fetchPage(url, context, { anonymously });
   const { anonymous, note } = fetched;
   const page = await documentOf(fetched, context, partOf(input));
-  const isIndexed = snapshot && (await findStoredPage(snapshot, fetched.url).catch(() => {}));
-  if (anonymous && !isIndexed && !input.wholePage && (await isCatchAll(page, context)))
+  const isUnknown = async () => !snapshot || !(await context.indexedPage(fetched.url));
+  if (anonymous && !input.wholePage && (await isUnknown()) && (await isCatchAll(page, context)))
     throw pageNotFound(`No page has this path: the site says the same at any address. ${note}`);
   const wanted = { section: sectionAskedFor(input, url), cursor: input.cursor };
   if (page.markdown.trim()) return excerptOf(page, { ...wanted, anonymous, note }, context);
@@ -132,7 +132,8 @@ async function readArticle({ cursor }: { cursor?: string }, context: Context) {
   await whenDrawn(context.lastMove());
   const url = resolveOnSite(location.href, context);
   const { page, more } = await openPage(context);
-  const shown = page ?? (await findStoredPage(await context.snapshot(), url));
+  const stored = page ? undefined : await context.indexedPage(url, true);
+  const shown = page ?? (stored && { ...markdownDocument(stored.markdown, url), title: stored.title });
   if (!shown) throw pageNotFound("No indexed page has this path.");
   const maxChars = context.maxChars - jsonLength({ note: more });
   return { ...articleOf(shown, cursor, { ...context, maxChars }), ...(more && { note: more }) };

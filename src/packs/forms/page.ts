@@ -11,7 +11,7 @@ import { MAX_FORMS } from "../../text/forms/distinct.ts";
 import { inNamingOrder, isWanted, type Ruled, refusalOf, takeName } from "./identity.ts";
 import { type Identity, isStamped, type Offer, stamp } from "./live/offer.ts";
 import type { FormRule, FormsOptions } from "./options.ts";
-import { isPublic, toolOf, veiledToolOf } from "./tool.ts";
+import { isDeclared, isPublic, toolOf, veiledToolOf } from "./tool.ts";
 
 type Context = DiscoveryContext<FormsOptions>;
 type Candidate = Ruled<LiveForm>;
@@ -106,6 +106,10 @@ export async function discover(context: Context): Promise<DiscoveredTool<FormsOp
       ? await (await import("../../dom/look/compare.ts")).publicPart({ access })
       : undefined;
   return offers.flatMap((offer) =>
-    sight && !isPublic(offer, sight) ? veiledToolOf(offer, sight) : stamp(offer) ? [] : toolOf(offer),
+    sight && !isDeclared(offer) && !isPublic(offer, sight)
+      ? veiledToolOf(offer, sight)
+      : stamp(offer)
+        ? []
+        : toolOf(offer),
   );
 }

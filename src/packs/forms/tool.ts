@@ -31,13 +31,16 @@ export function toolOf(offer: Offer): DiscoveredTool<FormsOptions> {
     // One bad value should not keep the others from being filled.
     checksOwnInput: true,
     async run(input, context) {
-      await sightOf(context, (sight) => isPublic(offer, sight));
+      if (!isDeclared(offer)) await sightOf(context, (sight) => isPublic(offer, sight));
       return isSearch
         ? (await import("./run/search.ts")).search(offer, input, context)
         : (await import("./run/prepare.ts")).prepare(offer, input, context);
     },
   };
 }
+
+/** A read that the owner has declared needs no leave. */
+export const isDeclared = ({ rule, isSearch }: Offer): boolean => !!rule && isSearch;
 
 /** Whether a stranger gets every word that the form's tool would show. */
 export const isPublic = ({ form }: Offer, { holds }: PublicPart): boolean =>

@@ -13,6 +13,7 @@ import type { Entry } from "../../../dom/gate/entries.ts";
 import { guardSubmitsIn, unasked } from "../../../dom/gate/gate.ts";
 import { unallowed } from "../../../dom/gate/judge.ts";
 import { outermostTarget, stopEvent } from "../../../dom/gate/leaving.ts";
+import { liveFace } from "../../../dom/look/account.ts";
 import { hasHadLeave } from "../../../dom/look/leave.ts";
 import { QUESTIONS } from "../../../dom/questions.ts";
 import { inPageLanguage } from "../../../dom/ui.ts";
@@ -34,7 +35,7 @@ async function askAboutAddresses({ fields }: LiveForm, values: Map<string, unkno
   });
   if (naming.length === 0) return;
   const showsPrivateText = async () =>
-    (await (await import("../../../dom/look/compare.ts")).publicPart(context)).hasMore;
+    liveFace().offersSignOut && (await (await import("../../../dom/look/compare.ts")).publicPart(context)).hasMore;
   if (!EMBEDS.test(`${naming}`) && !hasHadLeave() && !(await showsPrivateText())) return;
   const { enter, otherSite } = inPageLanguage(QUESTIONS);
   await context.confirm({ title: enter, description: otherSite, values: naming });

@@ -160,7 +160,7 @@ export function search(offer: Offer, input: JsonObject, context: Context) {
     const { values, extra: cursor } = splitInput(form, input, "cursor");
     const question = JSON.stringify([...values].sort());
     const earlier = latest.get(form.element);
-    const isPrivate = (await sightOf(context))?.hasMore;
+    const isPrivate = !offer.rule && (await sightOf(context))?.hasMore;
     const done =
       cursor && earlier?.question === question ? earlier : { question, ...(await run(offer, form, values, context)) };
     latest.set(form.element, done);
