@@ -5,9 +5,7 @@ import { TOOL_DATA_FILE } from "../core/manifest.ts";
 import type { PageContext, PageModule, Question } from "../core/page-pack.ts";
 import { pathMatcher } from "../core/paths.ts";
 import { reportCall } from "../core/usage.ts";
-import { asOwn } from "../dom/gate/cause.ts";
-import { whileAnswering } from "../dom/load.ts";
-import { followLeave, leaveInForce, watchLeave } from "../dom/look/leave.ts";
+import { whileAnswering } from "../dom/answering.ts";
 import { takeNews } from "../dom/meanwhile.ts";
 import { markPageStale } from "../dom/stale.ts";
 import { ask, callKey, joinOrStart, type Progress, type Start, takeKept } from "./calls.ts";
@@ -17,14 +15,18 @@ import type { OfferedTool, Session } from "./session.ts";
 import { retryOnNewSnapshot } from "./snapshot.ts";
 import { questionFor } from "./write-question.ts";
 
-export { watchLeave };
+/** Loaded apart, since a search needs none of it. */
+export const loadLeave = () => import("../dom/look/leave.ts");
+
+let leave: Awaited<ReturnType<typeof loadLeave>> | undefined;
 
 const GONE = failure("unavailable", "This tool does not apply to the page as it is now. List the tools again.");
 const LEAVE_ENDED = failure("denied", "The visitor's leave to look ended during this call, so its result is withheld.");
 
 export async function answerCall(session: Session, name: string, input: unknown, signal: AbortSignal) {
-  watchLeave(session.refresh);
   const tool = session.offered.find((offered) => offered.name === name);
+  if (tool?.run || session.manifest.packs[tool?.pack ?? ""]?.page) leave ??= await loadLeave();
+  leave?.watchLeave(session.refresh);
   // What a read saw is no answer on another page.
   const key = callKey(tool?.effect === "read" ? `${name} ${performance.timeOrigin} ${location.href}` : name, input);
   // Some hosts cannot unregister, so a tool may outlive its page.
@@ -32,7 +34,7 @@ export async function answerCall(session: Session, name: string, input: unknown,
   const outcome = takeKept(key) ?? (await whileAnswering(joinOrStart(key, signal, start)));
   const { underLeave, result } =
     isObject(outcome) && "underLeave" in outcome ? outcome : { result: outcome, underLeave: undefined };
-  const told = underLeave && underLeave !== leaveInForce() ? LEAVE_ENDED : result;
+  const told = underLeave && underLeave !== leave?.leaveInForce() ? LEAVE_ENDED : result;
   const meanwhile = isObject(told) && !signal.aborted && takeNews();
   return meanwhile ? { ...told, meanwhile } : told;
 }
@@ -63,7 +65,7 @@ export async function callTool(
   let startedAt = performance.now();
 
   let isFromPage = false;
-  const leaveSince = followLeave();
+  const leaveSince = leave?.followLeave();
 
   async function confirm(question: Question): Promise<void> {
     try {
@@ -99,7 +101,7 @@ export async function callTool(
   if (progress.isAllowed && hasFailed && !signal.aborted) (await import("./confirm.ts")).tell("failed");
   if (manifest.usage) sendBeacon({ ...reportCall({ tool, input, result, startedAt }, manifest.usage.misses), path });
   // An Allow covers reading what its steps bring up. All else that came from the page may rest on the leave.
-  const underLeave = !progress.isAllowed && !isFailure(result) && isFromPage && leaveSince();
+  const underLeave = !progress.isAllowed && !isFailure(result) && isFromPage && leaveSince?.();
   return underLeave ? { underLeave, result } : result;
 }
 
@@ -112,8 +114,9 @@ function apartFromCall<T>(work: () => Promise<T>): Promise<T> {
   return new Promise((resolve) => AbortSignal.timeout(0).addEventListener("abort", () => resolve(work())));
 }
 
-function sendBeacon(report: object): void {
+async function sendBeacon(report: object): Promise<void> {
   try {
+    const { asOwn } = await import("../dom/gate/cause.ts");
     asOwn(() => navigator.sendBeacon(ownUrl("events"), JSON.stringify(report)));
   } catch {
     // Privacy settings and extensions take sendBeacon away. The agent still gets its result.

@@ -105,7 +105,7 @@ export async function start(manifest: Manifest, probes: Record<string, Probe>): 
   }
 
   async function watchAccount(): Promise<void> {
-    if (ACCOUNT_KEY in localStorage) (await loadCalls()).watchLeave(refresh);
+    if (ACCOUNT_KEY in localStorage) (await (await loadCalls()).loadLeave()).watchLeave(refresh);
   }
 
   if (!registry.givesWay) {

@@ -4,6 +4,7 @@ import { otherHostsIn } from "../core/action-urls.ts";
 import type { PageContext } from "../core/page-pack.ts";
 import { decodePath } from "../core/paths.ts";
 import { shorten } from "../core/shorten.ts";
+import { isAnswering } from "./answering.ts";
 import { asOwn } from "./gate/cause.ts";
 import { QUESTIONS } from "./questions.ts";
 import { inPageLanguage } from "./ui.ts";
@@ -61,14 +62,6 @@ export function askToOpen(url: URL, doubt: Doubt, { confirm }: PageContext, warn
   return confirm({ kind: "open", title: words.open, description, sendsTo: shownAddress(url) + url.hash });
 }
 
-let calls = 0;
-
-/** No page is loaded while a call is still making its answer. */
-export function whileAnswering<T>(answer: Promise<T>): Promise<T> {
-  calls++;
-  return answer.finally(() => calls--);
-}
-
 /** Loads another page once the running tool has had time to answer. The visitor's Allow lets the agent read it. */
 export function loadSoon(url: URL, { isAllowed = false } = {}): void {
   const load = () => {
@@ -76,5 +69,5 @@ export function loadSoon(url: URL, { isAllowed = false } = {}): void {
     else leadToNextPage();
     location.assign(url);
   };
-  asOwn(() => until(() => calls === 0, MAX_ANSWER_MS).then(() => asOwn(() => setTimeout(load, HEAD_START_MS))));
+  asOwn(() => until(() => !isAnswering(), MAX_ANSWER_MS).then(() => asOwn(() => setTimeout(load, HEAD_START_MS))));
 }

@@ -92,7 +92,7 @@ function testNext(major, modules) {
     it("gives the same under `next dev`, and follows an edit", async () => {
       const dev = await startNext(root, "dev");
       // Next.js adds a button of its own to each page.
-      await expectSame({ ...dev, ownTools: ["list_page_actions", "run_page_action"] }, reference);
+      await expectSame({ ...dev, ownTools: ["list_page_actions", "run_page_action", "view_page"] }, reference);
       const page = join(root, "app/plans/page.js");
       writeFileSync(page, readFileSync(page, "utf8").replace("Any repair", "A porcelain lid"));
       await expect.poll(() => callOverHttp(dev.url, "search_site", { query: "porcelain" })).toMatchObject({ count: 1 });

@@ -50,9 +50,7 @@ describe.skipIf(!hasShared)("real sites", () => {
     expect(JSON.stringify(await tab.call("read_markdown_page", { path: "/doku.php?id=private:notes" }))).not.toContain(
       "CANARY",
     );
-    expect((await tab.call("read_markdown_page", { path: "/doku.php?id=start&do=edit" })).error.code).toBe(
-      "not_allowed",
-    );
+    expect((await tab.call("read_markdown_page", { path: "/doku.php?id=start&do=edit" })).anonymous).toBe(true);
 
     await page.goto(`${site.url}/doku.php?id=start&do=edit`);
     await page.fill("[name=wikitext]", "Edited through the proxy, perché");
