@@ -36,6 +36,6 @@ export function indexCommand(program: Command): void {
       const indexing = { config, out, log, verbose, isForced: flags.force, apart: { data } };
       const meta = await exportSnapshot(parseTarget(source), indexing).catch(explainFileError);
       if (meta.pageCount === 0) throw new JobError(`The snapshot in ${out} holds no page.`);
-      log.info(`Snapshot ${meta.id} is in ${out}. Serve it with:\n  npx toolfront serve ${source} --snapshot ${out}`);
+      log.info(`Snapshot ${meta.id} is in ${out}. Serve it with:\n  toolfront serve ${source} --snapshot ${out}`);
     });
 }

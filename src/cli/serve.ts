@@ -128,6 +128,6 @@ function announceTools(site: RunningServer["site"], home: string, log: Log): voi
   if (closed) log.info(closed);
   const word = /\p{L}{2,}/u.exec(site.state().snapshot?.meta.title ?? "")?.[0] ?? "help";
   log.info(
-    `Try it:\n  npx toolfront tools ${home}${search ? `\n  npx toolfront call ${home} ${search.name} '{"query":"${word}"}'` : ""}`,
+    `Try it:\n  toolfront tools ${home}${search ? `\n  toolfront call ${home} ${search.name} '{"query":"${word}"}'` : ""}`,
   );
 }

@@ -37,7 +37,7 @@ test("a running site's forms and MCP server go into the config", async () => {
       "mcp-server-client": { url: "/mcp" },
     },
   });
-  expect(stdout).toMatch(/Read 2 pages.*search_site.*npx toolfront serve http/s);
+  expect(stdout).toMatch(/Read 2 pages.*search_site.*toolfront serve http/s);
   expect(files()).toEqual(["toolfront.config.json"]);
   expect(site.requests.map(({ url }) => url)).not.toContain("/logout");
 });
@@ -46,7 +46,7 @@ test("with no argument it finds the built pages, and sees that script draws them
   const shell = '<!doctype html><title>App</title><div id="root"></div><script src="/app.js"></script>';
   const { stdout, config } = await init(["--site", "https://tea.example"], { "dist/index.html": shell });
   expect(config()).toEqual({ ...HEAD, site: "https://tea.example", crawl: { render: true } });
-  expect(stdout).toContain("npx toolfront serve dist");
+  expect(stdout).toContain("toolfront serve dist");
 });
 
 test("in an empty folder it writes the defaults", async () => {

@@ -1,6 +1,6 @@
 // The package as users get it. All of it runs on a copy, because packing rebuilds dist.
 import { execFile } from "node:child_process";
-import { cpSync, existsSync, readFileSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
@@ -9,7 +9,6 @@ import { endpointClient } from "../mcp/clients.js";
 import { openTab } from "../support/browser.js";
 import { startProcess } from "../support/cli.js";
 import { packagePath, projectPath, tempFolder } from "../support/files.js";
-import { stopLater } from "../support/teardown.js";
 import { inFolder } from "./frameworks.js";
 import { SITE } from "./site.js";
 
@@ -45,6 +44,7 @@ describe("the package", { timeout: SLOW }, () => {
   it("holds only what users need", () => {
     const files = packed.files.map(({ path }) => path);
     expect(files).toEqual(expect.arrayContaining(["dist/index.d.ts", "templates/worker/wrangler.jsonc", "LICENSE"]));
+    expect(files).toEqual(expect.arrayContaining(readdirSync(projectPath("docs")).map((name) => `docs/${name}`)));
     expect(files.filter((file) => /^(test|bench|examples|scripts)\/|\.map$|(?<!\.d)\.ts$/.test(file))).toEqual([]);
   });
 
@@ -76,13 +76,8 @@ describe("the package", { timeout: SLOW }, () => {
     );
     await run(cwd, process.execPath, "--input-type=module", "--eval", entries.join(""));
 
-    // A group of its own, as npx does not pass every signal on.
-    const server = startProcess("npx", ["--no", "toolfront", "serve", "site", "--port", "0"], {
-      cwd,
-      env,
-      detached: true,
-    });
-    stopLater(() => process.kill(-server.pid, "SIGKILL"));
+    const command = join(cwd, "node_modules/.bin/toolfront");
+    const server = startProcess(command, ["serve", "site", "--port", "0"], { cwd, env });
     const [, url] = await server.waitFor(/ at (http:\/\/[^/]+)/);
     await server.waitFor(/Indexed 5 pages/);
     const tab = await openTab(url);

@@ -41,7 +41,7 @@ export function CallsChart({ summary, state }: { summary: UsageSummary; state: C
         <>
           To make one yourself, run{" "}
           <code>
-            npx toolfront call {state.home} {example.name}
+            toolfront call {state.home} {example.name}
           </code>
         </>
       )}

@@ -50,5 +50,5 @@ export async function initConfig({ source = findBuiltFolder(), file, site, log }
     `Wrote ${file}. Before going live, add ${site ? "" : '"site" (the public address) and '}"originTrialTokens".`,
   );
   const flag = file === DEFAULT_CONFIG_FILE ? "" : ` --config ${shellWord(file)}`;
-  log.info(`Next:\n  npx toolfront serve ${source ? shellWord(source) : "<url-or-folder>"}${flag} --admin-port 8081`);
+  log.info(`Next:\n  toolfront serve ${source ? shellWord(source) : "<url-or-folder>"}${flag} --admin-port 8081`);
 }

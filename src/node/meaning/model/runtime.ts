@@ -7,7 +7,7 @@ const PEERS = ["onnxruntime-node", "@huggingface/tokenizers"] as const;
 /** A fault that only the owner can mend, so nothing tries again. */
 export class MissingRuntime extends Error {}
 
-/** Toolfront may be installed elsewhere than the project that it serves, as under `npx`. */
+/** Toolfront may be installed elsewhere than the project that it serves, as the global command is. */
 function locate(name: string): string {
   for (const parent of [import.meta.url, pathToFileURL(join(process.cwd(), "package.json")).href]) {
     try {
