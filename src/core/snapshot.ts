@@ -1,4 +1,3 @@
-import { LRUCache } from "lru-cache";
 import { isObject } from "./json.ts";
 import type { ContentSelectors } from "./page-document.ts";
 
@@ -75,20 +74,33 @@ export function snapshotOf(
   cacheBytes = CACHE_BYTES,
 ): Snapshot {
   // Values, not promises: on Workers a request may not wait for another request's I/O.
-  const cache = new LRUCache<string, { value: unknown }>({ maxSize: cacheBytes });
+  // In the order of their last use. A library's cache would cost a static site's search 7 kB.
+  const cache = new Map<string, { value: unknown; size: number }>();
+  let held = 0;
+  function keep(name: string, entry: { value: unknown; size: number }): void {
+    held += entry.size - (cache.get(name)?.size ?? 0);
+    cache.delete(name);
+    cache.set(name, entry);
+    for (const [oldest, { size }] of cache) {
+      if (held <= cacheBytes) break;
+      cache.delete(oldest);
+      held -= size;
+    }
+  }
   const read = (name: string) => readFile(`${meta.id}/${name}`);
   return {
     meta,
     read,
     async load<T>(name: string, parse: (bytes: Uint8Array) => T | Promise<T>) {
       const cached = cache.get(name);
+      if (cached) keep(name, cached);
       if (cached) return cached.value as T;
       const bytes = await read(name);
       if (!bytes) return undefined;
       const value = await parse(bytes);
       const unpacked = isObject(value) && typeof value.byteLength === "number" ? value.byteLength : 0;
       const size = 1024 + Math.max(bytes.length, unpacked);
-      cache.set(name, { value }, { size });
+      if (size <= cacheBytes) keep(name, { value, size });
       return value;
     },
   };

@@ -1,4 +1,3 @@
-import { json } from "node:stream/consumers";
 import { expect, it } from "vitest";
 import which from "which";
 import { serve, startProcess } from "../support/cli.js";
@@ -41,7 +40,8 @@ async function agent() {
 
 it.skipIf(!FIREFOX)("searches, reads and fills a form in Firefox, through the polyfill", async () => {
   let report;
-  const script = `<script>(${agent})().catch(String).then((result) => fetch("/report", { method: "POST", body: JSON.stringify(result) }))</script>`;
+  // By GET, since a POST with the filled value would wait for the visitor.
+  const script = `<script>(${agent})().catch(String).then((result) => fetch("/report?" + encodeURIComponent(JSON.stringify(result))))</script>`;
   const origin = await startOrigin({
     "/": htmlPage(
       "Bakery",
@@ -49,8 +49,8 @@ it.skipIf(!FIREFOX)("searches, reads and fills a form in Firefox, through the po
       script,
     ),
     "/breads": htmlPage("Breads", "<p>Sourdough and rye, baked daily.</p>"),
-    async "/report"(req, res) {
-      report = await json(req);
+    "/report"(req, res) {
+      report = JSON.parse(decodeURIComponent(req.url.split("?")[1]));
       res.end();
     },
   });

@@ -58,7 +58,7 @@ const TOOLS: ToolSpec[] = [
         type: "array",
         items: { type: "object" },
         description:
-          "{open:path} {press:label or id,in?:words of its row} {fill:label or column,with:text, choice or true,in?,replace?:old text,append?} {key:Enter} {attach:label,name,base64}",
+          "{open:path} {press:label|id,in?:row words} {fill:label|column,with:text|true,in?,replace?:old,append?} {key:Enter} {attach:label,name,base64}",
       },
       id: { type: "string", description: "Or one to press" },
     }),
