@@ -4,7 +4,6 @@ import { isObject, type JsonObject } from "../core/json.ts";
 import { TOOL_DATA_FILE } from "../core/manifest.ts";
 import type { PageContext, PageModule, Question } from "../core/page-pack.ts";
 import { pathMatcher } from "../core/paths.ts";
-import { reportCall } from "../core/usage.ts";
 import { whileAnswering } from "../dom/answering.ts";
 import { takeNews } from "../dom/meanwhile.ts";
 import { markPageStale } from "../dom/stale.ts";
@@ -60,9 +59,15 @@ export async function callTool(
   const handlerName = tool.handler ?? tool.id;
   const context = contextFor(session, tool, signal, confirm);
 
-  // Read first, because the tool may navigate.
-  const path = location.pathname;
-  let startedAt = performance.now();
+  // The path is read first, because the tool may navigate.
+  const call = { tool, input, path: location.pathname, startedAt: performance.now() };
+  const { usage } = manifest;
+  const reporter =
+    usage &&
+    import("./report.ts").then(
+      ({ followCall }) => followCall(call, ownUrl("events"), usage.misses),
+      () => undefined,
+    );
 
   let isFromPage = false;
   const leaveSince = leave?.followLeave();
@@ -72,7 +77,7 @@ export async function callTool(
       await ask(question, signal, tool.name, progress);
     } finally {
       // The time that a visitor takes to decide is not the tool's.
-      startedAt = performance.now();
+      call.startedAt = performance.now();
     }
   }
 
@@ -99,7 +104,8 @@ export async function callTool(
     isFailure(result) ||
     (isObject(result) && (result.isError || result.status === "failed" || result.status === "stopped"));
   if (progress.isAllowed && hasFailed && !signal.aborted) (await import("./confirm.ts")).tell("failed");
-  if (manifest.usage) sendBeacon({ ...reportCall({ tool, input, result, startedAt }, manifest.usage.misses), path });
+  const endedAt = performance.now();
+  reporter?.then((report) => report?.(result, endedAt));
   // An Allow covers reading what its steps bring up. All else that came from the page may rest on the leave.
   const underLeave = !progress.isAllowed && !isFailure(result) && isFromPage && leaveSince?.();
   return underLeave ? { underLeave, result } : result;
@@ -112,13 +118,4 @@ export async function callTool(
  */
 function apartFromCall<T>(work: () => Promise<T>): Promise<T> {
   return new Promise((resolve) => AbortSignal.timeout(0).addEventListener("abort", () => resolve(work())));
-}
-
-async function sendBeacon(report: object): Promise<void> {
-  try {
-    const { asOwn } = await import("../dom/gate/cause.ts");
-    asOwn(() => navigator.sendBeacon(ownUrl("events"), JSON.stringify(report)));
-  } catch {
-    // Privacy settings and extensions take sendBeacon away. The agent still gets its result.
-  }
 }

@@ -8,6 +8,7 @@ import { currentAccount, watchedAccount } from "../dom/look/account.ts";
 import { showNotice } from "../dom/notice.ts";
 import { sessionCookies } from "../dom/other-tabs.ts";
 import { absorbSecondKey, absorbSecondTap, inPageLanguage, POINTER_EVENTS } from "../dom/ui.ts";
+import { answers } from "./answers.ts";
 import { createPrompt } from "./confirm-prompt.ts";
 import { WORDING } from "./confirm-wording.ts";
 
@@ -49,7 +50,12 @@ export async function confirm(question: Question, signal: AbortSignal, asker: st
   const until = AbortSignal.any([signal, question.until ?? signal]);
   const answer = lastPrompt.then(() => ask(question, until, obstacle, asker));
   pending++;
-  lastPrompt = answer.catch(() => {}).then(() => pending--);
+  answers.set(asker, "unanswered");
+  const noteRefusal = (error: unknown) => {
+    const code = isToolError(error) ? error.code : "cancelled";
+    if (code !== "timeout" && code !== "cancelled") answers.set(asker, code === "denied" ? code : undefined);
+  };
+  lastPrompt = answer.then(() => answers.set(asker, "allowed"), noteRefusal).then(() => pending--);
   return answer;
 }
 

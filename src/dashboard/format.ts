@@ -14,6 +14,10 @@ export function duration(ms: number | null): string {
 export const dateTime = (time: string | number): string =>
   new Date(time).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
 
+/** Takes seconds since 1970. */
+export const day = (time: number): string =>
+  new Date(time * 1000).toLocaleString("en-GB", { day: "numeric", month: "long" });
+
 /** Days are counted in UTC, so they are named in UTC. Hours are shown in local time. */
 export function spanLabel(start: number, step: number): string {
   const options: Intl.DateTimeFormatOptions =

@@ -33,7 +33,7 @@ it("is worked by the keyboard alone, from an unanswered question to its answer",
   await use("forms pack", "Space");
   await owner.sees(/3 indexed pages\.[\s\S]*actions\s+No tools on this site/);
   await use("Usage");
-  await owner.sees(/run_page_action\s+1\s+1\s+0/);
+  await owner.sees(/run_page_action\s+1\s+0\s+1\s+0/);
   await use("Answer “vegan buns”");
   await owner.page.getByRole("dialog").waitFor();
   await keyboard.type("On Fridays.");

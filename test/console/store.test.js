@@ -145,10 +145,10 @@ test("a batch that does not fit is stored not at all, and the cause is named", (
 test("a file of a newer format is refused and left as it is", () => {
   const file = join(tempFolder(), "usage.sqlite");
   const db = new UsageDatabase(file);
-  expect(db.all("PRAGMA user_version")).toEqual([{ user_version: 1 }]);
+  expect(db.all("PRAGMA user_version")).toEqual([{ user_version: 2 }]);
   db.all("PRAGMA journal_mode = DELETE");
-  db.run("PRAGMA user_version = 2");
+  db.run("PRAGMA user_version = 3");
   const before = readFileSync(file);
-  expect(() => new UsageDatabase(file)).toThrow(/newer Toolfront.*version 2/);
+  expect(() => new UsageDatabase(file)).toThrow(/newer Toolfront.*version 3/);
   expect(readFileSync(file).equals(before)).toBe(true);
 });

@@ -1,10 +1,12 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { ListedTool, PageToolList } from "../../node/admin/api-types.ts";
+import type { FailingStep } from "../../node/usage/types.ts";
 import { api } from "../api.ts";
 import { type ScreenProps, useJob } from "../hooks.ts";
 import { Badge, Card, Empty, Failure, Loading, Notice } from "../parts/basics.tsx";
 import { ToolControls } from "../parts/edit-dialog.tsx";
+import { FailingStepLine, useFailingSteps } from "../parts/failing-step.tsx";
 import { PathForm } from "../parts/path-form.tsx";
 import { TryForm } from "../parts/try-form.tsx";
 
@@ -13,6 +15,8 @@ const EFFECTS = { read: "Reads", page: "Changes the page", write: "Writes" };
 export function Tools(screen: ScreenProps) {
   const { tools, pageTools, packs, enabled, home, overrides } = screen.state;
   const homePath = new URL(home).pathname;
+  const failingSteps = useFailingSteps();
+  const failingOf = (id: string) => failingSteps.find(({ tool }) => tool === id);
   return (
     <>
       {tools.length + pageTools.length === 0 && (
@@ -28,7 +32,13 @@ export function Tools(screen: ScreenProps) {
             <Card key={id} title={id} note={summary}>
               <ul class="rows">
                 {own.map((tool) => (
-                  <PlannedTool key={`${tool.id} ${tool.paths}`} screen={screen} tool={tool} homePath={homePath} />
+                  <PlannedTool
+                    key={`${tool.id} ${tool.paths}`}
+                    screen={screen}
+                    tool={tool}
+                    homePath={homePath}
+                    failing={failingOf(tool.id)}
+                  />
                 ))}
                 {inPage.map(({ id: tool }) => (
                   <ToolRow
@@ -39,6 +49,7 @@ export function Tools(screen: ScreenProps) {
                     }
                     badges={overrides[tool]?.hidden && <Badge>Hidden</Badge>}
                     controls={<ToolControls screen={screen} id={tool} />}
+                    failing={failingOf(tool)}
                   />
                 ))}
               </ul>
@@ -56,11 +67,12 @@ interface ToolRowProps {
   description: string;
   badges: ComponentChildren;
   controls?: ComponentChildren;
+  failing?: FailingStep;
   /** The form that tries it. */
   children?: ComponentChildren;
 }
 
-function ToolRow({ name, description, badges, controls, children }: ToolRowProps) {
+function ToolRow({ name, description, badges, controls, failing, children }: ToolRowProps) {
   const [isOpen, setOpen] = useState(false);
   return (
     <li class="row">
@@ -69,6 +81,7 @@ function ToolRow({ name, description, badges, controls, children }: ToolRowProps
           <code>{name}</code> {badges}
         </p>
         <p class="muted">{description}</p>
+        {failing && <FailingStepLine failing={failing} />}
       </div>
       <div class="actions">
         {children && (
@@ -83,7 +96,13 @@ function ToolRow({ name, description, badges, controls, children }: ToolRowProps
   );
 }
 
-function PlannedTool({ screen, tool, homePath }: { screen: ScreenProps; tool: ListedTool; homePath: string }) {
+interface PlannedToolProps extends Pick<ToolRowProps, "failing"> {
+  screen: ScreenProps;
+  tool: ListedTool;
+  homePath: string;
+}
+
+function PlannedTool({ screen, tool, homePath, failing }: PlannedToolProps) {
   const { id, name, description, inputSchema, effect, paths, onServer, hidden } = tool;
   const path = paths?.find((pattern) => /^\/[^*$]*$/.test(pattern)) ?? homePath;
   const badges = (
@@ -93,7 +112,13 @@ function PlannedTool({ screen, tool, homePath }: { screen: ScreenProps; tool: Li
     </>
   );
   return (
-    <ToolRow name={name} description={description} badges={badges} controls={<ToolControls screen={screen} id={id} />}>
+    <ToolRow
+      name={name}
+      description={description}
+      badges={badges}
+      failing={failing}
+      controls={<ToolControls screen={screen} id={id} />}
+    >
       {!hidden && (
         <TryForm name={name} schema={inputSchema} path={onServer ? undefined : path} canWrite={effect === "write"} />
       )}

@@ -149,17 +149,19 @@ function Trends({ summary }: Pick<Props, "summary">) {
 function Prompts({ summary, state }: Props) {
   const asks = (id: string) => state.tools.some((tool) => tool.id === id && tool.effect === "write");
   const rows = summary.tools
-    .filter(({ tool, denied }) => denied > 0 || asks(tool))
-    .map(({ tool, calls, errors, denied }) => [
+    .filter(({ tool, denied, unanswered, pending }) => denied + unanswered + pending > 0 || asks(tool))
+    .map(({ tool, calls, errors, denied, unanswered, pending }) => [
       nameOf(state, tool),
-      number(calls - errors - denied),
-      number(denied),
-      number(errors),
+      ...[calls - errors - denied - unanswered - pending, errors, denied, unanswered, pending].map(number),
     ]);
+  const head = ["Tool", "Done", "Failed", "Denied", "Unanswered", "End not seen"];
   return (
-    <Card title="What visitors allowed" note="Tools that change something wait for the visitor's Allow.">
+    <Card
+      title="What visitors allowed"
+      note="Tools that change something wait for the visitor's Allow. An end is not seen where the page moved on, and the agent did not ask how it went."
+    >
       {rows.length > 0 ? (
-        <Table label="Allowed and denied calls" head={["Tool", "Allowed and done", "Denied", "Failed"]} rows={rows} />
+        <Table label="Allowed and denied calls" head={head} rows={rows} />
       ) : (
         <Empty title="No visitor was asked">No agent called such a tool in this period.</Empty>
       )}

@@ -1,11 +1,10 @@
 import { usageOptions } from "../../config/admin.ts";
-import type { CallReport, CountedCall } from "../../core/usage.ts";
+import { type CallReport, type CountedCall, isFault, NO_FAULTS } from "../../core/usage.ts";
 import type { Visit } from "../host.ts";
 
 /** A closed list, because each becomes a metric's label. Any other code counts as `failed`. */
 const OUTCOMES = new Set([
-  "ok",
-  "empty",
+  ...NO_FAULTS,
   "invalid_input",
   "not_found",
   "not_allowed",
@@ -14,7 +13,8 @@ const OUTCOMES = new Set([
   "unavailable",
   "cancelled",
   "timeout",
-  "denied",
+  "stale",
+  "unconfirmed",
   "rate_limited",
   "sign_in_required",
   "internal",
@@ -24,7 +24,7 @@ type Counting = Pick<Visit, "plan" | "host">;
 
 export function count(
   { plan, host }: Counting,
-  { tool, outcome, ms, chars, miss }: CallReport,
+  { tool, pack, outcome, ms, chars, miss, step, settles }: CallReport,
   where: Pick<CountedCall, "source" | "path">,
 ): void {
   const { enabled, misses } = usageOptions(plan.config.usage);
@@ -38,6 +38,9 @@ export function count(
     ms,
     chars,
     miss: text || undefined,
+    // The steps of a page action are the agent's own, and differ from call to call.
+    step: isFault(outcome) && pack !== "actions" ? step : undefined,
+    settles,
   });
 }
 

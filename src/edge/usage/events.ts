@@ -5,7 +5,7 @@ import { isToolError } from "../../core/errors.ts";
 import { parseJson } from "../../core/snapshot.ts";
 import { readLimited } from "../../core/streams.ts";
 import { TOOL_NAME } from "../../core/tool.ts";
-import { MAX_MISS_CHARS } from "../../core/usage.ts";
+import { MAX_MISS_CHARS, MAX_STEP } from "../../core/usage.ts";
 import type { Visit } from "../host.ts";
 import { createRateLimiter } from "../rate-limit.ts";
 import { errorResponse, generated, notFound, tooManyRequests } from "../responses.ts";
@@ -30,6 +30,8 @@ const beacon = z.object({
   ms: upTo(MAX_MS),
   chars: upTo(MAX_CHARS),
   miss: z.string().max(MAX_MISS_CHARS).optional(),
+  step: z.int().min(1).max(MAX_STEP).optional(),
+  settles: z.boolean().optional(),
 });
 
 /** Its own allowance, so that reporting a call never costs an agent a call. */

@@ -91,6 +91,7 @@ export function createRoutes(context: AdminContext): Map<string, AdminRoute> {
     },
 
     "GET /api/usage": async (_, query) => usage.ask("summarize", await periodOf(query), query.get("filter") ?? ""),
+    "GET /api/failing-steps": () => usage.flush().then(() => usage.ask("failingSteps")),
     async "GET /api/calls.csv"(_, query) {
       const period = await periodOf(query);
       return download("calls.csv", (after) => usage.ask("callsCsv", period, after));

@@ -15,6 +15,10 @@ export function createMetrics({ site, usage, config, proxy }: AdminContext): Reg
     ...metric("tool_calls_total", "Tool calls, from pages and at the MCP endpoint."),
     labelNames: ["tool", "source", "outcome"],
   });
+  const settled = new Counter({
+    ...metric("tool_calls_settled_total", "How calls ended that were counted as pending."),
+    labelNames: ["tool", "outcome"],
+  });
   const seconds = new Histogram({
     ...metric("tool_call_duration_seconds", "How long tool calls took."),
     labelNames: ["tool"],
@@ -26,7 +30,8 @@ export function createMetrics({ site, usage, config, proxy }: AdminContext): Reg
   });
   const dropped = new Counter(metric("usage_dropped_calls_total", "Calls that were not stored: the queue was full."));
   usage.on("dropped", () => dropped.inc());
-  usage.on("call", ({ tool, source, outcome, ms, chars }) => {
+  usage.on("call", ({ tool, source, outcome, ms, chars, settles }) => {
+    if (settles) return settled.inc({ tool, outcome });
     calls.inc({ tool, source, outcome });
     seconds.observe({ tool }, ms / 1000);
     sizes.inc({ tool }, chars);

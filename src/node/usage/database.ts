@@ -2,7 +2,6 @@ import { createRequire } from "node:module";
 import type Database from "libsql";
 import { LATENCY_BOUNDS_MS } from "./latency.ts";
 
-const SCHEMA_VERSION = 1;
 /** Another process may share the file. */
 const BUSY_TIMEOUT_MS = 2000;
 
@@ -10,11 +9,12 @@ const BUSY_TIMEOUT_MS = 2000;
 export const HOUR = 3600;
 export const DAY = 24 * HOUR;
 export const BLOCK = 30 * DAY;
+export const SPANS = [HOUR, DAY, BLOCK];
 
 /** For each bound, the column that counts the calls which took at most that long. */
 export const LATENCY_COLUMNS = LATENCY_BOUNDS_MS.map((bound) => `within_${bound}`);
 
-const SCHEMA = `
+const CALLS_SCHEMA = `
   CREATE TABLE calls (
     id INTEGER PRIMARY KEY, at INTEGER NOT NULL, tool TEXT NOT NULL, source TEXT NOT NULL, path TEXT NOT NULL,
     outcome TEXT NOT NULL, ms INTEGER NOT NULL, chars INTEGER NOT NULL
@@ -30,10 +30,19 @@ const SCHEMA = `
   ) WITHOUT ROWID;
   CREATE TABLE misses (
     start INTEGER, tool TEXT, text TEXT COLLATE NOCASE, calls INTEGER, last_at INTEGER, PRIMARY KEY (start, tool, text)
-  ) WITHOUT ROWID;
-  PRAGMA user_version = ${SCHEMA_VERSION};`;
+  ) WITHOUT ROWID;`;
 
-const TABLES = ["calls", "totals", "pages", "misses"];
+const AGENTS_SCHEMA = `
+  CREATE TABLE steps (
+    tool TEXT PRIMARY KEY, step INTEGER, outcome TEXT, failures INTEGER NOT NULL, since INTEGER, failed_at INTEGER,
+    ok_at INTEGER
+  ) WITHOUT ROWID;`;
+
+/** Each takes the file from the version that is its index to the next. A new file takes all. */
+const MIGRATIONS = [CALLS_SCHEMA, AGENTS_SCHEMA];
+const SCHEMA_VERSION = MIGRATIONS.length;
+
+const TABLES = ["calls", "totals", "pages", "misses", "steps"];
 
 type Bindings = Record<string, string | number>;
 
@@ -61,7 +70,12 @@ export class UsageDatabase {
     }
     // A commit survives kill -9 without waiting for the disk, and deleted text is overwritten.
     this.#db.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;");
-    if (version() === 0) this.transaction(() => version() === 0 && this.#db.exec(SCHEMA));
+    if (version() === SCHEMA_VERSION) return;
+    this.transaction(() => {
+      // Asked again, since another process may have been first.
+      for (let next = version(); next < SCHEMA_VERSION; next++)
+        this.#db.exec(`${MIGRATIONS[next]} PRAGMA user_version = ${next + 1};`);
+    });
   }
 
   all<Row>(sql: string, bindings: Bindings = {}): Row[] {

@@ -1,3 +1,4 @@
+import { NO_FAULTS } from "../../core/usage.ts";
 import { fold } from "../../text/search/fold.ts";
 import { BLOCK, DAY, HOUR, LATENCY_COLUMNS, type UsageDatabase } from "./database.ts";
 import { percentile } from "./latency.ts";
@@ -7,11 +8,12 @@ import { keptSince } from "./write.ts";
 const TOP_MISSES = 100;
 const EXPORT_STEP = 5000;
 
-/** A visitor's Deny is no fault. */
-const IS_ERROR = "outcome NOT IN ('ok', 'empty', 'denied')";
+const IS_ERROR = `outcome NOT IN (${NO_FAULTS.map((outcome) => `'${outcome}'`)})`;
+const OUTCOME_SUMS = ["empty", "denied", "unanswered", "pending"].map(
+  (outcome) => `total(calls * (outcome = '${outcome}')) AS ${outcome}`,
+);
 const SUMS = `
-  total(calls) AS calls, total(calls * (${IS_ERROR})) AS errors, total(calls * (outcome = 'empty')) AS empty,
-  total(calls * (outcome = 'denied')) AS denied,
+  total(calls) AS calls, total(calls * (${IS_ERROR})) AS errors, ${OUTCOME_SUMS},
   total(chars) AS chars, max(slowest) AS slowest,
   json_array(${LATENCY_COLUMNS.map((column) => `sum(${column})`)}) AS histogram`;
 
@@ -23,30 +25,20 @@ const inPeriod = (table: string) => `FROM (
   UNION ALL SELECT * FROM ${table} WHERE span = ${BLOCK} AND start >= :firstBlock)`;
 const TOTALS = inPeriod("totals");
 
-interface Sums {
-  calls: number;
-  errors: number;
-  empty: number;
-  denied: number;
+interface Sums extends Omit<Figures, "medianMs" | "p95Ms" | "meanChars"> {
   chars: number;
   slowest: number;
   histogram: string;
 }
 
-const NO_CALLS: Sums = { calls: 0, errors: 0, empty: 0, denied: 0, chars: 0, slowest: 0, histogram: "[]" };
+const NO_OUTCOMES = { errors: 0, empty: 0, denied: 0, unanswered: 0, pending: 0 };
+const NO_CALLS: Sums = { calls: 0, ...NO_OUTCOMES, chars: 0, slowest: 0, histogram: "[]" };
 
-function figuresOf({ calls, errors, empty, denied, chars, slowest, histogram }: Sums = NO_CALLS): Figures {
+function figuresOf({ chars, slowest, histogram, ...counts }: Sums = NO_CALLS): Figures {
+  const { calls } = counts;
   const latency = { calls, slowest, within: JSON.parse(histogram) };
   const meanChars = calls > 0 ? Math.round(chars / calls) : null;
-  return {
-    calls,
-    errors,
-    empty,
-    denied,
-    medianMs: percentile(latency, 0.5),
-    p95Ms: percentile(latency, 0.95),
-    meanChars,
-  };
+  return { ...counts, medianMs: percentile(latency, 0.5), p95Ms: percentile(latency, 0.95), meanChars };
 }
 
 /** One day is told in hours, anything longer in days. The last span is the running one. */

@@ -13,10 +13,14 @@ export interface StoredCall extends CountedCall {
 export interface Figures {
   calls: number;
   errors: number;
-  /** Searches and questions that found nothing. */
+  /** Searches and questions that found nothing, or only weak matches. */
   empty: number;
   /** The visitor answered a prompt with Deny. */
   denied: number;
+  /** The prompt was left open until it timed out, or the page or the agent went. */
+  unanswered: number;
+  /** Writes whose end the agent was never told. */
+  pending: number;
   /** Estimated from a histogram. Null without calls. */
   medianMs: number | null;
   p95Ms: number | null;
@@ -28,6 +32,20 @@ export interface Miss {
   tool: string;
   calls: number;
   lastAt: number;
+}
+
+/** Times are seconds since 1970. */
+export interface FailingStep {
+  tool: string;
+  /** From 1. */
+  step: number;
+  /** Of the last failure. With `unconfirmed`, the steps ran and the expected result did not come. */
+  outcome: string;
+  /** Calls in a row that failed there, the first of them at `since`. */
+  failures: number;
+  since: number;
+  failedAt: number;
+  okAt: number | null;
 }
 
 export interface UsageSummary {

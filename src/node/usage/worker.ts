@@ -4,9 +4,10 @@ import { isDamage, moveDatabase } from "../sqlite.ts";
 import { callsCsv, missesCsv } from "./csv.ts";
 import { UsageDatabase } from "./database.ts";
 import { summarize } from "./read.ts";
+import { failingSteps } from "./steps.ts";
 import { forgetMisses, prune, writeCalls } from "./write.ts";
 
-const tasks = { writeCalls, prune, forgetMisses, summarize, callsCsv, missesCsv };
+const tasks = { writeCalls, prune, forgetMisses, summarize, callsCsv, missesCsv, failingSteps };
 export type Tasks = typeof tasks;
 
 export interface UsageAnswer<Task extends keyof Tasks = keyof Tasks> {
