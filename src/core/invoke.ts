@@ -20,7 +20,7 @@ export async function invoke({ tool, offered, input, signal, maxChars, run }: In
   try {
     signal.throwIfAborted();
     const given = toArguments(input);
-    const checked = tool.checksOwnInput ? given : validateArguments(tool.inputSchema, given);
+    const checked = tool.checksOwnInput ? given : validateArguments(tool.inputSchema, given, tool.effect === "write");
     const result = (await untilAborted(run(checked), signal)) ?? {};
     const size = jsonLength(result);
     if (size > maxChars) {

@@ -14,6 +14,10 @@ export interface PageDocument {
   sections: Section[];
   /** Each JSON-LD script, as one line of JSON. */
   jsonLd: string[];
+  /** Where much of its text besides its menus is not in `markdown`: how much, in percent. */
+  leftOut?: number;
+  /** The words that the page wrote with soft hyphens, as written. `markdown` has them without. */
+  hyphenated?: string[];
   /** Path and query of the next page, where this one shows a part of a list. */
   nextPage?: string;
 }

@@ -16,14 +16,25 @@ export function toArguments(input: unknown): JsonObject {
   return JSON.parse(json);
 }
 
-/** Browsers hand input over unchecked. This applies the schema, with an interpreter because CSP forbids generated code. */
-export function validateArguments(schema: JsonSchema, given: JsonObject): JsonObject {
+/**
+ * Browsers hand input over unchecked. This applies the schema, with an interpreter because CSP forbids generated code.
+ * With `mayClear`, an empty text is a value wherever the schema takes one.
+ */
+export function validateArguments(schema: JsonSchema, given: JsonObject, mayClear = false): JsonObject {
   const properties = schema.properties ?? {};
   const allowsNull = (name: string) => [properties[name]?.type ?? "null"].flat().includes("null");
+  const check = (part: JsonSchema, value: unknown) =>
+    new Validator(structuredClone(part) as Schema, "2020-12").validate(value);
+  // Models often send null or "" for an argument that they mean to leave out.
+  const isLeftOut = (name: string, value: unknown, own = properties[name]) =>
+    value === ""
+      ? own &&
+        !schema.required?.includes(name) &&
+        !(mayClear && check({ ...schema, required: [] }, { [name]: "" }).valid)
+      : value === null && !allowsNull(name);
   const input = Object.fromEntries([
     ...Object.entries(properties).flatMap(([name, { default: value }]) => (value === undefined ? [] : [[name, value]])),
-    // Models often send null for an argument that they mean to leave out.
-    ...Object.entries(given).filter(([name, value]) => value !== null || allowsNull(name)),
+    ...Object.entries(given).filter(([name, value]) => !isLeftOut(name, value)),
   ]);
 
   const names = Object.keys(properties);
@@ -33,7 +44,7 @@ export function validateArguments(schema: JsonSchema, given: JsonObject): JsonOb
     throw invalid(`Unknown argument ${JSON.stringify(unknown.slice(0, 80))}. ${accepted}`);
   }
 
-  const { errors } = new Validator(structuredClone(schema) as Schema, "2020-12").validate(input);
+  const { errors } = check(schema, input);
   const cause = errors.find(({ keyword }) => !WRAPPING_KEYWORDS.includes(keyword)) ?? errors[0];
   if (!cause) return input;
   const where = decodeURI(cause.instanceLocation.slice(2));

@@ -1,5 +1,6 @@
 // A router may change the address long before it draws the page. This waits for the page that the address names.
 import type { Move } from "../core/page-pack.ts";
+import { LOADING_LINE } from "../text/loading.ts";
 import { mainPart, shownText } from "./shown-text.ts";
 import { until } from "./until.ts";
 
@@ -9,19 +10,21 @@ const MAX_DRAW_MS = 8000;
 const MAX_PUSH_MS = 2000;
 /** A page with more text has its content, and a spinner in it is a widget's. */
 const MAX_SKELETON_CHARS = 600;
-const LOADING_LINE =
-  /^\s*(loading|please wait|lädt|wird geladen|chargement|cargando|caricamento|carregando|laden|読み込み中|加载中|載入中|로딩 중)(.{0,30}(\.{3}|…))?\s*$/im;
-const SPINNER = "[aria-busy=true],[role=progressbar]:not([aria-valuenow])";
+const SPINNER = "[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:indeterminate";
+const MENUS = ":is(nav,aside,footer):not(nav *,aside *,footer *)";
 /** React leaves this where a part of the page is still being streamed. */
 const STREAMING = 'template[id^="B:"]';
 
 export type Drawn = "drawn" | "unfinished" | "previous page";
 
-function looksUnfinished(text: string): boolean {
+function looksUnfinished(): boolean {
   const main = mainPart();
   if (window.navigation?.transition || main.closest("[aria-busy=true]") || main.querySelector(STREAMING)) return true;
   const spins = () => [...main.querySelectorAll(SPINNER)].some((spinner) => spinner.checkVisibility());
-  return text.length <= MAX_SKELETON_CHARS && (LOADING_LINE.test(text) || spins());
+  // As drawn: in lines, and without scripts and hidden parts.
+  const text = main.innerText;
+  const menus = [...main.querySelectorAll<HTMLElement>(MENUS)].reduce((sum, menu) => sum + menu.innerText.length, 0);
+  return text.length - menus <= MAX_SKELETON_CHARS && (LOADING_LINE.test(text) || spins());
 }
 
 /** What the page shows when the wait ends. Without a `move`, the wait counts from the page's own load. */
@@ -32,7 +35,7 @@ export async function whenDrawn(move: Move | undefined): Promise<Drawn> {
     const text = shownText();
     if (text === textBefore && (surelyDraws || elapsed() < MAX_PUSH_MS)) return "previous page";
     const isEmptied = move && !text.trim() && elapsed() < MAX_PUSH_MS;
-    return isEmptied || looksUnfinished(text) ? "unfinished" : "drawn";
+    return isEmptied || looksUnfinished() ? "unfinished" : "drawn";
   }
   await until(() => state() === "drawn", MAX_DRAW_MS - elapsed());
   return state();

@@ -5,7 +5,7 @@ import { endpointOf } from "../site/meaning/endpoint.ts";
 import { noteDamage, openCheckedSnapshot } from "./checksums.ts";
 import { type EdgeHost, oncePerTopic, type SiteState } from "./host.ts";
 import { plan } from "./plan.ts";
-import { BINARIES_FOLDER, snapshotMismatch } from "./ready-snapshot.ts";
+import { BINARIES_FOLDER, readIndexedAt, snapshotMismatch } from "./ready-snapshot.ts";
 import { sharedBody } from "./responses.ts";
 
 export interface Deployment extends Pick<EdgeHost, "decode" | "servesStoredTwins"> {
@@ -24,6 +24,7 @@ export function createReadyHost(config: Config, { read, env, command, base, ...p
   const warnOnce = oncePerTopic((message) => console.warn(`Toolfront: ${message}`));
   // A value, not a promise: on Workers a request may not wait for another request's I/O.
   let state: SiteState | undefined;
+  let indexedAt: string | undefined;
 
   const damaged = new Set<string>();
   function sawDamage(file: string): void {
@@ -33,6 +34,7 @@ export function createReadyHost(config: Config, { read, env, command, base, ...p
 
   async function load(): Promise<SiteState> {
     const snapshot = await openCheckedSnapshot(read);
+    indexedAt = snapshot && (await readIndexedAt(snapshot.meta, read));
     const obstacle = snapshot ? snapshotMismatch(snapshot.meta, unindexed.plan) : `there is none. Run \`${command}\``;
     if (!obstacle) return { plan: plan(config, snapshot?.meta, hosting), snapshot };
     warnOnce("snapshot", `No snapshot is served: ${obstacle}.`);
@@ -53,6 +55,7 @@ export function createReadyHost(config: Config, { read, env, command, base, ...p
       }
       return state ?? unindexed;
     },
+    indexedWhen: () => indexedAt,
     whyNotReady: () => "The site was deployed without an index. Read its pages directly.",
     model() {
       const setting = meaningOf(config);

@@ -51,7 +51,7 @@ export function storePages(
     const key = stored.map(({ page, digest }) => digest + (nextPages.get(page.path) ?? "")).join();
     const whole = (page: PageDocument): PageDocument => {
       const { markdown, sections, path } = page;
-      return { ...page, markdown, sections, nextPage: nextPages.get(path) };
+      return { ...page, markdown, sections, hyphenated: undefined, nextPage: nextPages.get(path) };
     };
     writeOnce(site, fileName(index), key, () => JSON.stringify(stored.map(({ page }) => whole(page))));
   }

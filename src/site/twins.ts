@@ -6,6 +6,13 @@ export function twinOf(path: string): string {
   return `${path.slice(0, end)}${path[end - 1] === "/" ? "index.html" : ""}.md${path.slice(end)}`;
 }
 
+/** The other addresses at which agents look for it: `/guide/install.md`, and `/guide/index.md` for a folder. */
+export function shortTwinsOf(pathname: string): string[] {
+  const folder = pathname.replace(/(?<=\/)index\.html$/, "");
+  if (!folder.endsWith("/")) return pathname.endsWith(".html") ? [pathname.replace(/html$/, "md")] : [];
+  return [`${folder}index.md`, ...(folder === "/" ? [] : [`${folder.slice(0, -1)}.md`])];
+}
+
 /** The page paths that an address ending in `.md` may stand for, best first. None for any other address. */
 export function pagesOfTwin(pathname: string): string[] {
   if (!pathname.endsWith(".md")) return [];

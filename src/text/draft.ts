@@ -15,6 +15,8 @@ export interface PageDraft extends Emitted {
   isChosen: boolean;
   /** The regions that this page alone showed to be chrome. */
   chromeRegions: number[];
+  /** Characters of text that it lacks, but for menus. */
+  leftOut?: number;
 }
 
 export interface DraftOptions {
@@ -50,6 +52,7 @@ function draftContent(root: Document, url: URL, options: DraftOptions): PageDraf
     blocks,
     path: url.pathname + url.search,
     isChosen: content.isChosen,
+    leftOut: content.leftOut,
     chromeRegions: content.chrome.map(regionOf).filter(Boolean),
   };
 }

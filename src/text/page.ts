@@ -4,7 +4,7 @@ import type { PageDocument, Section } from "../core/page-document.ts";
 import { decodePath } from "../core/paths.ts";
 import { findBoilerplate } from "./content/boilerplate.ts";
 import { chooseTitle } from "./content/title.ts";
-import { type DraftOptions, draftPage, type PageDraft } from "./draft.ts";
+import { type DraftOptions, draftPage, draftTextLength, type PageDraft } from "./draft.ts";
 import type { Block } from "./emit/blocks.ts";
 import type { SectionStart } from "./emit/outline.ts";
 import type { Template } from "./template.ts";
@@ -24,7 +24,8 @@ export function convertPage(
 
 export function finishPage(draft: PageDraft, template?: Template): PageDocument {
   const { markdown, sections } = withoutBlocks(draft, findBoilerplate(draft, template));
-  const { description, image, lang, date, jsonLd } = draft.metadata;
+  const { description, image, lang, date, jsonLd, hyphenated } = draft.metadata;
+  const leftOut = percentLeftOut(draft);
 
   return {
     path: draft.path,
@@ -36,7 +37,18 @@ export function finishPage(draft: PageDraft, template?: Template): PageDocument 
     markdown,
     sections,
     jsonLd,
+    ...(leftOut && { leftOut }),
+    ...(hyphenated && { hyphenated }),
   };
+}
+
+/** Less than this, in characters and as a share of the page's text, is the usual trimming. */
+const MUCH = { chars: 200, share: 0.4 };
+
+function percentLeftOut(draft: PageDraft): number | undefined {
+  const { leftOut = 0 } = draft;
+  const share = leftOut / (leftOut + draftTextLength(draft));
+  return leftOut >= MUCH.chars && share >= MUCH.share ? 10 * Math.min(9, Math.round(10 * share)) : undefined;
 }
 
 function withoutBlocks(draft: PageDraft, dropped: Set<Block>): Pick<PageDocument, "markdown" | "sections"> {

@@ -18,6 +18,11 @@ interface Vocabulary {
   /** A line of code that a change adds or removes. */
   added?: string;
   removed?: string;
+  /** A line in code that was a diff before it was highlighted, and so has its sign. */
+  diffLine?: string;
+  /** Two parts of one heading: the site's name, and the line under it. */
+  heroName?: string;
+  heroText?: string;
   struck?: string;
   diagram?: string;
 }
@@ -37,6 +42,7 @@ const PLATFORMS: Record<string, Vocabulary> = {
   "Expressive Code": { added: "ins", removed: "del" },
   Foundation: { spoken: "show-for-sr" },
   GitHub: { callout: "markdown-alert" },
+  "highlight.js": { diffLine: "hljs-addition hljs-deletion" },
   Magento: { struck: "old-price" },
   "Material Design": { control: "material-icons\\S* material-symbols\\S*" },
   "Material for MkDocs": { tabGroup: "tabbed-set", tabPanel: "tabbed-block" },
@@ -45,11 +51,20 @@ const PLATFORMS: Record<string, Vocabulary> = {
   Mermaid: { diagram: "mermaid" },
   Nextra: { callout: "nextra-callout" },
   OpenCart: { struck: "price-old" },
+  Prism: { diffLine: "inserted deleted" },
+  "Pygments, Rouge and Chroma": { diffLine: "gi gd" },
   Shiki: { added: "add", removed: "remove" },
   Sphinx: { control: "headerlink", callout: "admonition", tabGroup: "sd-tab-set", tabPanel: "sd-tab-content" },
   Starlight: { control: "sl-anchor-link", callout: "starlight-aside" },
   Tailwind: { hidden: "hidden invisible", struck: "line-through" },
-  VitePress: { codeLabel: "lang", callout: "custom-block", tabGroup: "vp-code-group", tabPanels: "blocks" },
+  VitePress: {
+    codeLabel: "lang",
+    callout: "custom-block",
+    tabGroup: "vp-code-group",
+    tabPanels: "blocks",
+    heroName: "name",
+    heroText: "text",
+  },
   WordPress: { spoken: "assistive-text" },
 };
 

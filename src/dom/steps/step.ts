@@ -69,9 +69,7 @@ function problemWith(step: Record<string, unknown>): string | undefined {
   const unknown = Object.keys(step).find((name) => !allowed.includes(name));
   if (unknown)
     return `${JSON.stringify(unknown.slice(0, 40))} does not go with ${verb}, which takes ${allowed.join(", ")}`;
-  const missing = [verb, ...(NEEDED[verb] ?? [])].find(
-    (name) => step[name] === undefined || (name === verb && step[name] === ""),
-  );
+  const missing = [verb, ...(NEEDED[verb] ?? [])].find((name) => step[name] === undefined);
   if (missing) return `${missing} needs a value`;
   if (Object.values(step).some((value) => typeof value === "object")) return "its values must be text";
   if (verb === "key" && !KEYS.some((key) => key === step.key)) return `the keys are ${KEYS.join(", ")}`;
@@ -83,8 +81,9 @@ export function checkedSteps(given: Record<string, unknown>[]): Step[] {
   const invalid = (problem: string) => new ToolError("invalid_input", `${problem}. Nothing was done.`);
   if (given.length === 0 || given.length > MAX_STEPS) throw invalid(`Give an id, or from 1 to ${MAX_STEPS} steps`);
   return given.map((raw, i) => {
-    // Models send null for what they leave out, and numbers and booleans for text.
-    const entries = Object.entries(raw).filter(([, value]) => value !== null);
+    // Models send null or "" for what they leave out, and numbers and booleans for text.
+    const isGiven = (name: string) => raw[name] !== "" || (name === "with" && !!raw.fill);
+    const entries = Object.entries(raw).filter(([name, value]) => value !== null && isGiven(name));
     const problem = problemWith(Object.fromEntries(entries));
     if (problem) throw invalid(`Step ${i + 1}: ${problem}`);
     return Object.fromEntries(

@@ -13,7 +13,7 @@ import type { Plan } from "../../edge/plan.ts";
 import { llmsText } from "../../site/llms.ts";
 import { SITE_MAP_FILE } from "../../site/site-map.ts";
 import { findStoredPage } from "../../site/stored-pages.ts";
-import { twinOf } from "../../site/twins.ts";
+import { shortTwinsOf, twinOf } from "../../site/twins.ts";
 import { renderMarkdownDocument } from "../../text/markdown-document.ts";
 import { readBinary } from "../binaries.ts";
 
@@ -21,6 +21,8 @@ export type Files = Map<string, Uint8Array>;
 
 const FULL_TEXT = "content/llms-full.txt";
 const MAX_FILE_NAME_BYTES = 255;
+/** A page then has up to four files, and some hosts take no more than 20,000. */
+const MAX_PAGES_WITH_SHORT_TWINS = 3000;
 
 /** The asset folder. Each file comes after those that it names, so that a site being served never points at a gap. */
 export async function assetFiles(plan: Plan, data: Files): Promise<Files> {
@@ -58,13 +60,21 @@ export async function markdownFiles({ config, base }: Plan, snapshot: Snapshot):
   files.set("llms.txt", Buffer.from(await llmsText(snapshot, { origin, base })));
   files.set("llms-full.txt", (await snapshot.read(FULL_TEXT)) ?? new Uint8Array());
   const listed = await snapshot.load(`content/${SITE_MAP_FILE}`, parseJson<{ path: string }[]>);
+  const short: Files = new Map();
   for (const { path } of listed ?? []) {
     const file = decodePath(twinOf(path).slice(base.length));
     const page =
       !path.includes("?") && isFilePath(file) && (await findStoredPage(snapshot, new URL(`http://site${path}`)));
-    if (page) files.set(file, Buffer.from(renderMarkdownDocument(page)));
+    if (!page) continue;
+    const bytes = Buffer.from(renderMarkdownDocument(page));
+    files.set(file, bytes);
+    for (const twin of shortTwinsOf(path).filter((address) => address.startsWith(base))) {
+      const name = decodePath(twin.slice(base.length));
+      // As on a server, `/a.md` stands for `/a.html` before `/a/`.
+      if (!short.has(name) || !path.endsWith("/")) short.set(name, bytes);
+    }
   }
-  return files;
+  return snapshot.meta.pageCount > MAX_PAGES_WITH_SHORT_TWINS ? files : new Map([...short, ...files]);
 }
 
 /** Those of the discovery documents that a static host can stand behind. */

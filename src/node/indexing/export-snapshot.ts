@@ -5,7 +5,7 @@ import { ConfigError } from "../../config/parse.ts";
 import { META_FILE, type SnapshotMeta } from "../../core/snapshot.ts";
 import { DamagedFile } from "../../edge/checksums.ts";
 import { plan } from "../../edge/plan.ts";
-import { BINARIES_FOLDER, snapshotMismatch } from "../../edge/ready-snapshot.ts";
+import { BINARIES_FOLDER, INDEXED_FILE, type IndexedRecord, snapshotMismatch } from "../../edge/ready-snapshot.ts";
 import { readBinary } from "../binaries.ts";
 import type { Log } from "../log.ts";
 import { embedOnce } from "../meaning/embed-once.ts";
@@ -14,13 +14,18 @@ import { type Indexing, indexTarget } from "./index-once.ts";
 import { openStoredSnapshot, pruneSnapshots } from "./snapshot-folder.ts";
 
 const SCRAPS = /^(\.|draft-|lost\+found$)/;
-const OWN_NAMES = new RegExp(`^(${META_FILE}|${BINARIES_FOLDER}|[\\da-f]{16})$`);
+const OWN_NAMES = new RegExp(`^(${META_FILE}|${INDEXED_FILE}|${BINARIES_FOLDER}|[\\da-f]{16})$`);
 
 /** Publishes a site's snapshot in a folder that replicas read, or that a Worker takes as its assets. */
 export async function exportSnapshot(target: Target, indexing: Indexing): Promise<SnapshotMeta> {
   const { config, out } = indexing;
   const previous = await lastSnapshotIn(out, indexing.log);
+  const at = new Date().toISOString();
   const meta = await indexTarget(target, indexing);
+  await writeFileAtomic(
+    join(out, INDEXED_FILE),
+    JSON.stringify({ version: 1, id: meta.id, at } satisfies IndexedRecord),
+  );
   const planned = plan(config, meta, { server: true });
   // Replicas read the previous one until they notice this one.
   await pruneSnapshots(out, [meta.id, previous && !snapshotMismatch(previous, planned) ? previous.id : undefined]);

@@ -6,11 +6,11 @@ import { messageOf } from "../../core/errors.ts";
 import { plural } from "../../core/plural.ts";
 import { META_FILE, type Snapshot, TEMPLATE_FILE } from "../../core/snapshot.ts";
 import { DamagedFile } from "../../edge/checksums.ts";
-import { snapshotMismatch } from "../../edge/ready-snapshot.ts";
+import { readIndexedAt, snapshotMismatch } from "../../edge/ready-snapshot.ts";
 import type { LiveSite } from "../live/live-site.ts";
 import type { Log } from "../log.ts";
 import { damagedFiles } from "./damage.ts";
-import { openStoredSnapshot } from "./snapshot-folder.ts";
+import { openStoredSnapshot, readerOf } from "./snapshot-folder.ts";
 
 /** Asked, not watched: network file systems and swapped symbolic links send no events. */
 const CHECK_EVERY_MS = 2000;
@@ -28,7 +28,8 @@ export async function followSnapshot(site: LiveSite, folder: string, log: Log): 
       throw new Error(`the files of ${snapshot.meta.id} are missing. Copy ${META_FILE} last`);
     const mismatch = snapshotMismatch(snapshot.meta, site.state().plan);
     if (mismatch) throw new Error(mismatch);
-    site.indexedAt = statSync(join(folder, META_FILE)).mtime.toISOString();
+    site.indexedAt =
+      (await readIndexedAt(snapshot.meta, readerOf(folder))) ?? statSync(join(folder, META_FILE)).mtime.toISOString();
     return snapshot;
   }
   const complaint = (error: unknown) => {

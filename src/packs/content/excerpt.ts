@@ -4,6 +4,7 @@ import { jsonLength, pageText } from "../../core/paging.ts";
 import { decodePath } from "../../core/paths.ts";
 import { shorten, shortTitle } from "../../core/shorten.ts";
 import type { CallContext } from "../../core/tool.ts";
+import { gapsIn, joinNotes } from "./gaps.ts";
 
 /** The share of a result that an outline may take. */
 export const OUTLINE_SHARE = 0.3;
@@ -74,22 +75,35 @@ function unknownSection({ sections }: PageDocument, name: string): ToolError {
   return new ToolError("not_found", `${problem} Leave out the section and #fragment to read it whole.${choice}`);
 }
 
+interface Wanted {
+  section?: string;
+  cursor?: string;
+  anonymous?: true;
+  note?: string;
+  /** When the text was read, if that was not just now. */
+  asOf?: string;
+  /** How to get what the main content leaves out. */
+  hint?: string;
+}
+
 /** The result of `read_markdown_page`: one part of the page or of the section asked for. */
 export function excerptOf(
   page: PageDocument,
-  { section: name, cursor, anonymous, note }: { section?: string; cursor?: string; anonymous?: true; note?: string },
+  { section: name, cursor, anonymous, asOf, hint, ...given }: Wanted,
   { origin, maxChars }: CallContext,
 ) {
   const section = name === undefined ? undefined : findSection(page, name);
   if (name !== undefined && !section) throw unknownSection(page, name);
   const { start, end } = section ?? { start: 0, end: page.markdown.length };
   const text = page.markdown.slice(start, end).trimEnd();
+  const note = joinNotes(given.note, ...(section || cursor ? [] : gapsIn(page, hint)));
   const frame = {
     url: origin + page.path + (section ? `#${encodeURI(section.anchor)}` : ""),
     title: shortTitle(page.title),
     ...(section && { section: shortTitle(section.title) }),
     ...(page.nextPage && !section && { nextPage: origin + page.nextPage }),
     ...(anonymous && { anonymous }),
+    ...(asOf && { asOf }),
     ...(note && { note }),
   };
   const partWith = (extra: { outline?: string[] }) => {

@@ -15,7 +15,7 @@ import { excerptOf, type ReadInput, sectionAskedFor } from "./excerpt.ts";
 async function wholeOf(stored: PageDocument, { origin, readWholePage }: CallContext): Promise<PageDocument> {
   if (!readWholePage) throw new ToolError("unavailable", "Only the main content is at hand here. Leave out wholePage.");
   const { markdown, sections } = markdownDocument(await readWholePage(stored.path), new URL(origin + stored.path));
-  return { ...stored, markdown, sections };
+  return { ...stored, markdown, sections, leftOut: undefined };
 }
 
 async function readStoredPage(input: ReadInput, context: CallContext) {
@@ -29,7 +29,9 @@ async function readStoredPage(input: ReadInput, context: CallContext) {
     // The owner may have excluded the page since it was indexed.
     if (page && !context.access.isExcluded(addressOf(page.path))) {
       const text = input.wholePage ? await wholeOf(page, context) : page;
-      return excerptOf(text, { section: sectionAskedFor(input, url), cursor: input.cursor }, context);
+      const asOf = input.wholePage ? undefined : context.indexedAt;
+      const hint = context.readWholePage ? undefined : "For all of it, open its url.";
+      return excerptOf(text, { section: sectionAskedFor(input, url), cursor: input.cursor, asOf, hint }, context);
     }
   }
   refuseAction(url, context.access);

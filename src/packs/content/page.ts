@@ -19,13 +19,14 @@ import { readingsOf } from "../../site/twins.ts";
 import { readLiveDom } from "../../text/live-dom/read.ts";
 import { articleOf } from "./article.ts";
 import { excerptOf, findSection, type ReadInput, sectionAskedFor } from "./excerpt.ts";
+import { gapsIn, joinNotes, LOADING_NOTE } from "./gaps.ts";
 import type { ContentSettings } from "./settings.ts";
 
 type Context = PageContext<ContentSettings>;
 
 const DRAWING_NOTES: Record<Drawn, string | undefined> = {
   drawn: undefined,
-  unfinished: "The page seems to be still loading, so text may be missing.",
+  unfinished: LOADING_NOTE,
   "previous page": "The address has changed and the text has not, so this may be the page that was open before.",
 };
 const STALE_NOTE = "Data has changed since this page loaded. For the current page, navigate to it again.";
@@ -64,7 +65,7 @@ async function readOpenPage(url: URL, input: ReadInput, context: Context, isInde
   const section = sectionAskedFor(input, url);
   // The page's scripts may have hidden or renamed a section that search knows from the HTML.
   if (isIndexed && section !== undefined && !findSection(page, section)) return undefined;
-  const note = more ?? (isStale ? STALE_NOTE : DRAWING_NOTES[drawn]);
+  const note = joinNotes(more, isStale ? STALE_NOTE : DRAWING_NOTES[drawn]);
   return excerptOf(page, { section, cursor: input.cursor, anonymous, note }, context);
 }
 
@@ -129,14 +130,15 @@ async function readPage(input: ReadInput, context: Context): Promise<unknown> {
 }
 
 async function readArticle({ cursor }: { cursor?: string }, context: Context) {
-  await whenDrawn(context.lastMove());
+  const drawn = await whenDrawn(context.lastMove());
   const url = resolveOnSite(location.href, context);
   const { page, more } = await openPage(context);
   const stored = page ? undefined : await context.indexedPage(url, true);
   const shown = page ?? (stored && { ...markdownDocument(stored.markdown, url), title: stored.title });
   if (!shown) throw pageNotFound("No indexed page has this path.");
-  const maxChars = context.maxChars - jsonLength({ note: more });
-  return { ...articleOf(shown, cursor, { ...context, maxChars }), ...(more && { note: more }) };
+  const note = joinNotes(more, DRAWING_NOTES[drawn], ...gapsIn(shown));
+  const maxChars = context.maxChars - jsonLength({ note });
+  return { ...articleOf(shown, cursor, { ...context, maxChars }), ...(note && { note }) };
 }
 
 export const handlers: Record<string, PageHandler<ContentSettings>> = {

@@ -24,6 +24,7 @@ export const readMarkdownPage: ToolSpec = {
       section: TEXT,
       outline: listOf(TEXT),
       note: TEXT,
+      asOf: TEXT,
       nextPage: TEXT,
       anonymous: { type: "boolean" },
       nextCursor: NEXT_CURSOR,

@@ -2,9 +2,10 @@ import { fold } from "../../text/search/fold.ts";
 import { contentWordsFor } from "../../text/search/function-words.ts";
 import { synonymsIn } from "../../text/search/synonyms.ts";
 import { isUnspaced, type Term, termsOf, tokensOf } from "../../text/search/tokens.ts";
+import { isLightWord } from "./light-words.ts";
 import { likeness, SAME_WORD } from "./likeness.ts";
 import { tellingWordsIn } from "./telling-words.ts";
-import { topicsOf } from "./topics.ts";
+import { measureAskedBy, topicsOf } from "./topics.ts";
 
 // These were chosen on the tuning questions of bench/faq-questions.json, on test/facts/small-faqs.js and on
 // every second one of the benchmark's unrelated questions.
@@ -91,7 +92,7 @@ export function createMatcher(candidates: Candidate[]): Matcher {
     for (const term of titleTerms.keys()) useOf(term).inTitle = true;
     const bodyTerms = body ? termsIn(body) : [];
     for (const [position, term] of bodyTerms.entries()) useOf(term.text).positions.push(position);
-    return { titleTerms, length: bodyTerms.length };
+    return { titleTerms, body, length: bodyTerms.length };
   });
   const meanLength = entries.reduce((sum, { length }) => sum + length, 0) / entries.length || 1;
   const rarity = (users: number) => Math.log(1 + (entries.length + RARITY_SMOOTHING) / (users + RARITY_SMOOTHING));
@@ -137,12 +138,19 @@ export function createMatcher(candidates: Candidate[]): Matcher {
       const { hits, known } = hitsOf(term, synonyms.get(term) ?? [], echoes);
       const users = [...hits.values()].reduce((sum, { closest }) => sum + closest, 0);
       const isUnknownPair = users === 0 && term.length > 1 && isUnspaced(term);
-      return { hits, known, weight: weight * rarity(users) * (isUnknownPair ? UNKNOWN_PAIR_WEIGHT : 1) };
+      const worth = weight * rarity(users) * (isUnknownPair ? UNKNOWN_PAIR_WEIGHT : 1);
+      return { hits, known, weight: worth, isLight: isLightWord(term), measure: measureAskedBy(term) };
     });
     const queryWeight = asked.reduce((sum, { weight }) => sum + weight, 0);
     const familiarity = Math.sqrt(asked.reduce((sum, { weight, known }) => sum + weight * known, 0) / queryWeight);
 
-    const ranked = entries.flatMap(({ titleTerms, length }, index) => {
+    const ranked = entries.flatMap(({ titleTerms, body, length }, index) => {
+      const isAllLight = asked.every(({ isLight }) => isLight) && [...titleTerms.keys()].every(isLightWord);
+      const sharesSubject = asked.some(({ hits, isLight, measure }) => {
+        const hit = hits.get(index);
+        return hit && (!isLight || isAllLight) && (!measure || hit.inTitle || measure.test(body));
+      });
+      if (!sharesSubject) return [];
       const saturation = SATURATION * (1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * length) / meanLength);
       let covered = 0;
       for (const [i, { hits, weight }] of asked.entries()) {

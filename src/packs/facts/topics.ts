@@ -13,7 +13,7 @@ const TOPICS = Object.entries({
   delivery: `ship$ ships$ shipp deliver postage spedi consegn versand liefer geliefert livraison envío entrega доставк
     配送 发货 發貨 快递 送货 运费 包邮 発送 配達 送料`,
   refund: `refund money_back returns$ return_policy rimbors reso$ resi$ restitu rückgabe erstatt rembours reembols devoluci возврат 退款 退货
-    退貨 退钱 返品 返金`,
+    能退 想退 可退 退掉 退换 退換 退貨 退钱 返品 返金`,
   payment: "pay$ payment paying paga zahlung bezahl paie payer pago$ оплат 支付 付款 支払",
   contact: "contact$ get_in_touch contatt kontakt contacter contacto contato 联系 聯繫 聯絡 客服 問い合わせ 連絡",
 }).map(([name, words]) => {
@@ -22,6 +22,20 @@ const TOPICS = Object.entries({
     .map((word) => (word >= "\u3000" ? word : `(?<!\\p{L})${word.replaceAll("_", " ").replace("$", "(?!\\p{L})")}`));
   return { term: `@${name}`, pattern: RegExp(forms.join("|"), "u") };
 });
+
+const AMOUNT =
+  /\p{Sc}|\d\s?(?:eur|usd|gbp|chf|dollar|pound|kr|zł|руб|元|块|円|원)|\bfree\b|gratis|gratuit|kostenlos|免费|無料/iu;
+const TIME_SPAN =
+  /(?:\d|\b(?:one|two|three|four|five|six|few))\s?(?:\p{L}+ )?(?:min|hour|day|week|month|小时|天|周|日|時間)/iu;
+const MEASURES = new Map([
+  ["@price", AMOUNT],
+  ["@duration", TIME_SPAN],
+]);
+
+/** For a term that asks for a measure, what a text must hold to give one. "We refund the price" names no price. */
+export function measureAskedBy(term: string): RegExp | undefined {
+  return MEASURES.get(term) ?? MEASURES.get(topicsOf(term)[0] ?? "");
+}
 
 /** A term for each of these topics that the text speaks of. */
 export function topicsOf(text: string): string[] {

@@ -32,7 +32,7 @@ async function searchSite({ prefix, limit = DEFAULT_LIMIT, ...input }: SearchInp
     nearness: wordings.length > 0 ? await context.compare?.(wordings) : undefined,
     isOpen,
   });
-  const written = under || input.year || input.lang ? [] : ownersResult(wordings, context);
+  const written = under || input.year || input.lang ? [] : ownersResult(wordings, context, index.endings);
   const further = hits.splice(limit - written.length);
   const isMiss = wordings.length > 0 && written.length === 0 && hits.every(({ isWeak }) => isWeak);
   const advice = isMiss

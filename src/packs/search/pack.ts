@@ -19,14 +19,14 @@ const QUERY: JsonSchema = { type: "string", maxLength: MAX_QUERY_CHARS };
 const searchSite = (hasVersions?: boolean): ToolSpec => ({
   name: NAME,
   description:
-    "Search this site's sections by question, keywords or code name. Read a url with {tool:read_markdown_page}.",
+    "Search this site's sections. It matches words, so always add alternatives. Read a url with {tool:read_markdown_page}.",
   inputSchema: inputOf({
     query: { ...QUERY, description: "Omit for the newest pages" },
     alternatives: {
       type: "array",
       items: QUERY,
       maxItems: MAX_ALTERNATIVES,
-      description: "In the site's terms and language",
+      description: "2 or 3, in the site's terms and language",
     },
     ...(hasVersions && { version: { type: "string", maxLength: 40, description: "Of a manual" } }),
     year: { type: "integer", minimum: 1, description: "Published" },

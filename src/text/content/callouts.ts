@@ -9,17 +9,32 @@ export interface Callout {
   title?: Element;
 }
 
-const KINDS = "danger|error|caution|warning|important|attention|tip|hint|success|note|info";
+const KINDS = "danger|error|failure|bug|caution|warning|important|attention|tip|hint|success|note|info";
 const KIND = RegExp(`(?:^|[\\s_-])(${KINDS})(?=[\\s_]|$)`, "i");
 const CALLOUT = classPattern("callout", "callout", "note|tip|warning|caution|danger|important");
+const BARE_KIND = RegExp(`(?<!\\S)(?:${KINDS})(?!\\S)`, "i");
 const TITLE = RegExp(`(?<!\\S)${withWord("\\w*title|\\w*heading|label")}(?!\\S)`, "i");
 /** A box under a heading of this rank or higher is a section of the page. */
 const SECTION_LEVEL = 2;
 
 export const isCalloutClass = (classes: string): boolean => CALLOUT.test(classes);
 
+function kindOf({ attribs }: Element): string | undefined {
+  const named = `${attribs["data-callout"]} ${attribs["data-callout-type"]} ${attribs["data-type"]} ${attribs.class}`;
+  return KIND.exec(named)?.[1]?.toLowerCase();
+}
+
+/** Themes draw any `<details>` as a box of the kind "info", so that one says nothing. */
+function foldedCallout(details: Element, isNamed: boolean): Callout | undefined {
+  const kind = isNamed || BARE_KIND.test(details.attribs.class ?? "") ? kindOf(details) : undefined;
+  const summary = findElement(details, ({ name }) => name === "summary", 1);
+  const hasHeading = summary && findElement(summary, (inner) => headingLevel(inner) > 0);
+  return kind && kind !== "info" ? { kind, title: hasHeading ? undefined : summary } : undefined;
+}
+
 export function calloutOf(element: Element, isNamed: boolean): Callout | undefined {
   const { name, attribs } = element;
+  if (name === "details") return foldedCallout(element, isNamed);
   if (name !== "div" && name !== "aside" && name !== "p" && name !== "section") return undefined;
   const first = element.children.find(isElement);
   const label = attribs["aria-label"];
@@ -28,8 +43,7 @@ export function calloutOf(element: Element, isNamed: boolean): Callout | undefin
   if (!isNamed && !showsLabel && attribs.role !== "note") return undefined;
   if (findElement(element, (inner) => headingLevel(inner) > 0 && headingLevel(inner) <= SECTION_LEVEL, 2))
     return undefined;
-  const named = `${attribs["data-callout"]} ${attribs["data-callout-type"]} ${attribs["data-type"]} ${attribs.class}`;
-  const kind = KIND.exec(named)?.[1]?.toLowerCase() ?? (showsLabel || attribs.role === "note" ? "note" : undefined);
+  const kind = kindOf(element) ?? (showsLabel || attribs.role === "note" ? "note" : undefined);
   const title =
     first && !headingLevel(first) && (showsLabel || TITLE.test(first.attribs.class ?? "")) ? first : undefined;
   return kind || title ? { kind, title } : undefined;

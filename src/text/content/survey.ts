@@ -142,7 +142,8 @@ export function surveyPage(
   /** Hidden parts still describe the page: JSON-LD and microdata often sit in them. */
   function describe(element: Element, hasAttributes: boolean): void {
     const { name, attribs } = element;
-    if (DESCRIBING.has(name) || (hasAttributes && attribs.itemprop)) survey.described.push(element);
+    if (DESCRIBING.has(name) || (hasAttributes && (attribs.itemprop || attribs.hreflang)))
+      survey.described.push(element);
     const target = name === "a" ? attribs.href || attribs["data-url"] : name === "form" && attribs.action;
     if (target && SIGN_OUT.test(target)) survey.isSignedIn = true;
   }
@@ -198,7 +199,10 @@ export function surveyPage(
         walk(node, boxes, link, isCode);
         continue;
       }
-      const callout = hasAttributes || meaning === "callout" ? calloutOf(node, meaning === "callout") : undefined;
+      const callout =
+        hasAttributes || meaning === "callout" || name === "details"
+          ? calloutOf(node, meaning === "callout")
+          : undefined;
       if (callout?.title && skipped.has(callout.title)) callout.title = undefined;
       if (callout) survey.callouts.set(node, callout);
       panels.noteBlock(node);

@@ -1,6 +1,6 @@
 import type { Element } from "domhandler";
 import { findElement, isElement, isPlain, isText, parentOf, wordSet } from "../tree.ts";
-import { type Change, signOf, unifiedDiff } from "./diff.ts";
+import { type Change, isDiff, signOf, unifiedDiff } from "./diff.ts";
 import { backticksFor } from "./inline.ts";
 
 const LINE_CLASS = /(?:^|[\s_-])(?:code)?line(?:\s|$)/i;
@@ -52,7 +52,7 @@ export function readCode(block: Element, skipped: ReadonlySet<Element>): Code {
     .replaceAll("\u00a0", " ")
     .replace(/\r\n?/g, "\n")
     .trimEnd();
-  return { text, language: changes.length > 0 ? "diff" : codeLanguage(block) };
+  return { text, language: changes.length > 0 ? "diff" : codeLanguage(block) || (isDiff(block, text) ? "diff" : "") };
 }
 
 /** The code as shown. Highlighters wrap each line in an element, with or without a newline to go with it. */

@@ -1,8 +1,10 @@
 import type { Element } from "domhandler";
 import { classPattern } from "../platforms.ts";
+import { findElement } from "../tree.ts";
 
 const ADDED = classPattern("added", "(?:diff|line)-(?:add|added|ins|insert|inserted)");
 const REMOVED = classPattern("removed", "(?:diff|line)-(?:remove|removed|del|delete|deleted)");
+const DIFF_LINE = classPattern("diffLine");
 
 export type Sign = "+" | "-";
 
@@ -11,6 +13,12 @@ export function signOf({ name, attribs }: Element): Sign | undefined {
   const classes = attribs.class ?? "";
   if (name === "ins" || ADDED.test(classes)) return "+";
   return name === "del" || REMOVED.test(classes) ? "-" : undefined;
+}
+
+/** Whether code that names no language is a diff: by a hunk's header, or by how it is highlighted. */
+export function isDiff(block: Element, code: string): boolean {
+  if (!/^[+<>-]/m.test(code)) return false;
+  return /^@@ -\d.* @@/m.test(code) || !!findElement(block, ({ attribs }) => DIFF_LINE.test(attribs.class ?? ""));
 }
 
 /** A part of a line that was added or removed: from one offset in the code to another. */

@@ -151,7 +151,7 @@ class Emitter {
   #inline(element: Element): void {
     const out = this.#out;
     const { name } = element;
-    if (!out.inTitle && !(out.style & CODE) && standsApart(element)) out.line.space();
+    if (!(out.style & CODE) && standsApart(element, out.inTitle)) out.line.space();
     switch (name) {
       case "a":
         this.#link(element);

@@ -1,5 +1,5 @@
 import type { AnyNode, Element } from "domhandler";
-import { classPattern } from "../platforms.ts";
+import { classPattern, withWord } from "../platforms.ts";
 import { isBareAnchor, isElement, isText, parentOf, rawText, wordSet } from "../tree.ts";
 import { BOLD, CODE, ITALIC, STRUCK } from "./inline.ts";
 
@@ -47,9 +47,10 @@ const SEPARATE = wordSet("a button label time ins");
  * Whether a style sheet probably sets two touching elements apart, as in `<div><span>Price</span><span>$9</span></div>`.
  * In running text, and around the parts of a number, they are meant to touch.
  */
-export function standsApart(element: Element): boolean {
+export function standsApart(element: Element, inTitle: boolean): boolean {
   const { prev } = element;
   if (!prev || !isElement(prev) || isBareAnchor(prev) || isBareAnchor(element)) return false;
+  if (inTitle) return areTwoPhrases(prev, element);
   if (SEPARATE.has(element.name) && prev.name === element.name) return true;
   // An old price and the new one.
   if (STYLE_OF_TAG.get(prev.name) === STRUCK || STYLE_OF_TAG.get(element.name) === STRUCK) return true;
@@ -63,6 +64,27 @@ export function standsApart(element: Element): boolean {
     /^(?:[\p{L}\p{N}\p{Sc}(].|\d)/u.test(after) &&
     !(/^\d+$/.test(before) && /^\d+$/.test(after))
   );
+}
+
+/** A title is often set as two phrases on two lines. A name in two colours, or a signature, is meant to touch. */
+function areTwoPhrases(first: Element, second: Element): boolean {
+  if (![first, second].every(({ name, attribs }) => name === "span" && (attribs.class || attribs.style))) return false;
+  const [before, after] = [edgeText(first, -1), edgeText(second, 0)];
+  const hasWords = [before, after].some((text) => /\p{L} \p{L}/u.test(text));
+  return hasWords && /[\p{L}\p{N}]{2}[.,:!?]?$/u.test(before.slice(-3)) && /^[\p{L}\p{N}]/u.test(after);
+}
+
+const SUBTITLE = RegExp(`(?<!\\S)${withWord("sub-?title|sub-?heading|tagline")}(?!\\S)`, "i");
+const [HERO_NAME, HERO_TEXT] = [classPattern("heroName"), classPattern("heroText")];
+
+/** The last part of a heading, where that is a line under the title proper. */
+export function subtitleOf({ children }: Element): Element | undefined {
+  if (children.length < 2) return undefined;
+  const [before, last] = children.filter((child) => rawText(child).trim()).slice(-2);
+  if (!before || !last || !isElement(last)) return undefined;
+  const classes = last.attribs.class ?? "";
+  const isHero = HERO_TEXT.test(classes) && isElement(before) && HERO_NAME.test(before.attribs.class ?? "");
+  return isHero || SUBTITLE.test(classes) ? last : undefined;
 }
 
 function edgeText(start: AnyNode, side: 0 | -1): string {

@@ -14,6 +14,7 @@ import {
 import { CALLOUT_BLOCK, CODE_BLOCK } from "./blocks.ts";
 import { BOLD } from "./inline.ts";
 import type { Output } from "./output.ts";
+import { subtitleOf } from "./phrasing.ts";
 import { isLayout, readTable, tableMarkdown } from "./table.ts";
 
 type Walk = (nodes: Element["children"]) => void;
@@ -51,12 +52,14 @@ export class Structures {
   write(element: Element): void {
     const level = headingLevel(element);
     if (level) {
-      this.#title(element);
+      const subtitle = subtitleOf(element);
+      this.#title(element, subtitle);
       // Some generators put the permalink that carries the id just after the heading.
       const next = elementBeside(element, "next");
       if (next?.name === "a" && next.attribs.href?.startsWith("#"))
         this.#out.outline.note(next.attribs.id, next, false);
       this.#out.endHeading(level, element);
+      if (subtitle) this.#walk([subtitle]);
       return;
     }
     switch (tagOf(element)) {
@@ -103,7 +106,7 @@ export class Structures {
       out.writer.within("> ", false, () => {
         if (!isNamed) out.text(kind.charAt(0).toUpperCase() + kind.slice(1) + (title && opening ? ": " : ""));
         if (title) this.#title(title);
-        out.endTerm(title ?? element, false);
+        out.endTerm(title ?? element, title?.name === "summary" && isLinkable(title));
         this.#walk(element.children.filter((child) => child !== title));
         out.endParagraph();
       });
@@ -118,12 +121,12 @@ export class Structures {
     this.#out.endTerm(tab, false);
   }
 
-  #title(element: Element): void {
+  #title(element: Element, without?: Element): void {
     const out = this.#out;
     const { href } = out;
     out.inTitle = true;
     out.href = this.#titleLinks.get(element) ?? href;
-    this.#walk(element.children);
+    this.#walk(without ? element.children.filter((child) => child !== without) : element.children);
     out.href = href;
     out.inTitle = false;
   }
@@ -205,14 +208,13 @@ export class Structures {
     out.lead = "";
   }
 
-  /** The summary of a `<details>` with an id can be linked to, as the questions of an FAQ often are. */
   #summary(summary: Element): void {
     if (findElement(summary, (inner) => headingLevel(inner) > 0)) {
       this.#walk(summary.children);
       return;
     }
     this.#title(summary);
-    this.#out.endTerm(summary, !!(summary.attribs.id ?? parentOf(summary)?.attribs.id));
+    this.#out.endTerm(summary, isLinkable(summary));
   }
 
   #table(element: Element): void {
@@ -240,6 +242,9 @@ export class Structures {
     });
   }
 }
+
+/** The summary of a `<details>` with an id can be linked to, as the questions of an FAQ often are. */
+const isLinkable = (summary: Element) => !!(summary.attribs.id ?? parentOf(summary)?.attribs.id);
 
 /** Any other rule only decorates the edge of a box. */
 const isBetweenParagraphs = (rule: Element) =>

@@ -1,4 +1,5 @@
 import type { SiteMemory } from "../../core/site-memory.ts";
+import { innerTermsOf } from "./inner-terms.ts";
 import { isUnspaced, type Term, termsOf } from "./tokens.ts";
 
 const KEY = "lexicon";
@@ -47,7 +48,9 @@ export class Lexicon {
   termsOf(id: number): Term[] {
     const entry = this.entries[id] ?? "";
     const space = entry.indexOf(" ");
-    return space < 0 ? termsOf(entry) : [{ weight: Number(entry.slice(0, space)), text: entry.slice(space + 1) }];
+    return space < 0
+      ? [...termsOf(entry), ...innerTermsOf(entry)]
+      : [{ weight: Number(entry.slice(0, space)), text: entry.slice(space + 1) }];
   }
 
   save(used = this.entries.length): void {

@@ -40,8 +40,10 @@ function slugOf({ path }: PageDocument): string {
 export function tokenisePage(page: PageDocument, passages: Passage[], lexicon: Lexicon): PageTokens {
   const stream = new NumberList();
   const emit = (id: number) => stream.push(id);
+  const hyphenated = new Map(page.hyphenated?.map((word) => [word.replaceAll("\u00ad", ""), word]));
+  const asWritten = (token: string) => token.replace(/[\p{L}\p{M}]+/gu, (word) => hyphenated.get(word) ?? word);
   const append = (text: string) => {
-    for (const token of tokensOf(text)) lexicon.read(token, emit);
+    for (const token of tokensOf(text)) lexicon.read(hyphenated.size > 0 ? asWritten(token) : token, emit);
     return stream.length;
   };
   const shapes = passages.map(({ text, heading, trail, opensSection, isPreview, isListing, section }, n) => {

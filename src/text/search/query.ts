@@ -1,15 +1,17 @@
 import type { Nearness } from "../../core/meaning.ts";
 import { type Filters, filterPages } from "./filters.ts";
+import { fold } from "./fold.ts";
 import { LISTING, type StoredPassage } from "./format.ts";
 import { fusedScore, IS_NEAR, mergeLists, nearestPassages } from "./fusion.ts";
 import { lookUp } from "./lookup.ts";
 import { matcherFor } from "./matches.ts";
 import { mentionFactor } from "./mentions.ts";
 import type { IndexReader } from "./reader.ts";
-import { closeness, coverageOf, kindFactor } from "./rerank.ts";
+import { closeness, coverageOf, kindFactor, literalShare } from "./rerank.ts";
 import { scorePassages } from "./score.ts";
 import { readDistinct } from "./shortlist.ts";
 import { snippetOf } from "./snippet.ts";
+import { tokensOf } from "./tokens.ts";
 import { versionFactors } from "./versions.ts";
 
 export const MAX_RESULTS = 20;
@@ -17,6 +19,8 @@ export const MAX_RESULTS = 20;
 const SHORTLIST = 10;
 /** A hit with less of the query's words than this may be about something else. */
 const SURE_COVERAGE = 0.5;
+/** For a code name such as `socket.bind`, beside a text that only has its words. */
+const CODE_NAME_BONUS = 4;
 
 export interface SearchRequest extends Filters {
   query?: string;
@@ -67,12 +71,17 @@ async function rank(index: IndexReader, query: string, request: SearchRequest, n
   const shortlist = [...worded, ...meant.filter(({ passage }) => !worded.some((hit) => hit.passage === passage))];
 
   const match = matcherFor(terms, index.passageCount);
+  const tokens = tokensOf(fold(query));
+  const codeNames = tokens.filter((token) => /[a-z]\w(\.|::|_)[a-z]\w/.test(token));
   const hits = shortlist.map((hit) => {
     const { stored } = hit;
     const inText = match(stored.text);
     const kind = kindFactor(stored, query);
-    const score = hit.score && hit.score * closeness(stored, query, inText, match) * mentionFactor(hit, worded) * kind;
-    return { ...hit, score, kind, found: inText.found, sureness: coverageOf(stored, inText, match) };
+    const named = 1 + (CODE_NAME_BONUS * literalShare(stored, codeNames) * codeNames.length) / (tokens.length || 1);
+    const score =
+      hit.score && hit.score * closeness(stored, query, inText, match) * mentionFactor(hit, worded) * kind * named;
+    const sureness = Math.max(coverageOf(stored, inText, match), tokens[1] ? 0 : literalShare(stored, tokens));
+    return { ...hit, score, kind, found: inText.found, sureness };
   });
   if (nearness && meant.length > 0) {
     const top = Math.max(...hits.map(({ score }) => score)) || 1;

@@ -44,6 +44,12 @@ export function coverageOf({ title, section = "" }: StoredPassage, inText: Match
   return worthOf([...match(`${title} ${section}`).found, ...inText.found]);
 }
 
+/** The share of these tokens that a passage holds letter for letter, be it inside a longer name or word. */
+export function literalShare({ anchor, section, title, text }: StoredPassage, tokens: string[]): number {
+  const all = tokens.length > 0 ? fold([anchor, section ?? title, text].join(" ")) : "";
+  return tokens.filter((token) => all.includes(token)).length / (tokens.length || 1);
+}
+
 /** Release notes and tables speak of many things, and so gather a query's words by chance. */
 export function kindFactor({ path, isTable }: StoredPassage, query: string): number {
   if (RELEASE_NOTES.test(path) && !ASKS_FOR_NEWS.test(query)) return RELEASE_NOTES_FACTOR;

@@ -1,8 +1,10 @@
 import type { PageDocument } from "../../core/page-document.ts";
+import { isWrittenIn, LANGUAGE_SAMPLE_CHARS } from "../language.ts";
 
 /** `/de/`, `.de.html`, `_de.html` or `?lang=de`, with or without a region or script. */
 const LANGUAGE_MARK =
   /(?:\/(?=[^/]+\/)|[._](?=[^/]+\.\w+$)|(?<=\.html?)\.|[?&](?:lang|language|locale|hl)=)([a-z]{2}(?:[-_](?:[a-z]{2}|han[st]))?)(?=$|[/.&])/gi;
+let languageNames: Intl.DisplayNames | undefined;
 
 export interface Translations {
   /** By page: its declared language, else the one that its path names beside its translations, else "". */
@@ -13,13 +15,38 @@ export interface Translations {
 
 const languageTag = (tag: string) => tag.toLowerCase().replace("_", "-");
 
+/** The language that an address seems to name, and the address without it. */
+export function languageMarkIn(path: string): { tag: string; rest: string; isFolder: boolean } | undefined {
+  languageNames ??= new Intl.DisplayNames("en", { type: "language", fallback: "none" });
+  const mark = [...path.matchAll(LANGUAGE_MARK)].find(([, tag = ""]) => languageNames?.of(tag.slice(0, 2)));
+  if (!mark) return undefined;
+  const rest = path.slice(0, mark.index) + path.slice(mark.index + mark[0].length);
+  return { tag: languageTag(mark[1] ?? ""), rest, isFolder: /^\/..$/.test(mark[0]) };
+}
+
+/** `/hr/` and `/it/` may be departments. Where their pages declare no language, their text must show one. */
+function foldersOfNoLanguage(pages: PageDocument[]): Set<string> {
+  const samples = new Map<string, string>();
+  let isMultilingual = false;
+  for (const page of pages) {
+    const mark = languageMarkIn(page.path);
+    if (!mark?.isFolder) continue;
+    const sample = samples.get(mark.tag) ?? "";
+    if (page.lang) isMultilingual ||= languageTag(page.lang).startsWith(mark.tag);
+    else if (sample.length < LANGUAGE_SAMPLE_CHARS) samples.set(mark.tag, `${sample} ${page.markdown}`);
+  }
+  const verdicts = [...samples].map(([tag, sample]) => ({ tag, fits: isWrittenIn(tag, sample) }));
+  isMultilingual ||= verdicts.some(({ fits }) => fits);
+  return new Set(verdicts.flatMap(({ tag, fits }) => ((fits ?? isMultilingual) ? [] : tag)));
+}
+
 /** Pages are translations of each other when their paths differ only by a language mark, and so do their languages. */
 export function findTranslations(pages: PageDocument[]): Translations {
-  const names = new Intl.DisplayNames("en", { type: "language", fallback: "none" });
+  const plainFolders = foldersOfNoLanguage(pages);
   const marked = pages.map(({ path, lang = "" }, page) => {
-    const mark = [...path.matchAll(LANGUAGE_MARK)].find(([, tag = ""]) => names.of(tag.slice(0, 2)));
-    const key = mark ? path.slice(0, mark.index) + path.slice(mark.index + mark[0].length) : path;
-    return { page, key, declared: languageTag(lang), inPath: languageTag(mark?.[1] ?? "") };
+    const found = languageMarkIn(path);
+    const mark = !lang && found?.isFolder && plainFolders.has(found.tag) ? undefined : found;
+    return { page, key: mark?.rest ?? path, declared: languageTag(lang), inPath: mark?.tag ?? "" };
   });
   const groups = new Map<string, typeof marked>();
   for (const entry of marked) groups.set(entry.key, [...(groups.get(entry.key) ?? []), entry]);

@@ -4,6 +4,7 @@ import { packOptions } from "../../../config/derived.ts";
 import { packsOf } from "../../../config/packs.ts";
 import type { Config } from "../../../config/schema.ts";
 import { messageOf } from "../../../core/errors.ts";
+import { isWrittenIn } from "../../../text/language.ts";
 import { draftFingerprint, draftPage, draftTextLength, type PageDraft } from "../../../text/page.ts";
 import type { ParsedPage } from "./read-page.ts";
 import type { Description, PageFacts } from "./reading.ts";
@@ -53,6 +54,8 @@ export function pageDescriber(
       length: draftTextLength(draft),
       htmlTitle,
       lang: findOne(({ name }) => name === "html", root.children)?.attribs.lang ?? "",
+      isMislabelled: isWrittenIn(draft.metadata.lang ?? "", draft.markdown) === false,
+      isDefaultLanguage: draft.metadata.isDefaultLanguage,
       siteName: findOne(({ attribs }) => attribs.property === "og:site_name", head)?.attribs.content,
     });
     return { facts, description: { findings, draft } };

@@ -1,3 +1,4 @@
+import { languageMarkIn } from "../../../text/search/translations.ts";
 import { isPage, type PageReading, type Reading } from "./reading.ts";
 import { CHOOSES_PAGE } from "./variants.ts";
 
@@ -15,16 +16,18 @@ export interface PageSet {
   duplicates: Map<string, string>;
 }
 
-/** Lower is better. The order is total, so the choice does not depend on which copy came first. */
-function rank({ path, canonical, lang }: IndexedPage): string {
-  const inOwnLanguage =
-    !!lang &&
-    path
-      .toLowerCase()
-      .split(/[/.]/)
-      .some((part) => lang.toLowerCase().split("-")[0] === part.split("-")[0]);
-  const penalties = [canonical !== path, path.includes("?"), !inOwnLanguage].map(Number).join("");
-  return `${penalties} ${`${path.length}`.padStart(5)} ${path}`;
+/** The order is total, so the choice does not depend on which copy came first. */
+function bestCopy(copies: IndexedPage[]): IndexedPage {
+  // Site generators fill a missing translation with the original, under the other language's address and `lang`.
+  const spansLanguages = new Set(copies.map(({ lang }) => lang.toLowerCase())).size > 1;
+  function rank({ path, canonical, lang, isDefaultLanguage, isMislabelled }: IndexedPage): string {
+    const mark = languageMarkIn(path);
+    const inOwnLanguage = mark?.tag.slice(0, 2) === lang.toLowerCase().slice(0, 2);
+    const asOriginal = spansLanguages ? [!!mark, !isDefaultLanguage, !!isMislabelled] : [];
+    const penalties = [canonical !== path, path.includes("?"), ...asOriginal, !inOwnLanguage].map(Number).join("");
+    return `${penalties} ${`${path.length}`.padStart(5)} ${path}`;
+  }
+  return copies.reduce((best, copy) => (rank(copy) < rank(best) ? copy : best));
 }
 
 /** A canonical that names another file or title is not believed: many sites point every page at the home page. */
@@ -44,19 +47,23 @@ export function isCanonicalView(
 export function pageSetOf(readings: Iterable<[string, Reading]>): PageSet {
   const redirects = new Map<string, string>();
   const duplicates = new Map<string, string>();
-  const byContent = new Map<string, IndexedPage>();
+  const byContent = new Map<string, IndexedPage[]>();
   for (const [path, reading] of readings) {
     if (reading.redirect) redirects.set(path, reading.redirect);
     if (reading.viewOf) duplicates.set(path, reading.viewOf);
     else if (isPage(reading)) {
       const page = { ...reading.page, path, key: reading.key };
-      const other = byContent.get(page.fingerprint);
-      const [kept, folded] = other && rank(other) < rank(page) ? [other, page] : [page, other];
-      byContent.set(page.fingerprint, kept);
-      if (folded) duplicates.set(folded.path, kept.path);
+      const copies = byContent.get(page.fingerprint) ?? [];
+      copies.push(page);
+      byContent.set(page.fingerprint, copies);
     }
   }
-  const byPath = new Map([...byContent.values()].map((page) => [page.path, page]));
+  const byPath = new Map<string, IndexedPage>();
+  for (const copies of byContent.values()) {
+    const kept = bestCopy(copies);
+    byPath.set(kept.path, kept);
+    for (const { path } of copies) if (path !== kept.path) duplicates.set(path, kept.path);
+  }
   const pages = [...byPath.values()].filter((page) => {
     const { path, canonical = path } = page;
     return !(isCanonicalView(path, page, byPath.get(canonical)) && duplicates.set(path, canonical));

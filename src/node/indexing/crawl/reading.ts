@@ -37,6 +37,10 @@ export interface PageFacts {
   /** The `<title>` and `<html lang>`, as written. */
   htmlTitle: string;
   lang: string;
+  /** Its text is in another language than `lang`. */
+  isMislabelled?: boolean;
+  /** It is the `x-default` of its translations. */
+  isDefaultLanguage?: boolean;
   siteName?: string;
   /** The path that the page names as its canonical address, if that is on the site. */
   canonical?: string;

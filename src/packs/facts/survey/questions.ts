@@ -60,12 +60,32 @@ function markedQuestions(surveyed: SurveyedPage): Question[] {
   ];
 }
 
+/** A line in bold, or one that starts like "Q:". */
+const MARKED_LINE = /^(?:\*\*.+\*\*[？?]?|\**(?:Q|问|問)\s?\d{0,3}\s?[:：.．、].+?) *$/gm;
+
+/** Many FAQs are plain paragraphs. So are interviews, which is why the page must call itself a FAQ. */
+function paragraphQuestions(page: PageDocument): Question[] {
+  const { markdown, sections } = page;
+  const lines = [...markdown.matchAll(MARKED_LINE)].filter(([line]) => isQuestion(line) && !/\{#|\]\(/.test(line));
+  return lines.flatMap(({ 0: line, index }, i) => {
+    const next = sections.findIndex(({ start }) => start > index);
+    const end = Math.min(lines[i + 1]?.index ?? markdown.length, sections[next]?.start ?? markdown.length);
+    const answer = markdown.slice(index + line.length, end).trim();
+    const { anchor } = sections.at(next < 0 ? -1 : next - 1) ?? {};
+    const source = sourceOf(page, next === 0 ? undefined : anchor);
+    return answer && !answer.startsWith(": ") ? { question: markdownToPlainText(line).trim(), answer, source } : [];
+  });
+}
+
 function headingQuestions(page: PageDocument): { questions: Question[]; isFaq: boolean } {
   const { markdown } = page;
   const headings = page.sections.filter(({ level }) => level <= 6);
   const asked = new Set(headings.filter(({ title }) => isQuestion(title)));
-  const isNamedFaq =
-    asked.size > 0 && (namesFaq(decodePath(page.path)) || headings.some(({ title }) => namesFaq(title)));
+  const isNamed = [decodePath(page.path), page.title, ...headings.map(({ title }) => title)].some(namesFaq);
+  if (isNamed && asked.size === 0) {
+    const questions = paragraphQuestions(page);
+    return { questions, isFaq: questions.length > 0 };
+  }
   const isLeaf = (section: Section, i: number) => (headings[i + 1]?.start ?? section.end) >= section.end;
   // In a list of questions, a heading that states a problem is one too.
   const isMostlyAsked = asked.size >= FAQ_HEADINGS && asked.size >= 0.75 * headings.filter(isLeaf).length;
@@ -80,7 +100,7 @@ function headingQuestions(page: PageDocument): { questions: Question[]; isFaq: b
     if (!answer || /^#+ \[.*\]\([^)#]+\)( \{#.*\})?$/.test(heading)) return [];
     return { question: section.title, answer: answer.trim(), source: sourceOf(page, section.anchor) };
   });
-  const isFaq = isNamedFaq || questions.length >= Math.max(FAQ_HEADINGS, headings.length / 4);
+  const isFaq = isNamed || questions.length >= Math.max(FAQ_HEADINGS, headings.length / 4);
   return { questions: isFaq ? questions : questions.filter(({ question }) => asksForAnswer(question)), isFaq };
 }
 

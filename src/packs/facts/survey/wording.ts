@@ -33,7 +33,7 @@ export function asksForAnswer(question: string): boolean {
 export const withoutLabel = (question: string): string => question.replace(QUESTION_LABEL, "").trim();
 
 const FAQ_NAME =
-  /\bfaqs?\b|frequently.asked|\bq&a\b|domande.frequenti|häufige?.(gestellte.)?fragen|questions.fréquentes|foire.aux.questions|preguntas.frecuentes|perguntas.frequentes|veelgestelde|частые.вопросы|常[见見][问問][题題]|よくある(ご)?質問|자주.묻는/i;
+  /\bfaqs?\b|frequently.asked|\bq&a\b|domande.frequenti|häufige?.(gestellte.)?fragen|questions.fréquentes|foire.aux.questions|preguntas.frecuentes|perguntas.frequentes|veelgestelde|частые.вопросы|常[见見][问問][题題]|[问問]答|[帮幫]助中心|よくある(ご)?質問|자주.묻는/i;
 const ABOUT_NAME =
   /^(contact(.?us|o|os|s|ez.nous)?|contatt(i|o|aci)|contato|kontakt|impressum|imprint|about(.?(us|me))?|chi.s(iamo|ono)|über.(uns|mich)|[aà].propos|sobre(.nosotros|.nós|.m[ií])?|quiénes.somos|контакты|о.нас|[联聯][系絡繫](我[们們]|方式)?|[关關][于於](我[们們]?)?|お問い?合わ?せ|会社概要)$/i;
 
