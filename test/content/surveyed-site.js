@@ -1,3 +1,4 @@
+import { deflateSync } from "node:zlib";
 import { Validator } from "@cfworker/json-schema";
 import { expect } from "vitest";
 import { createAccess } from "../../src/core/access.ts";
@@ -41,6 +42,7 @@ export async function surveySite(pack, pages, { options = {}, base = "/", aliase
       aliases: new Map(Object.entries(aliases)),
       findings,
       write: (name, content) => files.set(`s/${pack.id}/${name}`, Buffer.from(content)),
+      deflate: (bytes) => deflateSync(bytes),
       fetch: fetch ?? (async () => new Response(null, { status: 404 })),
     },
     settled,

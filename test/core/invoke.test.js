@@ -4,6 +4,7 @@ import { ToolError } from "../../src/core/errors.ts";
 import { invoke } from "../../src/core/invoke.ts";
 import { inputOf } from "../../src/core/json.ts";
 import { pageItems, pageText } from "../../src/core/paging.ts";
+import { checkedSteps } from "../../src/dom/steps/step.ts";
 
 const inputSchema = inputOf({ query: { type: "string" }, limit: { type: "integer", maximum: 9, default: 5 } }, [
   "query",
@@ -15,6 +16,31 @@ const call = (input, run = (args) => args, signal = new AbortController().signal
 describe("invoke", () => {
   test("applies defaults, and reads null as left out", async () => {
     expect(await call({ query: "a", limit: null })).toEqual({ query: "a", limit: 5 });
+  });
+
+  test('reads "" as left out too, unless it is required or a write could clear a value with it', async () => {
+    const properties = {
+      id: { type: "string" },
+      note: { type: "string" },
+      size: { enum: ["S"] },
+      ...inputSchema.properties,
+    };
+    const given = (effect) =>
+      invoke({
+        tool: { ...tool, effect, inputSchema: inputOf(properties, ["id"]) },
+        input: { id: "", note: "", size: "", limit: "" },
+        signal: new AbortController().signal,
+        maxChars: 100,
+        run: (args) => args,
+      });
+    expect(await given("read")).toEqual({ id: "", limit: 5 });
+    expect(await given("write")).toEqual({ id: "", note: "", limit: 5 });
+    expect(
+      checkedSteps([
+        { press: "Save", fill: "", with: "", in: "" },
+        { fill: "Note", with: "" },
+      ]),
+    ).toEqual([{ press: "Save" }, { fill: "Note", with: "" }]);
   });
 
   test.each([

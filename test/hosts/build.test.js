@@ -56,6 +56,23 @@ describe("building in place", () => {
     expect(added.join()).not.toMatch(/CANARY|draft\/index/);
   });
 
+  it("writes each twin under the short addresses that a server answers too", async () => {
+    const pages = ["index", "guide/install", "guide/use/index", "both", "both/index", "own"];
+    const after = await built({
+      ...Object.fromEntries(pages.map((name) => [`${name}.html`, htmlPage(name, `<p>About ${name}.</p>`)])),
+      "own.md": "The owner's",
+    });
+    const titleOf = (file) => /title: (.*)/.exec(after[`${file}.md`])?.[1];
+    expect(["index", "guide/install", "guide/use", "guide/use/index", "both"].map(titleOf)).toEqual([
+      "index",
+      "guide/install",
+      "guide/use/index",
+      "guide/use/index",
+      "both",
+    ]);
+    expect(after["own.md"]).toBe("The owner's");
+  });
+
   it("gives equal bytes for equal sites, and changes nothing the second time", async () => {
     // With a script, this page would count as an app's empty shell.
     const files = { ...SITE, "short.html": '<!doctype html><title>Hi</title><div id="app"><p>Hello there</p></div>' };

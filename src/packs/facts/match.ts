@@ -101,7 +101,10 @@ export function createMatcher(candidates: Candidate[]): Matcher {
 
   const telling = candidates.map(
     ({ title, body }) =>
-      new Set(tellingWordsIn(contentWords(candidates.length > SMALL_FAQ ? title : `${title} ${body.slice(0, 300)}`))),
+      new Set([
+        ...tellingWordsIn(contentWords(candidates.length > SMALL_FAQ ? title : `${title} ${body.slice(0, 300)}`)),
+        ...topicsOf(title),
+      ]),
   );
   function toldBy(word: string): number[] {
     const users = telling.flatMap((own, index) => (own.has(word) ? index : []));
@@ -173,7 +176,8 @@ export function createMatcher(candidates: Candidate[]): Matcher {
     const best = ranked.sort((a, b) => b.score - a.score)[0]?.score ?? 0;
     if (best === 0) return [];
     if (best * familiarity < MIN_SCORE) {
-      const sharing = tellingWordsIn(contentWords(query)).flatMap(toldBy);
+      const topics = tokensOf(query).some(isUnspaced) ? topicsOf(query).filter((term) => !measureAskedBy(term)) : [];
+      const sharing = [...tellingWordsIn(contentWords(query)), ...topics].flatMap(toldBy);
       return ranked.map(({ index }) => index).filter((index) => sharing.includes(index));
     }
     return ranked.filter(({ score }) => score >= best * MIN_SHARE_OF_BEST).map(({ index }) => index);
