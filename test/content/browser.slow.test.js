@@ -53,7 +53,8 @@ describe("read_markdown_page in native WebMCP", () => {
     expect((await read("/news")).markdown).toContain("Edition 1");
     edition = 2;
     expect((await read("/news")).markdown).toContain("Edition 2");
-    const section = await site.call("read_markdown_page", { path: "/guide#brew" });
+    const { asOf, ...section } = await site.call("read_markdown_page", { path: "/guide#brew" });
+    expect(asOf).toBe((await site.health()).indexedAt);
     expect(section.markdown).toMatch(/^## Brewing[\s\S]*Three minutes\.$/);
     for (const path of ["/guide#brew", "/old#brew"])
       expect(await read(path)).toMatchObject({ ...section, anonymous: true });

@@ -23,7 +23,7 @@ beforeAll(async () => {
 
 describe("index", () => {
   it("writes nothing about pages that are not published", () => {
-    expect(readdirSync(out).filter((name) => name.endsWith(".json"))).toEqual(["snapshot.json"]);
+    expect(readdirSync(out).filter((name) => name.endsWith(".json"))).toEqual(["indexed.json", "snapshot.json"]);
     expect(Object.values(contentsOf(out)).join()).not.toContain("CANARY");
   });
 
