@@ -140,3 +140,13 @@ test("past its rate a client gets 429 for Markdown, and pages as ever", async ()
   for (const options of [asMarkdown, asMarkdown, asMarkdown, {}]) statuses.push((await raw(site.url, options)).status);
   expect(statuses).toEqual([200, 200, 429, 200]);
 });
+
+test.each(["/x\\..\\plans/", "/plans//../", "/plans//%2E%2e/", "/x/../plans/.md"])(
+  "%s, which a proxy in front may take for another path, reaches the origin only as it came",
+  async (path) => {
+    const before = origin.requests.length;
+    const { status } = await raw(url, { path, ...asMarkdown });
+    const asked = origin.requests.slice(before).filter(({ headers }) => !headers["user-agent"]);
+    expect([status, asked.map(({ url }) => url)]).toEqual([404, [path]]);
+  },
+);

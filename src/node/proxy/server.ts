@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server, ServerResponse } from "node:http";
 import type { Socket } from "node:net";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Config } from "../../config/schema.ts";
 import { messageOf } from "../../core/errors.ts";
 import { createEdgeHandler, type EdgeHandler } from "../../edge/handler.ts";
@@ -11,7 +12,7 @@ import type { LiveSite } from "../live/live-site.ts";
 import { Exchange } from "./exchange.ts";
 import { FrontGuard } from "./front.ts";
 import { GATEWAY_HEADERS, type Origin } from "./origin.ts";
-import { toOriginForm, type Visitor, visitorReader } from "./visitor.ts";
+import { isRespelt, toOriginForm, type Visitor, visitorReader } from "./visitor.ts";
 import { declineUpgrade } from "./websocket.ts";
 
 const SERVER_LIMITS = {
@@ -21,6 +22,8 @@ const SERVER_LIMITS = {
   // Longer than load balancers keep theirs, so that they never use a connection as we close it.
   keepAliveTimeout: 75_000,
 };
+
+const MAX_ACCEPTING_MS = 1000;
 
 export interface ProxyServer {
   server: Server;
@@ -32,12 +35,26 @@ export interface ProxyServer {
 /** The site as one request may see it. */
 const viewOf = (host: FrontGuard["host"]) => ({ host, edge: createEdgeHandler(host) });
 
+/** Closing a port resets the connections that wait in its queue, and a proxy cannot send their POSTs again. */
+async function acceptWaiting(server: Server): Promise<void> {
+  let mayHaveMore = true;
+  server.on("connection", () => {
+    mayHaveMore = true;
+  });
+  // Each turn of the event loop takes one. This turn may have looked before they came.
+  await nextTurn();
+  for (const end = Date.now() + MAX_ACCEPTING_MS; mayHaveMore && Date.now() < end; await nextTurn())
+    mayHaveMore = false;
+}
+
 export function createProxy(origin: Origin, host: LiveSite): ProxyServer {
   const front = new FrontGuard(host);
   const [whole, withheld] = [viewOf(host), viewOf(front.host)];
   const upgraded = new Set<Socket>();
   let reader: { config: Config; visitorOf: ReturnType<typeof visitorReader> } | undefined;
   let isDraining = false;
+  /** Requests wait for it, since answering them would let the port's queue fill as fast as it empties. */
+  let accepting: Promise<void> | undefined;
 
   async function answerAtEdge(
     edge: EdgeHandler,
@@ -52,6 +69,7 @@ export function createProxy(origin: Origin, host: LiveSite): ProxyServer {
   }
 
   function handle(req: IncomingMessage, res: ServerResponse, upgrade = false): void {
+    if (accepting) return void accepting.then(() => handle(req, res, upgrade));
     const fail = (error: unknown) => {
       if (res.destroyed || res.headersSent) return void res.destroy();
       host.warnOnce("request", `Could not pass on ${req.method} ${req.url}: ${messageOf(error)}`);
@@ -65,10 +83,11 @@ export function createProxy(origin: Origin, host: LiveSite): ProxyServer {
       const visitor = reader.visitorOf(req);
       const view = visitor && front.withholdsFrom(req, visitor.url) ? withheld : whole;
       const { plan } = view.host.state();
+      const isRoutable = !upgrade && !isRespelt(req);
       if (!visitor)
         res.writeHead(400, GATEWAY_HEADERS).end("400 Bad Request: the Host header or the path is malformed.\n");
       else if (req.url === "*") origin.askServerOptions(req, res, visitor, config);
-      else if (!upgrade && findRoute(plan, req.method ?? "", visitor.url, (name) => headerText(req.headers[name]))) {
+      else if (isRoutable && findRoute(plan, req.method ?? "", visitor.url, (name) => headerText(req.headers[name]))) {
         answerAtEdge(view.edge, req, res, visitor, config).catch(fail);
       } else new Exchange({ origin, host: view.host, plan, visitor, req, res, upgrade }).start();
     } catch (error) {
@@ -98,6 +117,9 @@ export function createProxy(origin: Origin, host: LiveSite): ProxyServer {
     front,
     async drain() {
       isDraining = true;
+      accepting = acceptWaiting(server);
+      await accepting;
+      accepting = undefined;
       const closed = once(server.close(), "close");
       // A connection that was busy becomes idle without an event.
       const sweep = setInterval(() => server.closeIdleConnections(), 100);

@@ -30,6 +30,12 @@ export function toOriginForm(req: IncomingMessage): void {
   req.url = rest.startsWith("/") ? rest : `/${rest}`;
 }
 
+/**
+ * Whether parsing turns the path into another, by a backslash or a dot segment. A proxy in front may have read it
+ * differently, and so not applied the rules of that other path. Such a request goes to the origin only as it came.
+ */
+export const isRespelt = ({ url = "" }: IncomingMessage): boolean => /^[^?]*(\\|\/(\.|%2e){1,2}([/?#]|$))/i.test(url);
+
 /** Returns a function that identifies a request's visitor, or gives undefined for a malformed request. */
 export function visitorReader(config: Config, origin: URL): (req: IncomingMessage) => Visitor | undefined {
   const site = config.site ? new URL(config.site) : undefined;
