@@ -1,18 +1,15 @@
 // CPU time to pass one 100 KB page with the tag, beside three peers. Needs nginx and wrk.
 import assert from "node:assert/strict";
-import { execFile } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { get } from "node:http";
-import { promisify } from "node:util";
 import { gunzipSync, gzipSync } from "node:zlib";
-import { cpuMs } from "../test/support/process-stats.js";
 import { siteFolder } from "../test/support/shared.js";
 import { startNginxFilter, startProxyMiddleware, startWorkerd } from "./proxy-peers.js";
+import { microsecondsPerRequest } from "./support/load.js";
 import { judge, median, scratch, startNginx, startToolfront, writeScratch } from "./support/servers.js";
 
 const ROUNDS = 5;
-const SECONDS = 2;
 const REQUEST_ID = /<!-- [\da-f]{32} -->/;
 
 const page = readFileSync(`${siteFolder("python")}/library/random.html`, "utf8");
@@ -54,20 +51,6 @@ async function checkedBytes(server, load) {
   return bytes;
 }
 
-async function microsecondsPerRequest({ url, pid }, { path, encoding }) {
-  const before = cpuMs(pid);
-  const { stdout } = await promisify(execFile)("wrk", [
-    "-t1",
-    "-c16",
-    `-d${SECONDS}s`,
-    "-H",
-    `accept-encoding: ${encoding}`,
-    url + path,
-  ]);
-  assert.doesNotMatch(stdout, /Non-2xx/);
-  return ((cpuMs(pid) - before) * 1000) / Number(/(\d+) requests in/.exec(stdout)[1]);
-}
-
 const results = {};
 for (const [name, load] of Object.entries(loads)) {
   const names = ["Toolfront", ...load.peers];
@@ -76,7 +59,11 @@ for (const [name, load] of Object.entries(loads)) {
   for (let round = 0; round <= ROUNDS; round++) {
     for (const proxy of names) {
       await checkedBytes(proxies[proxy], load);
-      const cost = await microsecondsPerRequest(proxies[proxy], load);
+      const { url, pid } = proxies[proxy];
+      const cost = await microsecondsPerRequest(
+        { url: url + load.path, pids: [pid] },
+        { "accept-encoding": load.encoding },
+      );
       if (round > 0) runs[proxy].push(cost);
     }
   }

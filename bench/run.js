@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 
 const BENCHMARKS = [
   "proxy",
+  "beside",
   "download",
   "markdown",
   "indexing",

@@ -33,7 +33,8 @@ export function contextFor(
     signal,
     snapshot: currentSnapshot,
     confirm,
-    hasEdge: !!manifest.server,
+    // A bare tag was added by the site's own server, whose pages do not pass Toolfront.
+    hasEdge: !!manifest.server && "packs" in tag,
     ownersList: session.ownersList,
     offered(id) {
       const other = session.offered.find((candidate) => candidate.id === id && !candidate.run);

@@ -29,6 +29,11 @@ interface PluginFiles {
   probes: string[];
 }
 
+/** A page with a bare tag did not pass Toolfront, so it lacks the Origin-Trial header. Only sites with tokens pay for this. */
+const JOIN_TRIAL =
+  'if(!document.querySelector("script[data-packs]"))for(const content of TRIAL_TOKENS)' +
+  'document.head.append(Object.assign(document.createElement("meta"),{httpEquiv:"origin-trial",content}));';
+
 export function pluginFiles(config: Config, hosting: { server: boolean }): PluginFiles {
   const files: PluginFiles = { names: {}, scripts: {}, probes: [] };
   for (const plugin of pluginsOf(config).filter(({ id }) => isPackOn(config, id))) {
@@ -55,7 +60,9 @@ export function assetsOf({ config, manifest, tools, searchTool }: Planned, plugi
     const declarations = Object.entries(values).map(([key, value]) => `${key}=${JSON.stringify(value)}`);
     assets.set(name, { source: `const ${declarations};${template}`, immutable: false });
   };
-  add("bridge.js", templates.loader, {
+  const hasTokens = manifest.server && config.originTrialTokens.length > 0;
+  add("bridge.js", (hasTokens ? JOIN_TRIAL : "") + templates.loader, {
+    ...(hasTokens && { TRIAL_TOKENS: config.originTrialTokens }),
     RUNTIME_FILE: "./runtime.js",
     POLYFILL_FILE: config.polyfill && `./${polyfillFile}`,
   });

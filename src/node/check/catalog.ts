@@ -57,6 +57,8 @@ export const CATALOG = {
   "bridge-broken": error("Deploy the asset folder too. If the host hides dot folders, set `assetFolder`."),
   "worker-integrity": error(HASHING_WORKER_FIX),
   "bridge-absent": warning("See `enabled` and `exclude` in the config, and the warnings that `serve` prints."),
+  "server-silent": error("Start `toolfront serve`, and see that the web server sends /.webmcp/ to its port."),
+  "route-not-forwarded": warning("Send this request to Toolfront, as the recipe in docs/production.md does."),
   "link-bypasses-proxy": warning("Set the site's own address (its base URL or home URL) to the public one."),
   "redirect-bypasses-proxy": error("Set the site's own address to the public one, and see --origin-host."),
   "links-unchecked": note("Run the check again when the site answers promptly."),

@@ -16,6 +16,7 @@ import { readTools } from "./gather/read.ts";
 import { type RunningPage, runPage } from "./gather/run.ts";
 import { gatherScripts, usesWebMcp } from "./gather/scripts.ts";
 import { CHECK_VERSION, type CheckedTool, type CheckReport } from "./report.ts";
+import { checkBeside } from "./rules/beside.ts";
 import { checkBlockers } from "./rules/blockers.ts";
 import { checkBypass } from "./rules/bypass.ts";
 import { checkCatalogs, checkSignposts } from "./rules/catalogs.ts";
@@ -56,6 +57,7 @@ const PROBES: Probe[] = [
   [checkCatalogs, "links-unchecked", "catalogues"],
   [checkSignposts, "links-unchecked", "Link header and robots.txt"],
   [checkServiceWorker, "links-unchecked", "service worker"],
+  [checkBeside, "links-unchecked", "routes to Toolfront"],
   [checkBypass, "links-unchecked", "links"],
 ];
 

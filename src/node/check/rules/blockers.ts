@@ -51,7 +51,9 @@ function checkBridge({ page, bridge, health, scripts, seen }: Evidence, found: F
       found.add(
         "bridge-absent",
         page.url.href,
-        `Toolfront serves this page without its tag${why ? `: ${why}` : ""}.`,
+        why
+          ? `Toolfront serves this page without its tag: ${why}.`
+          : "Toolfront answers on this site, but the page has no tag. If your web server adds it, see that the page has a </head> and reaches that server uncompressed.",
         why ? "error" : "warning",
       );
     } else if (refused && seen.tools.length === 0) {

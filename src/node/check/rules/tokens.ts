@@ -4,9 +4,13 @@ import type { Findings } from "../findings.ts";
 import { httpEquiv } from "../gather/page.ts";
 import type { Evidence } from "./evidence.ts";
 
-export function checkTokens({ page, root, seen, hasPolyfill }: Evidence, found: Findings): void {
+export function checkTokens({ page, root, seen, scripts, hasPolyfill }: Evidence, found: Findings): void {
   const { origin } = page.url;
-  const sent = [...(page.headers.get("origin-trial") ?? "").split(","), ...httpEquiv(root, "origin-trial")];
+  const inBridge = scripts.map(({ text }) => /^const TRIAL_TOKENS=\[(.*?)\]/.exec(text)?.[1]);
+  const sent = [
+    ...[page.headers.get("origin-trial"), ...inBridge].join().split(","),
+    ...httpEquiv(root, "origin-trial"),
+  ];
   const tokens = [...new Set(sent.map((token) => token.trim().replace(/^["']|["']$/g, "")))]
     // Pages carry tokens of other trials too, often an advertiser's.
     .filter((token) => token && /webmcp/i.test(readToken(token)?.feature ?? "webmcp"))
