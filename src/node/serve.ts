@@ -17,6 +17,7 @@ import { onAccess } from "./proxy/access-log.ts";
 import { Origin } from "./proxy/origin.ts";
 import { createProxy } from "./proxy/server.ts";
 import { crawlRoot, type Target } from "./target.ts";
+import { AgentCounter } from "./usage/agent-counter.ts";
 import { UsageStore } from "./usage/store.ts";
 
 export interface ServeOptions {
@@ -60,6 +61,7 @@ export async function serve({
   const ownFolder = privateFolder(dataFolder === snapshotFolder ? DEFAULT_DATA_FOLDER : dataFolder);
   const site: LiveSite = new LiveSite(config, log, { server: true, count: (call) => usage.count(call) });
   const usage = new UsageStore(ownFolder, () => usageOptions(site.config.usage).retentionDays, log);
+  const agents = new AgentCounter(site, (reads) => usage.addReads(reads));
   const liveConfig = new LiveConfig(configSource, site, log);
   const folder = "folder" in target ? target.folder : undefined;
   const upstream =
@@ -70,12 +72,13 @@ export async function serve({
           appFallback: site.config.crawl.render,
         }));
   const origin = new Origin(upstream.origin, log);
-  const proxy = createProxy(origin, site);
+  const proxy = createProxy(origin, site, agents);
   if (log.access) onAccess(proxy.server, log.access);
   let admin: AdminServer | undefined;
   const close = async () => {
     admin?.close();
     await Promise.all([site.scheduler?.close(), proxy.drain()]);
+    await agents.handOver();
     await Promise.all([site.close(), usage.close()]);
     upstream.close();
   };
@@ -87,7 +90,7 @@ export async function serve({
     const address = () => crawlAddress(site.config, origin.url, url);
     if (config.admin.port !== undefined) {
       const { startAdmin } = await import("./admin/server.ts");
-      const context = { site, config: liveConfig, usage, url, proxy: proxy.server, crawlAddress: address, log };
+      const context = { site, config: liveConfig, usage, agents, url, proxy: proxy.server, crawlAddress: address, log };
       admin = await startAdmin({ ...context, front: proxy.front }, config.admin.port, ownFolder);
     }
     usage.prune();

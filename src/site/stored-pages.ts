@@ -1,6 +1,7 @@
 import { hash32 } from "../core/hash.ts";
 import type { SurveyedSite } from "../core/pack.ts";
 import type { PageDocument } from "../core/page-document.ts";
+import type { Address } from "../core/paths.ts";
 import { endsRun, steppedSize } from "../core/runs.ts";
 import { outlineOf, writeOnce } from "../core/site-memory.ts";
 import { parseJson, type Snapshot } from "../core/snapshot.ts";
@@ -83,15 +84,26 @@ export async function findStoredPage(snapshot: Snapshot, url: URL): Promise<Page
   return findIn(amendment.snapshot, page ? new URL(url.origin + page.path) : url);
 }
 
-async function findIn(snapshot: Snapshot, url: URL): Promise<PageDocument | undefined> {
+/** The address as the index spells it, without a look at the page's text. It may be an alias. */
+export async function findStoredPath(snapshot: Snapshot, url: Address): Promise<string | undefined> {
+  const { amendment } = snapshot;
+  return ((await entryIn(snapshot, url)) ?? (amendment && (await entryIn(amendment.snapshot, url))))?.[0];
+}
+
+async function entryIn(snapshot: Snapshot, url: Address): Promise<DirectoryEntry | undefined> {
   const { shards } = snapshot.meta.packs.content as ContentSummary;
   const stem = stemOf(url);
   const shard = await snapshot.load(`content/${shardName(hash32(stem) % shards)}`, parseShard);
   const entries = shard?.get(stem) ?? [];
-  const entry =
+  return (
     entries.find(([path]) => spellingOf(addressOf(path)) === spellingOf(url)) ??
     entries.find(([path]) => isSamePage(addressOf(path), url)) ??
-    entries[0];
+    entries[0]
+  );
+}
+
+async function findIn(snapshot: Snapshot, url: URL): Promise<PageDocument | undefined> {
+  const entry = await entryIn(snapshot, url);
   if (!entry) return undefined;
   const [, file, position] = entry;
   return (await snapshot.load(`content/${fileName(file)}`, parseJson<PageDocument[]>))?.[position];

@@ -1,12 +1,15 @@
-import { readFileSync } from "node:fs";
+import { copyFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
+import Database from "libsql";
 import { expect, test } from "vitest";
 import { DAY, HOUR, UsageDatabase } from "../../src/node/usage/database.ts";
 import { listCalls, listMisses, summarize } from "../../src/node/usage/read.ts";
+import { listReads, summarizeReads, writeReads } from "../../src/node/usage/reads.ts";
+import { failingSteps } from "../../src/node/usage/steps.ts";
 import { RANGE_DAYS } from "../../src/node/usage/types.ts";
 import { forgetMisses, prune, writeCalls } from "../../src/node/usage/write.ts";
-import { tempFolder } from "../support/files.js";
+import { projectPath, tempFolder } from "../support/files.js";
 
 const now = Date.UTC(2026, 5, 17, 14, 30) / 1000;
 const period = (days, retentionDays = 400) => ({ days, now, retentionDays });
@@ -151,4 +154,120 @@ test("a file of a newer format is refused and left as it is", () => {
   const before = readFileSync(file);
   expect(() => new UsageDatabase(file)).toThrow(/newer Toolfront.*version 3/);
   expect(readFileSync(file).equals(before)).toBe(true);
+});
+
+const read = (fields) => ({
+  at: now,
+  agent: "GPTBot",
+  format: "html",
+  path: "/",
+  isMissing: false,
+  reads: 1,
+  markdownTokens: 0,
+  htmlTokens: 0,
+  ...fields,
+});
+
+test.each(["38a8354/data/.private/usage.sqlite", "e2706d4-usage.sqlite"])(
+  "%s opens whole, and takes reads and steps",
+  (written) => {
+    const file = join(tempFolder(), "usage.sqlite");
+    copyFileSync(projectPath(`test/release/${written}`), file);
+    const tables = ["calls", "totals", "pages", "misses"];
+    const old = new Database(file);
+    const before = tables.map((table) => old.prepare(`SELECT * FROM ${table}`).all());
+    expect(old.prepare("PRAGMA user_version").all()).toEqual([{ user_version: 1 }]);
+    old.close();
+
+    const db = new UsageDatabase(file);
+    expect(db.all("PRAGMA user_version")).toEqual([{ user_version: 2 }]);
+    expect(tables.map((table) => db.all(`SELECT * FROM ${table}`))).toEqual(before);
+    const { at } = before[0].at(-1);
+    const then = { ...period(30), now: at };
+    writeReads(db, [read({ at })]);
+    writeCalls(db, [call({ at, outcome: "failed", step: 2 })]);
+    db.close();
+
+    const again = new UsageDatabase(file);
+    expect(summarize(again, then).total.calls).toBe(before[0].length + 1);
+    expect(summarizeReads(again, then).total.reads).toBe(1);
+    expect(failingSteps(again)).toMatchObject([{ step: 2, okAt: null }]);
+  },
+);
+
+test("every period's reads equal a count of the reads themselves, for all agents and for one", () => {
+  const anyRead = fc.record({
+    at: fc.oneof(fc.nat(2 * DAY), fc.nat(40 * DAY), fc.nat(420 * DAY)).map((age) => now - age),
+    agent: fc.constantFrom("a", "b", "語'"),
+    format: fc.constantFrom("html", "markdown", "mcp"),
+    path: fc.constantFrom("/", "/é'\"", "/語?p=1"),
+    isMissing: fc.boolean(),
+    reads: fc.integer({ min: 1, max: 9 }),
+    markdownTokens: fc.nat(900),
+    htmlTokens: fc.nat(9000),
+  });
+  const batches = fc.array(fc.array(anyRead, { maxLength: 30, size: "max" }), { maxLength: 3 });
+  const sum = (rows, field = "reads") => rows.reduce((total, row) => total + row[field], 0);
+  const sumsBy = (rows, key) =>
+    Object.fromEntries(rows.map((row) => [row[key], sum(rows.filter((other) => other[key] === row[key]))]));
+  const property = fc.property(
+    batches,
+    fc.constantFrom(1, 45, 400),
+    fc.constantFrom("", "a"),
+    (written, retentionDays, agent) => {
+      const db = stored();
+      for (const batch of written) writeReads(db, batch);
+      prune(db, { now, retentionDays });
+      for (const days of RANGE_DAYS) {
+        const summary = summarizeReads(db, period(days, retentionDays), agent);
+        const since =
+          days === 1 ? now - 23.5 * HOUR : Date.UTC(2026, 5, 17) / 1000 - Math.min(days - 1, retentionDays) * DAY;
+        const all = written.flat().filter(({ at }) => at >= since);
+        const own = all.filter((row) => !agent || row.agent === agent);
+        const [missing, found] = [true, false].map((wanted) => own.filter(({ isMissing }) => isMissing === wanted));
+        expect(summary.total).toMatchObject({
+          reads: sum(own),
+          missing: sum(missing),
+          htmlTokens: sum(own, "htmlTokens"),
+          ...sumsBy(own, "format"),
+        });
+        expect(sum(summary.series)).toBe(sum(own));
+        expect(sumsBy(summary.agents, "agent")).toEqual(sumsBy(all, "agent"));
+        expect(sumsBy(summary.pages, "path")).toEqual(sumsBy(found, "path"));
+        expect(sumsBy(summary.missing, "path")).toEqual(sumsBy(missing, "path"));
+        for (const { path, agents } of summary.pages)
+          expect(agents.toSorted()).toEqual(
+            Object.keys(
+              sumsBy(
+                found.filter((row) => row.path === path),
+                "agent",
+              ),
+            ).sort(),
+          );
+        expect(sum(listReads(db, period(days, retentionDays)))).toBe(sum(all));
+      }
+    },
+  );
+  fc.assert(property, { seed: 8, numRuns: 20 });
+});
+
+test("an export of reads lists each sum once", () => {
+  const db = stored();
+  writeReads(
+    db,
+    Array.from({ length: 5200 }, (_, i) => read({ path: `/${i >> 1}`, agent: `a${i % 2}` })),
+  );
+  const first = listReads(db, period(7));
+  const all = [...first, ...listReads(db, period(7), first.at(-1))];
+  expect([all.length, new Set(all.map(({ agent, path }) => agent + path)).size]).toEqual([5200, 5200]);
+});
+
+test("a step's run of failures starts anew at another step, and ends with a success", () => {
+  const failure = (step, at) => call({ outcome: "failed", step, at });
+  const db = stored([call({ at: 1 }), failure(2, 2), failure(3, 3)], [call({ outcome: "timeout" }), failure(3, 5)]);
+  expect(failingSteps(db)).toEqual([
+    { tool: "search_site", step: 3, outcome: "failed", failures: 2, since: 3, failedAt: 5, okAt: 1 },
+  ]);
+  writeCalls(db, [failure(3, 6), call({ at: 7 }), failure(3, 8)]);
+  expect(failingSteps(db)).toMatchObject([{ failures: 1, since: 8, okAt: 7 }]);
 });

@@ -8,9 +8,10 @@ import { stopLater } from "../support/teardown.js";
 
 const INFO = { name: "test", version: "1.0.0" };
 const OFFICIAL = {
-  2025: { create: (options) => new OldClient(INFO, options), Http: OldHttp, Stdio: OldStdio },
+  2025: { create: (options, info = INFO) => new OldClient(info, options), Http: OldHttp, Stdio: OldStdio },
   2026: {
-    create: (options) => new Client(INFO, { ...options, versionNegotiation: { mode: { pin: "2026-07-28" } } }),
+    create: (options, info = INFO) =>
+      new Client(info, { ...options, versionNegotiation: { mode: { pin: "2026-07-28" } } }),
     Http: StreamableHTTPClientTransport,
     Stdio: StdioClientTransport,
   },
@@ -28,9 +29,12 @@ async function connect(client, transport) {
 }
 
 /** The official client of one protocol generation, connected to a site's endpoint. */
-export function endpointClient(generation, site, headers) {
+export function endpointClient(generation, site, headers, name = INFO.name) {
   const { create, Http } = OFFICIAL[generation];
-  return connect(create(), new Http(new URL(`${site.url}/.webmcp/mcp`), { requestInit: { headers } }));
+  return connect(
+    create(undefined, { ...INFO, name }),
+    new Http(new URL(`${site.url}/.webmcp/mcp`), { requestInit: { headers } }),
+  );
 }
 
 /** The same, connected to `toolfront relay`. */

@@ -8,6 +8,7 @@ import { type Plan, plan } from "../plan.ts";
 import { jsonResponse } from "../responses.ts";
 import { serverTools, siteCallOf } from "../server-tools.ts";
 import { count } from "../usage/count.ts";
+import { noteMcpReads } from "../usage/mcp-reads.ts";
 import { answerMcp } from "./exchange.ts";
 import { whyForeign } from "./guards.ts";
 
@@ -39,7 +40,8 @@ export async function mcpRoute(visit: Visit): Promise<Response> {
 async function exchange(visit: Visit): Promise<Response> {
   const { request, host } = visit;
   const body = new TextDecoder().decode(await readLimited(request.body, MAX_REQUEST_BYTES));
-  const asked = { url: request.url, headers: [...request.headers], body, allowance: payForCalls(visit, body) };
+  const messages = messagesIn(body);
+  const asked = { url: request.url, headers: [...request.headers], body, allowance: payForCalls(visit, messages) };
   const site = siteCallOf({ ...visit, plan: endpointPlan(visit) }, request.signal);
   const startedAt = performance.now();
   const answer = await (host.answerMcpApart ? host.answerMcpApart(site, asked) : answerMcp(host, site, asked));
@@ -50,17 +52,22 @@ async function exchange(visit: Visit): Promise<Response> {
   const response = new Response(answer.body || null, { status: answer.status, headers: answer.headers });
   response.headers.set("cache-control", "no-store, no-transform");
   response.headers.set(GENERATED_HEADER, "generated");
+  const reads = answer.calls.map(({ read }) => read);
+  if (visit.plan.manifest.usage) noteMcpReads(request, messages[0], response, reads);
   return response;
 }
 
-/** The request itself paid for one call, and a batch holds more. */
-function payForCalls({ throttle }: Visit, body: string): number {
-  let messages: unknown[] = [];
+function messagesIn(body: string): unknown[] {
   try {
-    if (body.trimStart().startsWith("[")) messages = JSON.parse(body);
+    return [JSON.parse(body)].flat();
   } catch {
     // The SDK says what is wrong with it.
+    return [];
   }
+}
+
+/** The request itself paid for one call, and a batch holds more. */
+function payForCalls({ throttle }: Visit, messages: unknown[]): number {
   const calls = messages.filter((message) => isObject(message) && message.method === "tools/call").length;
   let paid = 1;
   while (paid < Math.min(calls, MAX_BATCHED_CALLS) && !throttle()) paid++;

@@ -6,6 +6,7 @@ import type { PlannedTool } from "../../core/tool.ts";
 import { type CallReport, reportCall } from "../../core/usage.ts";
 import type { SiteCall } from "../host.ts";
 import { runServerTool, type ToolHost } from "../server-tools.ts";
+import { type McpRead, mcpReadOf } from "../usage/mcp-reads.ts";
 import { instructionsOf, serverInfoOf } from "./address.ts";
 import { admittingFailure, toCallToolResult } from "./results.ts";
 
@@ -21,19 +22,20 @@ export interface McpAnswer {
   status: number;
   headers: [string, string][];
   body: string;
-  calls: CallReport[];
+  calls: (CallReport & { read: McpRead })[];
 }
 
 export async function answerMcp(host: ToolHost, site: SiteCall, asked: McpRequest): Promise<McpAnswer> {
   const { answerStatelessly } = await import("./server.ts");
   const { tools } = site.plan;
-  const [calls, inTurn] = [[] as CallReport[], pLimit(1)];
+  const [calls, inTurn] = [[] as McpAnswer["calls"], pLimit(1)];
 
   async function run(tool: PlannedTool, input: unknown): Promise<unknown> {
     if (calls.length >= asked.allowance) return failure("rate_limited", "Too many calls. Wait a minute.");
     const startedAt = performance.now();
     const result = await runServerTool(host, { ...site, tool, input });
-    calls.push(reportCall({ tool, input, result, startedAt }, true));
+    const report = reportCall({ tool, input, result, startedAt }, true);
+    calls.push({ ...report, read: mcpReadOf(input, report.outcome, site.origin) });
     return result;
   }
 

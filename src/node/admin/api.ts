@@ -10,6 +10,8 @@ import { parseJson } from "../../core/snapshot.ts";
 import { readLimited } from "../../core/streams.ts";
 import { generated, jsonResponse } from "../../edge/responses.ts";
 import type { CsvPart } from "../usage/csv.ts";
+import type { ListedCall } from "../usage/read.ts";
+import type { ListedRead } from "../usage/reads.ts";
 import { nowInSeconds } from "../usage/store.ts";
 import { type Period, RANGE_DAYS } from "../usage/types.ts";
 import type { IndexReport } from "./api-types.ts";
@@ -55,7 +57,7 @@ async function bodyOf<Body>(request: Request, schema: z.ZodType<Body>): Promise<
 }
 
 /** The first part is awaited, so that a store which cannot be read gives an error and not an empty file. */
-async function download(name: string, read: (after?: CsvPart["last"]) => Promise<CsvPart>): Promise<Response> {
+async function download<Row>(name: string, read: (after?: Row) => Promise<CsvPart<Row>>): Promise<Response> {
   let part = await read();
   const body = new ReadableStream<Uint8Array>({
     async pull(controller) {
@@ -69,7 +71,7 @@ async function download(name: string, read: (after?: CsvPart["last"]) => Promise
 
 /** By method and path. */
 export function createRoutes(context: AdminContext): Map<string, AdminRoute> {
-  const { site, usage } = context;
+  const { site, usage, agents } = context;
   const metrics = createMetrics(context);
   const checker = createChecker(context);
 
@@ -77,12 +79,16 @@ export function createRoutes(context: AdminContext): Map<string, AdminRoute> {
   async function periodOf(query: URLSearchParams): Promise<Period> {
     const days = RANGE_DAYS.find((range) => `${range}` === (query.get("days") ?? "30"));
     if (!days) throw new ToolError("invalid_input", `Give days as one of ${RANGE_DAYS.join(", ")}.`);
+    await agents.handOver();
     await usage.flush();
     return { days, now: nowInSeconds(), retentionDays: usageOptions(site.config.usage).retentionDays };
   }
 
   const routes: Record<string, AdminRoute> = {
-    "GET /metrics": async () => generated(await metrics.metrics(), metrics.contentType),
+    "GET /metrics": async () => {
+      await agents.handOver();
+      return generated(await metrics.metrics(), metrics.contentType);
+    },
     "GET /api/state": () => consoleState(context),
     async "POST /api/config"(request) {
       const { revision, change } = await bodyOf(request, editRequest(packsOf(site.config)));
@@ -91,10 +97,15 @@ export function createRoutes(context: AdminContext): Map<string, AdminRoute> {
     },
 
     "GET /api/usage": async (_, query) => usage.ask("summarize", await periodOf(query), query.get("filter") ?? ""),
+    "GET /api/reads": async (_, query) => usage.ask("summarizeReads", await periodOf(query), query.get("agent") ?? ""),
+    async "GET /api/reads.csv"(_, query) {
+      const period = await periodOf(query);
+      return download<ListedRead>("reads.csv", (after) => usage.ask("readsCsv", period, after));
+    },
     "GET /api/failing-steps": () => usage.flush().then(() => usage.ask("failingSteps")),
     async "GET /api/calls.csv"(_, query) {
       const period = await periodOf(query);
-      return download("calls.csv", (after) => usage.ask("callsCsv", period, after));
+      return download<ListedCall>("calls.csv", (after) => usage.ask("callsCsv", period, after));
     },
     "GET /api/misses.csv": (_, query) =>
       download("misses.csv", async () => usage.ask("missesCsv", await periodOf(query))),

@@ -4,6 +4,7 @@ import type { SiteAddress } from "../indexing/crawl/client.ts";
 import type { LiveConfig } from "../live/live-config.ts";
 import type { LiveSite } from "../live/live-site.ts";
 import type { Log } from "../log.ts";
+import type { AgentCounter } from "../usage/agent-counter.ts";
 import type { UsageStore } from "../usage/store.ts";
 
 /** The running server, as the admin port sees it. */
@@ -11,6 +12,7 @@ export interface AdminContext {
   site: LiveSite;
   config: LiveConfig;
   usage: UsageStore;
+  agents: AgentCounter;
   /** The origin at which this machine reaches the public port. */
   url: string;
   proxy: Server;

@@ -1,11 +1,15 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import { onAccess } from "../proxy/access-log.ts";
+import { AI_AGENTS } from "../usage/agent-names.ts";
 import { LATENCY_BOUNDS_MS } from "../usage/latency.ts";
+import { OTHER_AGENT } from "../usage/types.ts";
 import type { AdminContext } from "./context.ts";
 
 const REQUEST_SECONDS = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10];
+/** Besides the known AI agents. A label stays until the process ends. */
+const MAX_AGENT_LABELS = 100;
 
-/** Counts in memory, since this process started. Every label comes from a closed list. */
+/** Counts in memory, since this process started. Every label comes from a closed list, or a bounded one. */
 export function createMetrics({ site, usage, config, proxy }: AdminContext): Registry {
   const registry = new Registry();
   const metric = (name: string, help: string) => ({ name: `toolfront_${name}`, help, registers: [registry] });
@@ -28,13 +32,31 @@ export function createMetrics({ site, usage, config, proxy }: AdminContext): Reg
     ...metric("tool_result_characters_total", "Characters of JSON that tools returned."),
     labelNames: ["tool"],
   });
-  const dropped = new Counter(metric("usage_dropped_calls_total", "Calls that were not stored: the queue was full."));
-  usage.on("dropped", () => dropped.inc());
+  const dropped = new Counter(
+    metric("usage_dropped_calls_total", "Calls and reads that were not stored: the queue was full."),
+  );
+  usage.on("dropped", (count) => dropped.inc(count));
   usage.on("call", ({ tool, source, outcome, ms, chars, settles }) => {
     if (settles) return settled.inc({ tool, outcome });
     calls.inc({ tool, source, outcome });
     seconds.observe({ tool }, ms / 1000);
     sizes.inc({ tool }, chars);
+  });
+
+  const reads = new Counter({
+    ...metric(
+      "agent_reads_total",
+      "Reads of Markdown and llms files, MCP calls, and pages fetched by known AI agents.",
+    ),
+    labelNames: ["agent", "format"],
+  });
+  const labels = new Set<string>();
+  usage.on("reads", (sums) => {
+    for (const { agent, format, reads: count } of sums) {
+      const isKnown = AI_AGENTS.has(agent);
+      if (!isKnown && labels.size < MAX_AGENT_LABELS) labels.add(agent);
+      reads.inc({ agent: isKnown || labels.has(agent) ? agent : OTHER_AGENT, format }, count);
+    }
   });
 
   const requests = new Counter({

@@ -8,6 +8,7 @@ import type { Plan } from "../../edge/plan.ts";
 import { codeOf } from "../errors.ts";
 import { codingOf } from "../http/codings.ts";
 import { hasBody } from "../http/fetch-server.ts";
+import type { AnswerListener } from "../usage/agent-counter.ts";
 import { CompressedPage } from "./compressed-page.ts";
 import { headersFromOrigin, hostMistake } from "./headers.ts";
 import { GATEWAY_HEADERS, type Origin } from "./origin.ts";
@@ -29,6 +30,7 @@ export interface ExchangeParts {
   res: ServerResponse;
   /** The request asks to become a WebSocket. */
   upgrade?: boolean;
+  onAnswer?: AnswerListener;
 }
 
 /** One request to the origin and its answer, on undici's lowest level: no streams and no Fetch objects. */
@@ -90,6 +92,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
       res.writeHead(502, GATEWAY_HEADERS).end(`502 Bad Gateway. ${mistake}\n`);
       this.#sink = DISCARD;
     } else {
+      this.#parts.onAnswer?.(status, (name) => headerText(headers[name]));
       this.#sink = this.#chooseSink(new Outlet(res, controller, status, statusMessage), status, headers);
     }
   }

@@ -9,6 +9,7 @@ import { headerText } from "../../edge/headers.ts";
 import { findRoute } from "../../edge/router.ts";
 import { sendFetchResponse, toFetchRequest } from "../http/fetch-server.ts";
 import type { LiveSite } from "../live/live-site.ts";
+import type { AgentCounter } from "../usage/agent-counter.ts";
 import { Exchange } from "./exchange.ts";
 import { FrontGuard } from "./front.ts";
 import { GATEWAY_HEADERS, type Origin } from "./origin.ts";
@@ -47,7 +48,7 @@ async function acceptWaiting(server: Server): Promise<void> {
     mayHaveMore = false;
 }
 
-export function createProxy(origin: Origin, host: LiveSite): ProxyServer {
+export function createProxy(origin: Origin, host: LiveSite, agents?: AgentCounter): ProxyServer {
   const front = new FrontGuard(host);
   const [whole, withheld] = [viewOf(host), viewOf(front.host)];
   const upgraded = new Set<Socket>();
@@ -65,7 +66,10 @@ export function createProxy(origin: Origin, host: LiveSite): ProxyServer {
   ): Promise<void> {
     const next = (request: Request) => origin.fetch(request, req, visitor, config);
     res.setTimeout(Math.max(config.proxy.idleSeconds, config.proxy.timeoutSeconds + 2) * 1000);
-    await sendFetchResponse(req, res, await edge(toFetchRequest(req, res, visitor.url), next, visitor.address));
+    const response = await edge(toFetchRequest(req, res, visitor.url), next, visitor.address);
+    agents?.watch(req, visitor.url)?.(response.status, (name) => response.headers.get(name) ?? "");
+    agents?.seeCalls(req, response);
+    await sendFetchResponse(req, res, response);
   }
 
   function handle(req: IncomingMessage, res: ServerResponse, upgrade = false): void {
@@ -89,7 +93,10 @@ export function createProxy(origin: Origin, host: LiveSite): ProxyServer {
       else if (req.url === "*") origin.askServerOptions(req, res, visitor, config);
       else if (isRoutable && findRoute(plan, req.method ?? "", visitor.url, (name) => headerText(req.headers[name]))) {
         answerAtEdge(view.edge, req, res, visitor, config).catch(fail);
-      } else new Exchange({ origin, host: view.host, plan, visitor, req, res, upgrade }).start();
+      } else {
+        const onAnswer = agents?.watch(req, visitor.url);
+        new Exchange({ origin, host: view.host, plan, visitor, req, res, upgrade, onAnswer }).start();
+      }
     } catch (error) {
       fail(error);
     }

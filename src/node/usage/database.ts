@@ -33,6 +33,14 @@ const CALLS_SCHEMA = `
   ) WITHOUT ROWID;`;
 
 const AGENTS_SCHEMA = `
+  CREATE TABLE agents (
+    span INTEGER, start INTEGER, agent TEXT, format TEXT, reads INTEGER, missing INTEGER, markdown_tokens INTEGER,
+    html_tokens INTEGER, last_at INTEGER, PRIMARY KEY (span, start, agent, format)
+  ) WITHOUT ROWID;
+  CREATE TABLE reads (
+    span INTEGER, start INTEGER, agent TEXT, is_missing INTEGER, path TEXT, format TEXT, reads INTEGER,
+    PRIMARY KEY (span, start, agent, is_missing, path, format)
+  ) WITHOUT ROWID;
   CREATE TABLE steps (
     tool TEXT PRIMARY KEY, step INTEGER, outcome TEXT, failures INTEGER NOT NULL, since INTEGER, failed_at INTEGER,
     ok_at INTEGER
@@ -42,11 +50,11 @@ const AGENTS_SCHEMA = `
 const MIGRATIONS = [CALLS_SCHEMA, AGENTS_SCHEMA];
 const SCHEMA_VERSION = MIGRATIONS.length;
 
-const TABLES = ["calls", "totals", "pages", "misses", "steps"];
+const TABLES = ["calls", "totals", "pages", "misses", "agents", "reads", "steps"];
 
 type Bindings = Record<string, string | number>;
 
-/** The SQLite file of counted calls. Every method blocks, so it is used on the usage thread only. */
+/** The SQLite file of counted calls and reads. Every method blocks, so it is used on the usage thread only. */
 export class UsageDatabase {
   readonly #db: Database.Database;
   readonly #statements = new Map<string, Database.Statement>();
@@ -69,7 +77,9 @@ export class UsageDatabase {
       throw new Error(`a newer Toolfront wrote it, in version ${version()} of the format; upgrade, or move it away`);
     }
     // A commit survives kill -9 without waiting for the disk, and deleted text is overwritten.
-    this.#db.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;");
+    this.#db.exec(
+      "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;",
+    );
     if (version() === SCHEMA_VERSION) return;
     this.transaction(() => {
       // Asked again, since another process may have been first.

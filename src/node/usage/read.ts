@@ -42,7 +42,7 @@ function figuresOf({ chars, slowest, histogram, ...counts }: Sums = NO_CALLS): F
 }
 
 /** One day is told in hours, anything longer in days. The last span is the running one. */
-function spansOf(period: Period): { span: number; since: number } {
+export function spansOf(period: Period): { span: number; since: number } {
   const span = period.days === 1 ? HOUR : DAY;
   const end = period.now - (period.now % span) + span;
   return { span, since: Math.max(end - period.days * DAY, keptSince(period)) };

@@ -8,7 +8,7 @@ import type { CountedCall } from "../../core/usage.ts";
 import { JobError } from "../errors.ts";
 import type { PrivateFolder } from "../live/private-folder.ts";
 import type { Log } from "../log.ts";
-import type { StoredCall } from "./types.ts";
+import type { StoredCall, StoredRead } from "./types.ts";
 import type { Tasks, UsageAnswer } from "./worker.ts";
 
 /** All that a crash can lose. */
@@ -18,13 +18,14 @@ const PRUNE_EVERY_MS = 3_600_000;
 /** A disk that hangs must not keep the server from stopping. */
 const CLOSE_WAIT_MS = 10_000;
 const MAX_QUEUED_CALLS = 20_000;
+const MAX_QUEUED_SUMS = 50_000;
 
 type ArgumentsOf<Task extends keyof Tasks> = Parameters<Tasks[Task]> extends [unknown, ...infer Rest] ? Rest : never;
 
 export const nowInSeconds = (): number => Math.floor(Date.now() / 1000);
 
 /** Takes calls without ever waiting or throwing, and stores them from a thread that starts with the first one. */
-export class UsageStore extends EventEmitter<{ call: [CountedCall]; dropped: [] }> {
+export class UsageStore extends EventEmitter<{ call: [CountedCall]; reads: [StoredRead[]]; dropped: [count: number] }> {
   /** Why calls are not being stored, while that lasts. */
   failure: string | undefined;
   readonly #folder: PrivateFolder;
@@ -34,6 +35,7 @@ export class UsageStore extends EventEmitter<{ call: [CountedCall]; dropped: [] 
   readonly #pruning = setInterval(() => this.prune(), PRUNE_EVERY_MS).unref();
   /** Calls leave it only once they are stored. */
   readonly #queue: StoredCall[] = [];
+  readonly #reads: StoredRead[] = [];
   readonly #inTurn = pLimit(1);
   #thread: Promise<Tinypool> | undefined;
   #writeTimer: NodeJS.Timeout | undefined;
@@ -49,8 +51,17 @@ export class UsageStore extends EventEmitter<{ call: [CountedCall]; dropped: [] 
 
   count(call: CountedCall): void {
     this.emit("call", call);
-    if (this.#queue.length >= MAX_QUEUED_CALLS) return void this.emit("dropped");
+    if (this.#queue.length >= MAX_QUEUED_CALLS) return void this.emit("dropped", 1);
     this.#queue.push({ ...call, at: nowInSeconds() });
+    this.#writeSoon();
+  }
+
+  addReads(sums: StoredRead[]): void {
+    this.emit("reads", sums);
+    for (const sum of sums) {
+      if (this.#reads.length < MAX_QUEUED_SUMS) this.#reads.push(sum);
+      else this.emit("dropped", sum.reads);
+    }
     this.#writeSoon();
   }
 
@@ -104,11 +115,13 @@ export class UsageStore extends EventEmitter<{ call: [CountedCall]; dropped: [] 
   }
 
   async #write(): Promise<void> {
-    const batch = [...this.#queue];
-    if (batch.length === 0) return;
+    const [calls, reads] = [[...this.#queue], [...this.#reads]];
+    if (calls.length + reads.length === 0) return;
     try {
-      await this.ask("writeCalls", batch);
-      this.#queue.splice(0, batch.length);
+      if (calls.length > 0) await this.ask("writeCalls", calls);
+      this.#queue.splice(0, calls.length);
+      if (reads.length > 0) await this.ask("writeReads", reads);
+      this.#reads.splice(0, reads.length);
       if (this.failure) this.#log.info("Calls are being stored again.");
       this.failure = undefined;
     } catch (error) {

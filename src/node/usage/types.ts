@@ -68,3 +68,68 @@ export interface Period {
   retentionDays: number;
   now: number;
 }
+
+export const FORMATS = ["html", "markdown", "llms", "mcp"] as const;
+export type Format = (typeof FORMATS)[number];
+
+/** An agent that no table knows, or one past the day's limit of names. */
+export const OTHER_AGENT = "other";
+/** In the place of a path, for the reads that are past a limit. */
+export const PAST_LIMIT = "*";
+export const MAX_LISTED_AGENTS = 50;
+export const TOP_PAGES = 15;
+
+export const READ_LIMITS = {
+  /** In a day, besides the known AI agents. */
+  names: 50,
+  /** Distinct sets of agent, format and path in a day. */
+  pages: 20_000,
+  missing: 1000,
+  addressChars: 500,
+};
+
+/** Reads that are alike. */
+export interface StoredRead {
+  /** Of the first, in seconds since 1970. */
+  at: number;
+  agent: string;
+  format: Format;
+  /** An indexed page, an llms file, a missing address or `PAST_LIMIT`. Empty for any other address, and for none. */
+  path: string;
+  isMissing: boolean;
+  reads: number;
+  /** Estimated, of pages that were converted: what was sent, and what their HTML would have cost. */
+  markdownTokens: number;
+  htmlTokens: number;
+}
+
+export interface ReadFigures
+  extends Record<Format, number>,
+    Pick<StoredRead, "reads" | "markdownTokens" | "htmlTokens"> {
+  /** Those of the reads that asked for an address which is not there. */
+  missing: number;
+}
+
+export interface AgentReads extends ReadFigures {
+  agent: string;
+  lastAt: number;
+}
+
+export interface PageReads extends Record<Format, number> {
+  path: string;
+  reads: number;
+  /** The few that asked most often. */
+  agents: string[];
+  moreAgents: boolean;
+}
+
+export interface ReadsSummary {
+  step: number;
+  total: ReadFigures;
+  series: { start: number; reads: number }[];
+  /** The busiest of `agentCount`. */
+  agents: AgentReads[];
+  agentCount: number;
+  pages: PageReads[];
+  missing: PageReads[];
+}

@@ -1,13 +1,25 @@
 // The usage thread: all SQLite work happens here, so that a slow or full disk holds up no page.
 
 import { isDamage, moveDatabase } from "../sqlite.ts";
-import { callsCsv, missesCsv } from "./csv.ts";
+import { callsCsv, missesCsv, readsCsv } from "./csv.ts";
 import { UsageDatabase } from "./database.ts";
 import { summarize } from "./read.ts";
+import { summarizeReads, writeReads } from "./reads.ts";
 import { failingSteps } from "./steps.ts";
 import { forgetMisses, prune, writeCalls } from "./write.ts";
 
-const tasks = { writeCalls, prune, forgetMisses, summarize, callsCsv, missesCsv, failingSteps };
+const tasks = {
+  writeCalls,
+  prune,
+  forgetMisses,
+  summarize,
+  callsCsv,
+  missesCsv,
+  failingSteps,
+  writeReads,
+  summarizeReads,
+  readsCsv,
+};
 export type Tasks = typeof tasks;
 
 export interface UsageAnswer<Task extends keyof Tasks = keyof Tasks> {

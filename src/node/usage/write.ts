@@ -84,7 +84,7 @@ export function prune(db: UsageDatabase, period: Omit<Period, "days">): boolean 
       { span: DAY, before: since },
       { span: BLOCK, before: since - BLOCK + 1 },
     ];
-    for (const table of ["totals", "pages"]) {
+    for (const table of ["totals", "pages", "agents", "reads"]) {
       for (const old of spans) db.run(`DELETE FROM ${table} WHERE span = :span AND start < :before`, old);
     }
     db.run("DELETE FROM misses WHERE start < :since", { since });
