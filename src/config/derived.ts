@@ -34,10 +34,11 @@ function alsoUnder(base: string, pattern: string): string[] {
   return isOutside ? [pattern, base + pattern.slice(1)] : [pattern];
 }
 
+export const adminAreas = (base: string): string[] => ADMIN_AREAS.map((pattern) => pattern.replace(/^\//, base));
+
 export function accessRules(config: Config, base: string): AccessRules {
-  const adminAreas = ADMIN_AREAS.map((pattern) => pattern.replace(/^\//, base));
   const excluded = config.exclude.flatMap((pattern) => alsoUnder(base, pattern));
-  return { exclude: [...adminAreas, ...excluded], actions: config.actionUrls, safe: config.safeUrls };
+  return { exclude: [...adminAreas(base), ...excluded], actions: config.actionUrls, safe: config.safeUrls };
 }
 
 /** The pack's own switch, whatever the master switch says. */

@@ -18,6 +18,8 @@ export interface ListedRow {
   badges?: { text: string; tone?: "good" | "warn" }[];
   /** The original name of the tool that the row stands for. The owner can then rename and hide that tool. */
   tool?: string;
+  /** Tells it from other rows whose `tool` has the same name, such as "on /contact". */
+  place?: string;
   hidden?: boolean;
   edits?: RowEdits;
 }
@@ -29,6 +31,8 @@ export interface RowEdits {
   remove?(options: OptionsEditor): void;
   /** Before the row's `tool` is renamed or hidden: makes sure that the name means this row. */
   pin?(options: OptionsEditor): void;
+  /** Where other rows have the same `tool`: gives this one a name of its own, and returns it. */
+  part?(options: OptionsEditor): string;
 }
 
 export type OptionPath = (string | number)[];

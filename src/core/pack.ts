@@ -25,6 +25,8 @@ export interface Pack<Options = unknown, Settings = unknown, Summary = unknown, 
   survey?: Survey<Options, Summary, Finding>;
   /** Its tools give way, without an error, to any other that has their name or `reserves` it. */
   yieldsNames?: boolean;
+  /** It obeys `limits.mayAct`: as a whole, or with the tools that one option switches. The dashboard's switches follow. */
+  acting?: true | { option: string; summary: string };
   /** What the owner's choices for this pack, on or off, mean for the packs that act in the page. */
   limits?(options: Options, chosen: OwnerChoices): Partial<ActingLimits>;
   /** The names of the tools that its `discover` may register. Usage counts any other under one name for the pack. */

@@ -4,6 +4,7 @@ import type { Change, ConsoleState } from "../node/admin/api-types.ts";
 import { api, hasToken } from "./api.ts";
 import { RECONNECTED, useApi } from "./hooks.ts";
 import { Loading, Notice } from "./parts/basics.tsx";
+import { SiteLink } from "./parts/site-health.tsx";
 import { Check } from "./screens/check.tsx";
 import { Found } from "./screens/found.tsx";
 import { Overview } from "./screens/overview.tsx";
@@ -17,7 +18,12 @@ const POLL_MS = 1500;
 const OVERVIEW = { id: "overview", title: "Overview", lead: "What your site offers to agents.", Screen: Overview };
 const SCREENS = [
   OVERVIEW,
-  { id: "usage", title: "Usage", lead: "Which tools agents call, and what they fail to find.", Screen: Usage },
+  {
+    id: "usage",
+    title: "Usage",
+    lead: "Which agents came, what they read and did, and what they failed to find.",
+    Screen: Usage,
+  },
   { id: "tools", title: "Tools", lead: "Each tool as agents see it. Your own tries are not counted.", Screen: Tools },
   { id: "check", title: "Check", lead: "Whether agents can find and safely use a page of your site.", Screen: Check },
   { id: "found", title: "Forms and facts", lead: "The forms, facts and products that the crawl found.", Screen: Found },
@@ -93,9 +99,7 @@ function Console() {
             </a>
           ))}
         </nav>
-        <a class="site" href={state.home} target="_blank" rel="noreferrer">
-          <span class={state.enabled ? "dot on" : "dot"} /> {new URL(state.home).host}
-        </a>
+        <SiteLink state={state} isAway={isAway} />
       </header>
       <main>
         <h1 ref={heading} tabIndex={-1}>

@@ -2,6 +2,9 @@ export const number = (value: number): string => value.toLocaleString("en");
 
 export const counted = (count: number, noun: string): string => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
+export const roughly = (value: number): string =>
+  value.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 2 });
+
 export function percent(part: number, whole: number): string {
   return whole === 0 ? "–" : (part / whole).toLocaleString("en", { style: "percent", maximumFractionDigits: 1 });
 }
@@ -33,8 +36,8 @@ const UNITS = [
   ["minute", 60],
 ] as const;
 
-export function ago(time: string): string {
-  const seconds = (Date.now() - Date.parse(time)) / 1000;
+export function ago(time: string | number): string {
+  const seconds = (Date.now() - new Date(time).getTime()) / 1000;
   const [unit, length] = UNITS.find(([, least]) => seconds >= least) ?? [];
   return unit && length ? `${counted(Math.floor(seconds / length), unit)} ago` : "less than a minute ago";
 }

@@ -76,8 +76,7 @@ export async function serve({
   if (log.access) onAccess(proxy.server, log.access);
   let admin: AdminServer | undefined;
   const close = async () => {
-    admin?.close();
-    await Promise.all([site.scheduler?.close(), proxy.drain()]);
+    await Promise.all([admin?.close(), site.scheduler?.close(), proxy.drain()]);
     await agents.handOver();
     await Promise.all([site.close(), usage.close()]);
     upstream.close();
@@ -91,7 +90,9 @@ export async function serve({
     if (config.admin.port !== undefined) {
       const { startAdmin } = await import("./admin/server.ts");
       const context = { site, config: liveConfig, usage, agents, url, proxy: proxy.server, crawlAddress: address, log };
-      admin = await startAdmin({ ...context, front: proxy.front }, config.admin.port, ownFolder);
+      const originAddress = () =>
+        crawlAddress({ ...site.config, crawl: { ...site.config.crawl, via: "origin" } }, origin.url, url);
+      admin = await startAdmin({ ...context, originAddress, front: proxy.front }, config.admin.port, ownFolder);
     }
     usage.prune();
     site.on("change", () => usage.prune());

@@ -92,10 +92,10 @@ export function Tiles({ tiles }: { tiles: { label: string; value: string; note?:
 }
 
 /** What scrolls must be reachable by keyboard. */
-function Scroller({ label, children }: { label: string; children: ComponentChildren }) {
+function Scroller({ label, isCapped, children }: { label: string; isCapped?: boolean; children: ComponentChildren }) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: WCAG 2.1.1 asks for it on scrolling regions.
-    <section class="scroller" aria-label={label} tabIndex={0}>
+    <section class={isCapped ? "scroller capped" : "scroller"} aria-label={label} tabIndex={0}>
       {children}
     </section>
   );
@@ -107,11 +107,20 @@ export const Code = ({ label, children }: { label: string; children: string }) =
   </Scroller>
 );
 
-/** The first `textColumns` are words, and the rest are figures. */
-export function Table(props: { label: string; head: string[]; rows: ComponentChildren[][]; textColumns?: number }) {
+interface TableProps {
+  label: string;
+  head: string[];
+  rows: ComponentChildren[][];
+  /** The first so many are words, and the rest are figures. */
+  textColumns?: number;
+  /** A long one scrolls in place. */
+  isCapped?: boolean;
+}
+
+export function Table(props: TableProps) {
   const classOf = (column: number) => (column < (props.textColumns ?? 1) ? undefined : "numeric");
   return (
-    <Scroller label={props.label}>
+    <Scroller label={props.label} isCapped={props.isCapped}>
       <table>
         <thead>
           <tr>

@@ -1,24 +1,30 @@
 import { useEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
-import type { Figures, UsageSummary } from "../../node/usage/types.ts";
 import { number, spanLabel } from "../format.ts";
 
 const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 /** Steps between ticks. A count has no halves. */
 const WHOLE_STEPS = Array.from({ length: 9 }, (_, power) => [1, 2, 5].map((step) => step * 10 ** power)).flat();
 
-interface Props {
+interface Props<Field extends string> {
   /** Says in words what the chart shows. */
   label: string;
-  summary: UsageSummary;
+  summary: { step: number; series: (Record<NoInfer<Field>, number | null> & { start: number })[] };
   /** `colour` names a CSS custom property. */
-  series: { field: keyof Figures; label: string; colour: string }[];
+  series: { field: Field; label: string; colour: string }[];
   kind: "bars" | "lines";
   format?(value: number): string;
   height?: number;
 }
 
-export function Chart({ label, summary, series, kind, format = number, height = 180 }: Props) {
+export function Chart<Field extends string>({
+  label,
+  summary,
+  series,
+  kind,
+  format = number,
+  height = 180,
+}: Props<Field>) {
   const box = useRef<HTMLDivElement>(null);
   const { step } = summary;
   const columns = series.map(({ field }) => summary.series.map((point) => point[field]));

@@ -1,5 +1,5 @@
 import { useEffect, useId, useRef, useState } from "preact/hooks";
-import type { Change } from "../../node/admin/api-types.ts";
+import type { Change, ShownRow } from "../../node/admin/api-types.ts";
 import { onValues, type ScreenProps, useJob } from "../hooks.ts";
 import { Failure, Switch } from "./basics.tsx";
 
@@ -67,9 +67,10 @@ function EditDialog({ screen, verb, subject, fields, changeOf, onClose }: Props 
   );
 }
 
-/** Renames, redescribes and hides any tool, by its id. */
-export function ToolControls({ screen, id }: { screen: ScreenProps; id: string }) {
+/** Renames, redescribes and hides any tool, by its id. With `row`, only that one of the things that share the id. */
+export function ToolControls({ screen, id, row }: { screen: ScreenProps; id: string; row?: ShownRow }) {
   const { name = id, description = "", hidden } = screen.state.overrides[id] ?? {};
+  const subject = row?.place ? `${name} ${row.place}` : name;
   const fields = [
     { name: "name", label: "Name", value: name, hint: "Letters, digits, dots, hyphens and underscores." },
     {
@@ -85,11 +86,21 @@ export function ToolControls({ screen, id }: { screen: ScreenProps; id: string }
       <EditButton
         screen={screen}
         verb="Rename"
-        subject={name}
+        subject={subject}
         fields={fields}
-        changeOf={(entered) => ({ set: "toolText", id, name: entered("name"), description: entered("description") })}
+        changeOf={(entered) => ({
+          set: "toolText",
+          id,
+          row: row?.id,
+          name: entered("name"),
+          description: entered("description"),
+        })}
       />
-      <Switch label={`Offer ${name}`} on={!hidden} onChange={(on) => screen.change({ set: "tool", id, on })} />
+      <Switch
+        label={`Offer ${subject}`}
+        on={!hidden}
+        onChange={(on) => screen.change({ set: "tool", id, row: row?.id, on })}
+      />
     </>
   );
 }

@@ -1,6 +1,7 @@
 import { useId } from "preact/hooks";
-import { isFailure } from "../../core/errors.ts";
 import type { JsonObject, JsonSchema } from "../../core/json.ts";
+import { decodePath } from "../../core/paths.ts";
+import { endingOf, isFault } from "../../core/usage.ts";
 import type { Trial, TrialResult } from "../../node/admin/api-types.ts";
 import { api } from "../api.ts";
 import { counted, duration } from "../format.ts";
@@ -80,7 +81,10 @@ export function TryForm({ name, schema, path, canWrite }: Props) {
           <label>
             On page
             <input name="path" defaultValue={path} required />
-            <span class="muted">Opened in Chromium on the server, with no cookies.</span>
+            <span class="muted">
+              Opened in Chromium on the server, with no cookies. The ids of controls hold from one try to the next, for
+              two minutes.
+            </span>
           </label>
         )}
         {canWrite && (
@@ -102,21 +106,29 @@ export function TryForm({ name, schema, path, canWrite }: Props) {
       <div>
         {job.isRunning && <Loading>Running…</Loading>}
         <Failure message={job.error} />
-        {job.result && <Result name={name} {...job.result} />}
+        {job.result && <Result name={name} canWrite={canWrite} {...job.result} />}
         {!job.isRunning && !job.error && !job.result && <p class="placeholder">The result appears here.</p>}
       </div>
     </div>
   );
 }
 
-function Result({ name, result, ms }: TrialResult & { name: string }) {
+function Result({ name, canWrite, result, ms, outcome, movedTo }: TrialResult & Pick<Props, "name" | "canWrite">) {
+  const ending = endingOf({ effect: canWrite ? "write" : "read" }, outcome ?? result).outcome;
+  const tone = isFault(ending) ? "bad" : ending === "ok" ? "good" : "warn";
   return (
     <>
       <p class="muted" role="status">
-        {isFailure(result) ? <Badge tone="bad">{result.error.code}</Badge> : <Badge tone="good">Answered</Badge>}{" "}
-        {duration(ms)}, {counted(JSON.stringify(result).length, "character")}
+        <Badge tone={tone}>{ending === "ok" ? "Answered" : ending}</Badge> {duration(ms)},{" "}
+        {counted(JSON.stringify(result).length, "character")}
       </p>
       <Code label={`Result of ${name}`}>{JSON.stringify(result, null, 2)}</Code>
+      {movedTo && (
+        <p class="muted">
+          The tab is now at {decodePath(movedTo)}.{outcome !== undefined && " There the agent is told:"}
+        </p>
+      )}
+      {outcome !== undefined && <Code label={`Outcome of ${name}`}>{JSON.stringify(outcome, null, 2)}</Code>}
     </>
   );
 }

@@ -19,7 +19,9 @@ interface Props {
 export function Unanswered({ summary: { misses, missCounts }, screen, filter, onFilter }: Props) {
   if (missCounts.all === 0) {
     return screen.state.usage.misses ? (
-      <Empty title="Nothing unanswered">When a search or a question finds nothing, its words appear here.</Empty>
+      <Empty title="Nothing unanswered">
+        When a search or a question finds nothing, or only weak matches, its words appear here.
+      </Empty>
     ) : (
       <Empty title="Their words are not kept">Switch on “Keep unanswered text” below to see what agents missed.</Empty>
     );
@@ -53,13 +55,13 @@ export function Unanswered({ summary: { misses, missCounts }, screen, filter, on
 
 function MissRow({ miss: { text, tool, calls, lastAt }, screen }: { miss: Miss; screen: ScreenProps }) {
   const { overrides, answered } = screen.state;
-  const isAnswered = answered.some((question) => question.toLowerCase() === text.toLowerCase());
+  const known = answered.find(({ question }) => question.toLowerCase() === text.toLowerCase());
   const fields = [
-    { name: "answer", label: "Your answer", value: "", isLong: true },
+    { name: "answer", label: "Your answer", value: known?.answer ?? "", isLong: true },
     {
       name: "path",
       label: "The page that has it",
-      value: "",
+      value: known?.source ?? "",
       hint: "Such as /returns. Give an answer, a page, or both.",
     },
   ];
@@ -67,7 +69,7 @@ function MissRow({ miss: { text, tool, calls, lastAt }, screen }: { miss: Miss; 
     <Row
       title={
         <>
-          {text} {isAnswered && <Badge tone="good">Answered</Badge>}
+          {text} {known && <Badge tone="good">Answered</Badge>}
         </>
       }
       text={`${overrides[tool]?.name ?? tool} · ${counted(calls, "time")} · last on ${dateTime(lastAt * 1000)}`}

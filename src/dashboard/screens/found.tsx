@@ -23,7 +23,11 @@ export function Found(screen: ScreenProps) {
           {rows.length === 0 ? (
             <Empty title={`No ${noun} found`}>{advice}</Empty>
           ) : (
-            <Filtered noun={noun} items={rows} textOf={(row) => `${row.title} ${row.text}`}>
+            <Filtered
+              noun={noun}
+              items={rows}
+              textOf={(row) => `${row.title} ${row.text} ${row.badges?.map(({ text }) => text)}`}
+            >
               {(shown) => (
                 <ul class="rows">
                   {shown.map((row) => (
@@ -54,7 +58,7 @@ function ListingRow({ screen, row }: { screen: ScreenProps; row: ShownRow }) {
   );
   return (
     <Row title={heading} text={text && <span class="clamp">{text}</span>}>
-      {tool && <ToolControls screen={screen} id={tool} />}
+      {tool && <ToolControls screen={screen} id={tool} row={row} />}
       {can.rename && (
         <EditButton
           screen={screen}

@@ -8,6 +8,7 @@ import { type ScreenProps, useApi, useJob } from "../hooks.ts";
 import { Badge, Card, Empty, Failure, Notice, Table } from "../parts/basics.tsx";
 import { Filtered } from "../parts/filtered.tsx";
 import { PathForm } from "../parts/path-form.tsx";
+import { Outage } from "../parts/site-health.tsx";
 
 export function SiteIndex(screen: ScreenProps) {
   const { index, meaning } = screen.state;
@@ -35,9 +36,8 @@ export function SiteIndex(screen: ScreenProps) {
         actions={reindex}
       >
         <Progress progress={index.progress} />
-        <Failure
-          message={job.error ?? (index.failure && `The last crawl failed: ${index.failure}. Toolfront keeps trying.`)}
-        />
+        <Failure message={job.error} />
+        <Outage state={screen.state} />
         {report?.warnings.map((warning) => (
           <Notice key={warning} tone="warn">
             {warning}
@@ -63,7 +63,12 @@ function RefreshOne(screen: ScreenProps) {
         onPath={(path) => job.run(() => api("refresh", { path }))}
       />
       <Failure message={job.error} />
-      {page && <Notice>{`${decodePath(page.path)}: ${page.status}${page.detail ? ` (${page.detail})` : ""}.`}</Notice>}
+      {page && (
+        <Notice tone={page.status === "kept" ? "warn" : undefined}>
+          {`${decodePath(page.path)}: ${page.status}${page.detail ? ` (${page.detail})` : ""}.`}
+          {page.status === "kept" && " The site is failing, so the page's old text stays published."}
+        </Notice>
+      )}
     </>
   );
 }
@@ -103,7 +108,7 @@ function Progress({ progress }: Pick<ConsoleState["index"], "progress">) {
   );
 }
 
-function Pages({ report: { indexed, skipped } }: { report: CrawlReport }) {
+function Pages({ report: { indexed, skipped, held = [] } }: { report: CrawlReport }) {
   return (
     <>
       <Card title="Skipped">
@@ -135,21 +140,38 @@ function Pages({ report: { indexed, skipped } }: { report: CrawlReport }) {
           </>
         )}
       </Card>
+      {held.length > 0 && (
+        <PathList
+          title="Old text kept"
+          note="These fail now. Their last good text stays published, for six hours."
+          paths={held}
+        />
+      )}
       {indexed.length > 0 && (
-        <Card title="Indexed" note="Everyone can read these, through the tools and the llms files.">
-          <Filtered noun="pages" items={indexed} textOf={(path) => path}>
-            {(shown) => (
-              <ul class="paths">
-                {shown.map((path) => (
-                  <li key={path}>
-                    <a href={readerLink(path)}>{decodePath(path)}</a>
-                  </li>
-                ))}
-              </ul>
-            )}
-          </Filtered>
-        </Card>
+        <PathList
+          title="Indexed"
+          note="Everyone can read these, through the tools and the llms files."
+          paths={indexed}
+        />
       )}
     </>
+  );
+}
+
+function PathList({ title, note, paths }: { title: string; note: string; paths: string[] }) {
+  return (
+    <Card title={title} note={note}>
+      <Filtered noun="pages" items={paths} textOf={(path) => path}>
+        {(shown) => (
+          <ul class="paths">
+            {shown.map((path) => (
+              <li key={path}>
+                <a href={readerLink(path)}>{decodePath(path)}</a>
+              </li>
+            ))}
+          </ul>
+        )}
+      </Filtered>
+    </Card>
   );
 }

@@ -4,6 +4,7 @@ import { RANGE_DAYS, TOP_ROWS, type UsageSummary } from "../../node/usage/types.
 import { api, download } from "../api.ts";
 import { counted, duration, number, percent, readerLink, spanLabel } from "../format.ts";
 import { type ScreenProps, useJob } from "../hooks.ts";
+import { Agents, ReadPages, ReadsChart, ReadTiles, useReads } from "../parts/agent-reads.tsx";
 import { Card, Empty, Failure, Loading, Notice, Row, Switch, Table } from "../parts/basics.tsx";
 import { Chart } from "../parts/chart.tsx";
 import { Unanswered } from "../parts/unanswered.tsx";
@@ -18,6 +19,8 @@ export function Usage(screen: ScreenProps) {
   const [days, setDays] = useState(30);
   const [filter, setFilter] = useState("");
   const { value: summary, error, reload } = useSummary(days, filter);
+  const [agent, setAgent] = useState("");
+  const { value: reads } = useReads(days, agent);
   const job = useJob();
   const { enabled, misses, retentionDays, failure } = state.usage;
   const exportButton = (name: string, label: string) => (
@@ -43,26 +46,42 @@ export function Usage(screen: ScreenProps) {
             </button>
           ))}
         </fieldset>
-        {exportButton("calls.csv", "Export calls as CSV")}
+        <div class="actions">
+          {agent && (
+            <button type="button" onClick={() => setAgent("")}>
+              All agents
+            </button>
+          )}
+          {exportButton("reads.csv", "Export reads as CSV")}
+        </div>
       </div>
       {failure && (
-        <Notice tone="warn" title="Calls are not being stored. Visitors are not affected.">
+        <Notice tone="warn" title="Calls and reads are not being stored. Visitors are not affected.">
           {failure}
         </Notice>
       )}
       <Failure message={job.error ?? (error?.status && error.message !== failure ? error.message : undefined)} />
       {!summary && !error && <Loading />}
+      {reads && (
+        <>
+          <ReadTiles reads={reads} calls={summary} agent={agent} />
+          <div class="columns">
+            {reads.agentCount > 0 && <Agents reads={reads} chosen={agent} onChoose={setAgent} />}
+            <Card
+              title={reads.step < 86_400 ? "Reads per hour" : "Reads per day"}
+              note="Only requests that pass through Toolfront are counted."
+            >
+              <ReadsChart reads={reads} />
+            </Card>
+          </div>
+          {reads.agentCount > 0 && <ReadPages reads={reads} agent={agent} />}
+        </>
+      )}
       {summary && (
         <>
-          <UsageTiles summary={summary} />
-          <Card title={summary.step < 86_400 ? "Calls per hour" : "Calls per day"}>
-            <CallsChart summary={summary} state={state} />
-            {summary.total.calls > 0 && <SeriesTable summary={summary} />}
-          </Card>
-          {summary.total.calls > 0 && <Trends summary={summary} />}
           <Card
             title="Unanswered"
-            note="Searches and questions that found nothing. Answer one, and the next agent gets it."
+            note="Searches and questions that found nothing, or only weak matches. Answer one, and the next agent gets it."
             actions={
               summary.missCounts.all > 0 && (
                 <>
@@ -76,16 +95,26 @@ export function Usage(screen: ScreenProps) {
           >
             <Unanswered summary={summary} screen={screen} filter={filter} onFilter={setFilter} />
           </Card>
+          <div class="toolbar">
+            <h2 class="part">Tool calls</h2>
+            {exportButton("calls.csv", "Export calls as CSV")}
+          </div>
+          <UsageTiles summary={summary} />
+          <Card title={summary.step < 86_400 ? "Calls per hour" : "Calls per day"}>
+            <CallsChart summary={summary} state={state} />
+            {summary.total.calls > 0 && <SeriesTable summary={summary} />}
+          </Card>
+          {summary.total.calls > 0 && <Trends summary={summary} />}
           {summary.total.calls > 0 && <Breakdown summary={summary} state={state} />}
         </>
       )}
       <Card title="What is kept" note={`On this server only, for ${counted(retentionDays, "day")}.`}>
         <ul class="rows">
           <Row
-            title="Count calls"
-            text="Tool, page, outcome, time and result size. No arguments, cookies or addresses."
+            title="Count calls and reads"
+            text="Agent, tool, page, outcome, time and size. No arguments, cookies or network addresses."
           >
-            <Switch label="Count calls" on={enabled} onChange={(on) => change({ set: "usage", on })} />
+            <Switch label="Count calls and reads" on={enabled} onChange={(on) => change({ set: "usage", on })} />
           </Row>
           <Row
             title="Keep unanswered text"

@@ -20,6 +20,7 @@ import { createChecker } from "./check.ts";
 import type { AdminContext } from "./context.ts";
 import { listingsOf, shownListings } from "./found.ts";
 import { createMetrics } from "./metrics.ts";
+import { createProber } from "./probe.ts";
 import { readPage } from "./read-page.ts";
 import { MAX_PUSHED_PATHS, refreshPages, schedulerOf } from "./refresh.ts";
 import { saveChange } from "./save.ts";
@@ -74,6 +75,8 @@ export function createRoutes(context: AdminContext): Map<string, AdminRoute> {
   const { site, usage, agents } = context;
   const metrics = createMetrics(context);
   const checker = createChecker(context);
+  const probe = createProber(context);
+  const state = async () => consoleState(context, await probe());
 
   /** Waits for the calls in the queue, so that the answer holds them. */
   async function periodOf(query: URLSearchParams): Promise<Period> {
@@ -89,11 +92,11 @@ export function createRoutes(context: AdminContext): Map<string, AdminRoute> {
       await agents.handOver();
       return generated(await metrics.metrics(), metrics.contentType);
     },
-    "GET /api/state": () => consoleState(context),
+    "GET /api/state": state,
     async "POST /api/config"(request) {
       const { revision, change } = await bodyOf(request, editRequest(packsOf(site.config)));
       await saveChange(context, revision, change);
-      return consoleState(context);
+      return state();
     },
 
     "GET /api/usage": async (_, query) => usage.ask("summarize", await periodOf(query), query.get("filter") ?? ""),

@@ -7,19 +7,26 @@ import { toolName } from "../../core/config-fields.ts";
 import { isObject } from "../../core/json.ts";
 import type { OptionsEditor, RowEdits } from "../../core/listing.ts";
 import type { Pack } from "../../core/pack.ts";
+import type { ToolOverride } from "../../core/tool.ts";
 import type { Change } from "./api-types.ts";
+import { setArea } from "./closed-areas.ts";
 import { prependItem, removeValue, setValue, valueAt } from "./edit-jsonc.ts";
 import type { PackListing } from "./found.ts";
 
+const CHANGED = "This entry has changed meanwhile. Reload the page.";
+
 const on = z.boolean();
+const row = z.string().optional();
 export const changeSchema = (packIds: string[]): z.ZodType<Change> =>
   z.discriminatedUnion("set", [
     z.strictObject({ set: z.enum(["enabled", "usage", "misses"]), on }),
-    z.strictObject({ set: z.literal("pack"), id: z.enum(packIds), on }),
-    z.strictObject({ set: z.literal("tool"), id: toolName, on }),
+    z.strictObject({ set: z.literal("pack"), id: z.enum(packIds), option: z.string().optional(), on }),
+    z.strictObject({ set: z.literal("area"), id: z.string(), on }),
+    z.strictObject({ set: z.literal("tool"), id: toolName, row, on }),
     z.strictObject({
       set: z.literal("toolText"),
       id: toolName,
+      row,
       name: z.string().trim(),
       description: z.string().trim(),
     }),
@@ -49,13 +56,22 @@ export function applyChange(
       return setSwitch(text, ["usage"], change.on);
     case "misses":
       return setValue(withOptions(text, ["usage"]), ["usage", "misses"], change.on);
-    case "pack":
-      return setSwitch(text, ["packs", change.id], change.on);
-    case "tool":
-      return override(pinned(text, listings, change.id), change.id, { hidden: !change.on });
+    case "pack": {
+      const root = ["packs", change.id];
+      if (!change.option) return setSwitch(text, root, change.on);
+      const switched = change.on ? setSwitch(text, root, true) : text;
+      return setValue(withOptions(switched, root), [...root, change.option], change.on);
+    }
+    case "area":
+      return setArea(text, change.id, change.on);
+    case "tool": {
+      const own = ownTool(text, listings, change);
+      return override(own.text, own.id, { hidden: !change.on });
+    }
     case "toolText": {
       const { id, name, description } = change;
-      return override(pinned(text, listings, id), id, { description, name: name !== id && name });
+      const own = ownTool(text, listings, change);
+      return override(own.text, own.id, { description, name: name !== id && name });
     }
     case "fact":
       return editRow(text, listings, change.id, ({ show }) => show && ((options) => show(options, change.on)));
@@ -67,17 +83,30 @@ export function applyChange(
       const { question, answer, path } = change;
       const pack = packs.find(({ addAnswer }) => addAnswer);
       if (!pack) throw new ConfigError("The facts pack holds your answers. Switch it on first.");
-      const entry = { question, answer: answer || `See ${path}`, ...(path && { source: path }) };
+      const entry = { question, answer, source: path || undefined };
       return editOptions(text, pack.id, (options) => pack.addAnswer?.(options, entry));
     }
   }
 }
 
-function pinned(text: string, listings: PackListing[], tool: string): string {
-  const pins = listings.flatMap(({ pack, rows }) =>
-    rows.flatMap((row) => (row.tool === tool && row.edits?.pin ? { pack, pin: row.edits.pin } : [])),
+/** Makes sure that an id means the row's tool alone. That may be a new id, which inherits the owner's settings. */
+function ownTool(original: string, listings: PackListing[], { id, row }: { id: string; row?: string }) {
+  const rows = listings.flatMap(({ pack, rows }) =>
+    rows.flatMap((listed) => (listed.tool === id ? { ...listed, pack } : [])),
   );
-  return pins.reduce((edited, { pack, pin }) => editOptions(edited, pack, pin), text);
+  const chosen = rows.find((listed) => listed.id === row);
+  if (row !== undefined && !chosen) throw new ConfigError(CHANGED);
+  const own = { id, text: original };
+  if (chosen?.edits?.part) {
+    own.text = editOptions(original, chosen.pack, (options) => {
+      own.id = chosen.edits?.part?.(options) ?? id;
+    });
+    const { name: _, ...shared } = (valueAt(original, ["tools", id]) ?? {}) as ToolOverride;
+    if (Object.keys(shared).length > 0) own.text = setValue(own.text, ["tools", own.id], shared);
+  }
+  for (const { pack, edits } of own.id === id ? rows : [])
+    if (edits?.pin) own.text = editOptions(own.text, pack, edits.pin);
+  return own;
 }
 
 type ChooseEdit = (edits: RowEdits) => ((options: OptionsEditor) => void) | undefined;
@@ -86,7 +115,7 @@ function editRow(original: string, listings: PackListing[], id: string, choose: 
   const [row] = listings.flatMap(({ pack, rows }) =>
     rows.flatMap((listed) => (listed.id === id && listed.edits ? { pack, edit: choose(listed.edits) } : [])),
   );
-  if (!row?.edit) throw new ConfigError("This entry has changed meanwhile. Reload the page.");
+  if (!row?.edit) throw new ConfigError(CHANGED);
   return editOptions(original, row.pack, row.edit);
 }
 

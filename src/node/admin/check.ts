@@ -8,7 +8,7 @@ import { checkOnThread } from "../check/thread.ts";
 import type { CheckStatus } from "./api-types.ts";
 import type { AdminContext } from "./context.ts";
 import { pageAddress } from "./read-page.ts";
-import { withBrowser } from "./try-tools.ts";
+import { withBrowser } from "./trial-tab.ts";
 
 /** Keeps the last report until the server stops. */
 export function createChecker(context: AdminContext) {

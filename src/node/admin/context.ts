@@ -19,6 +19,8 @@ export interface AdminContext {
   front: { notice?: string };
   /** Where the crawler reads the site. */
   crawlAddress(): SiteAddress;
+  /** The site behind the proxy, wherever the crawler reads it. */
+  originAddress(): SiteAddress;
   log: Log;
 }
 

@@ -4,6 +4,7 @@ import { decodePath } from "../../core/paths.ts";
 import { readLimited } from "../../core/streams.ts";
 import { isHtmlType, mediaType } from "../../edge/headers.ts";
 import { discard } from "../../edge/responses.ts";
+import { findStoredPath } from "../../site/stored-pages.ts";
 import { MAX_HTML_BYTES } from "../../text/html.ts";
 import { withoutMetadata } from "../../text/markdown-document.ts";
 import { describeNetworkError } from "../errors.ts";
@@ -36,8 +37,23 @@ export function describeStatus({ pathname }: URL, status: number): string {
   return `${decodePath(pathname)} answers with status ${status}.${advice}`;
 }
 
+export const readPage = (context: AdminContext, path: string): Promise<ReadPage> =>
+  withPage(context, path, (url, response) => describe(context, url, response));
+
+/** The path of a page or a file that a stranger can open. */
+export async function existingPage(context: AdminContext, path: string): Promise<string> {
+  const [url, { snapshot }] = [pageAddress(context, path), context.site.state()];
+  if (!(snapshot && (await findStoredPath(snapshot, url))))
+    await withPage(context, path, (_, response) => discard(response));
+  return url.href.slice(url.origin.length);
+}
+
 /** Asks this server for a page as an agent does, with no cookies. */
-export async function readPage(context: AdminContext, path: string): Promise<ReadPage> {
+async function withPage<Result>(
+  context: AdminContext,
+  path: string,
+  use: (url: URL, response: Response) => Promise<Result>,
+): Promise<Result> {
   const client = new SiteClient({ ...context.crawlAddress(), connect: context.url, origin: publicOrigin(context) });
   const fetchPage = (url: URL) =>
     client.fetch(url.pathname + url.search, { headers: { accept: "text/markdown, */*;q=0.5" } }).catch((error) => {
@@ -47,7 +63,7 @@ export async function readPage(context: AdminContext, path: string): Promise<Rea
     let url = pageAddress(context, path);
     for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
       const response = await fetchPage(url);
-      if (response.ok) return await describe(context, url, response);
+      if (response.ok) return await use(url, response);
       await discard(response);
       const target = redirectTarget(response, url);
       if (!target) throw new ToolError("not_found", describeStatus(url, response.status));

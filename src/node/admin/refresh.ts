@@ -1,5 +1,6 @@
 import { ToolError } from "../../core/errors.ts";
 import { pagePath } from "../indexing/crawl/frontier.ts";
+import { describeSkip } from "../indexing/crawl/report.ts";
 import type { Refreshed } from "../indexing/crawl/reread.ts";
 import type { IndexScheduler } from "../indexing/scheduler.ts";
 import { type AdminContext, publicOrigin } from "./context.ts";
@@ -24,5 +25,16 @@ export async function refreshPages(context: AdminContext, given: string[]): Prom
       `${path.slice(0, 200)} is not a page of this site. Give a path such as /pricing.`,
     );
   });
-  return { pages: await schedulerOf(context).push([...new Set(paths)]) };
+  const scheduler = schedulerOf(context);
+  const wasIndexed = new Set(scheduler.status.report?.indexed);
+  const read = await scheduler.push([...new Set(paths)]);
+  // A page that was read well may still be left out, as a duplicate is. Only the published report knows.
+  const skips = new Map(scheduler.status.report?.skipped.map((skip) => [skip.path, skip]));
+  const pages = read.map(({ path, status, detail }): Refreshed => {
+    const skip = (status === "indexed" || status === "unchanged") && skips.get(path);
+    return skip
+      ? { path, status: wasIndexed.has(path) ? "removed" : "skipped", detail: describeSkip(skip) }
+      : { path, status, detail };
+  });
+  return { pages };
 }

@@ -14,6 +14,7 @@ import type { PrivateFolder } from "../live/private-folder.ts";
 import { createRoutes, toResponse } from "./api.ts";
 import type { AdminContext } from "./context.ts";
 import { adminToken, bearsToken } from "./token.ts";
+import { closeTab } from "./trial-tab.ts";
 
 const POLICY = [
   "default-src 'none'",
@@ -44,7 +45,7 @@ const FILES = new Map([
 export interface AdminServer {
   /** For the owner's terminal. */
   link: string;
-  close(): void;
+  close(): Promise<void>;
 }
 
 export async function startAdmin(context: AdminContext, port: number, folder: PrivateFolder): Promise<AdminServer> {
@@ -75,7 +76,13 @@ export async function startAdmin(context: AdminContext, port: number, folder: Pr
   const origin = await listen(server, port, context.site.config.admin.host, "--admin-port");
   // A fragment is sent to no server, so it reaches no access log. A token from the environment stays out of logs too.
   const link = variable ? `${origin}/ (its token is in ${variable})` : `${origin}/#token=${encodeURIComponent(token)}`;
-  return { link, close: () => server.close().closeAllConnections() };
+  return {
+    link,
+    close() {
+      server.close().closeAllConnections();
+      return closeTab();
+    },
+  };
 }
 
 /** Why the request may come from another site's page, directly or by DNS rebinding. */

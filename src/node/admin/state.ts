@@ -1,17 +1,21 @@
 import { usageOptions } from "../../config/admin.ts";
-import { isPackChosen, isPackOn } from "../../config/derived.ts";
+import { isPackOn } from "../../config/derived.ts";
 import { ownerAnswers, packsOf } from "../../config/packs.ts";
-import type { Pack } from "../../core/pack.ts";
 import type { SiteState } from "../../edge/host.ts";
 import { mcpEndpoint } from "../../edge/mcp/address.ts";
 import { packView } from "../../edge/pack-view.ts";
 import { plan } from "../../edge/plan.ts";
 import { serverTools } from "../../edge/server-tools.ts";
 import type { ConsoleState, ListedTool } from "./api-types.ts";
+import { closedAreas } from "./closed-areas.ts";
 import { type AdminContext, publicOrigin } from "./context.ts";
 import { launchSteps } from "./launch.ts";
+import { packSwitches } from "./pack-switches.ts";
+import type { Probe } from "./probe.ts";
 
-export async function consoleState(context: AdminContext): Promise<ConsoleState> {
+const NAMED_PAGES = 5;
+
+export async function consoleState(context: AdminContext, probe: Probe | undefined): Promise<ConsoleState> {
   const state = context.site.state();
   const { config, base } = state.plan;
   const meta = state.snapshot?.meta;
@@ -20,26 +24,18 @@ export async function consoleState(context: AdminContext): Promise<ConsoleState>
   const { path, revision, problem } = context.config;
   const tools = listTools(state);
   const pageTools = await listPageTools(state, tools);
-  const isIdle = ({ id, listings, discoverable }: Pack) =>
-    !!meta &&
-    isPackOn(config, id) &&
-    !(listings && discoverable) &&
-    ![...tools, ...pageTools].some(({ pack }) => pack === id);
   return {
     title: meta?.title,
     home: origin + base,
     enabled: config.enabled,
-    steps: launchSteps(context),
+    steps: launchSteps(context, probe),
+    probe: probe && { down: probe.down, unreachable: config.site && (probe.silence ?? probe.bypass) },
+    areas: closedAreas(context.site),
     meaning: context.site.meaning.status,
-    answered: ownerAnswers(config).map(({ question }) => question),
+    answered: ownerAnswers(config),
     mcpEndpoint: mcpEndpoint({ plan: state.plan, origin }),
     config: { path, revision, problem },
-    packs: packsOf(config).map((pack) => ({
-      id: pack.id,
-      summary: pack.summary,
-      on: isPackChosen(config, pack.id),
-      isIdle: isIdle(pack),
-    })),
+    packs: packSwitches(config, meta && [...tools, ...pageTools]),
     tools,
     pageTools,
     overrides: config.tools,
@@ -49,6 +45,7 @@ export async function consoleState(context: AdminContext): Promise<ConsoleState>
       pageCount: meta?.pageCount ?? 0,
       progress,
       failure,
+      kept: keptPages(context, probe),
       withheld: context.front.notice,
       finishedAt: context.site.indexedWhen(),
     },
@@ -56,8 +53,16 @@ export async function consoleState(context: AdminContext): Promise<ConsoleState>
   };
 }
 
+function keptPages({ site }: AdminContext, probe: Probe | undefined): ConsoleState["index"]["kept"] {
+  const { report, hasFailedWhole } = site.scheduler?.status ?? {};
+  const isAll = !!(probe?.down || hasFailedWhole);
+  const paths = (isAll ? report?.indexed : report?.held) ?? [];
+  const count = isAll ? (site.state().snapshot?.meta.pageCount ?? 0) : paths.length;
+  return count > 0 ? { count, paths: paths.slice(0, NAMED_PAGES), isAll } : undefined;
+}
+
 /** A pack with listings has a row there for each of its own. */
-async function listPageTools(state: SiteState, planned: ListedTool[]): Promise<ConsoleState["pageTools"]> {
+export async function listPageTools(state: SiteState, planned: ListedTool[]): Promise<ConsoleState["pageTools"]> {
   const { config } = state.plan;
   const packs = packsOf(config).filter(({ id, listings }) => isPackOn(config, id) && !listings);
   const lists = packs.map(async (pack) =>
@@ -67,7 +72,7 @@ async function listPageTools(state: SiteState, planned: ListedTool[]): Promise<C
 }
 
 /** The tools on offer and, so that they can be shown again, the hidden ones. */
-function listTools({ plan: running, snapshot }: SiteState): ListedTool[] {
+export function listTools({ plan: running, snapshot }: SiteState): ListedTool[] {
   const { config } = running;
   const onServer = serverTools(running);
   const offered = running.tools.map((tool) => ({ ...tool, hidden: false, onServer: onServer.includes(tool) }));

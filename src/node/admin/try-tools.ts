@@ -1,43 +1,27 @@
 // The owner's own calls. They are never counted as usage.
 import { ToolError } from "../../core/errors.ts";
+import { isObject } from "../../core/json.ts";
 import { callServerTool, serverTools } from "../../edge/server-tools.ts";
 import { callTool } from "../browser/call-tool.ts";
-import { launchChromium } from "../browser/chromium.ts";
-import { openInTab, whyNoTools } from "../browser/open-page.ts";
+import { whyNoTools } from "../browser/open-page.ts";
 import type { PageTools } from "../browser/page-tools.ts";
 import type { PageToolList, Trial, TrialResult } from "./api-types.ts";
 import { type AdminContext, publicOrigin } from "./context.ts";
 import { describeStatus, pageAddress } from "./read-page.ts";
+import { inTab } from "./trial-tab.ts";
 
 const TIMEOUT_SECONDS = 30;
 const NO_WRITES = { nobody: 'Tick "Allow it to write" to send it for real.' };
 
-let isBrowserBusy = false;
+/** Steps may lead through several pages. */
+const MAX_LOADS = 10;
 
-/** One Chromium at a time, since it shares the machine with the site. */
-export async function withBrowser<Result>(job: () => Promise<Result>): Promise<Result> {
-  if (isBrowserBusy) throw new ToolError("unavailable", "Chromium is busy with another job. Try again in a moment.");
-  isBrowserBusy = true;
-  try {
-    return await job();
-  } finally {
-    isBrowserBusy = false;
-  }
-}
-
-function onPage<Result>(context: AdminContext, path: string, use: (tools: PageTools) => Promise<Result>) {
-  const url = pageAddress(context, path);
-  return withBrowser(async () => {
-    const browser = await launchChromium();
-    try {
-      const page = await browser.newPage();
-      await page.addInitScript("navigator.sendBeacon = () => true");
-      return await use(await openInTab(page, url));
-    } finally {
-      await browser.close();
-    }
-  });
-}
+const onPage = <Result>(
+  context: AdminContext,
+  path: string,
+  use: (tools: PageTools) => Promise<Result>,
+  goesOn?: boolean,
+) => inTab({ url: pageAddress(context, path), config: context.site.config, goesOn }, use);
 
 async function problemOf({ site }: AdminContext, tools: PageTools): Promise<string | undefined> {
   const url = new URL(tools.page.url());
@@ -70,13 +54,33 @@ export function tryTool(context: AdminContext, { tool: name, input, path, mayWri
     const call = { ...state, origin: publicOrigin(context), host: context.site };
     return timed(() => callServerTool(call, tool, input, AbortSignal.timeout(TIMEOUT_SECONDS * 1000)));
   }
-  return onPage(context, path, async (tools) => {
+  const planned = context.site.state().plan.tools;
+  const options = { timeoutSeconds: TIMEOUT_SECONDS, confirmer: mayWrite ? ("auto" as const) : NO_WRITES };
+  const viewName = planned.find(({ id, pack }) => id === "view_page" && pack === "actions")?.name;
+
+  async function tryOn(tools: PageTools): Promise<TrialResult> {
     const tool = tools.list().find((candidate) => candidate.name === name);
     if (!tool) throw new ToolError("not_found", `${path} does not offer ${name}. Try a page where it applies.`);
-    const confirmer = mayWrite ? "auto" : NO_WRITES;
-    return timed(() => callTool(tools, tool, input, { timeoutSeconds: TIMEOUT_SECONDS, confirmer }));
-  });
+    const from = tools.page.url();
+    const trial = await timed(() => callTool(tools, tool, input, options));
+    // As an agent would, it asks the next page how the steps went.
+    let outcome = trial.result;
+    for (let loads = 0; isLoading(outcome) && loads < MAX_LOADS; loads++) {
+      await tools.catchUp();
+      await tools.settle();
+      const view = tools.list().find((candidate) => candidate.name === viewName);
+      const seen = view && (await callTool(tools, view, {}, options));
+      outcome = isObject(seen) && !isLoading(seen) ? seen.outcome : seen;
+    }
+    const { href, origin } = new URL(tools.page.url());
+    const movedTo = href === from ? undefined : href.slice(origin.length);
+    return { ...trial, outcome: outcome === trial.result ? undefined : outcome, movedTo };
+  }
+  const takesIds = planned.some((tool) => tool.name === name && tool.pack === "actions");
+  return onPage(context, path, tryOn, takesIds);
 }
+
+const isLoading = (result: unknown) => isObject(result) && result.status === "loading";
 
 async function timed(call: () => Promise<unknown>): Promise<TrialResult> {
   const startedAt = performance.now();

@@ -35,6 +35,8 @@ export interface IndexStatus {
   report?: CrawlReport;
   /** Why the last crawl failed, or kept older text. */
   failure?: string;
+  /** The last crawl failed as a whole, so all text is the earlier crawl's. */
+  hasFailedWhole?: boolean;
   /** The rules have changed, and the last crawl is being published under them. */
   isRebuilding?: boolean;
 }
@@ -193,7 +195,7 @@ export class IndexScheduler extends EventEmitter<IndexSchedulerEvents> {
         isSiteFault: error instanceof SiteError,
         isNew: cause !== this.status.failure,
       });
-      this.status.failure = cause;
+      Object.assign(this.status, { failure: cause, hasFailedWhole: true });
       nextInMs = this.#backOff(AFTER_FAILURE_MS);
     }
     this.status.progress = undefined;
@@ -225,6 +227,7 @@ export class IndexScheduler extends EventEmitter<IndexSchedulerEvents> {
     const holding = held ? `${plural(held, "page")} failed, such as ${report?.held?.[0]}` : "a sitemap failed";
     Object.assign(this.status, {
       progress: undefined,
+      hasFailedWhole: undefined,
       failure: result?.isHolding ? `${holding}; the last good text stays` : undefined,
     });
     if (report) this.emit("done", report);

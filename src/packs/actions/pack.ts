@@ -73,6 +73,7 @@ export const actions: Pack<z.infer<typeof options>, ActionRules> = {
   summary: "Shows agents the screen, and presses and fills for them once the visitor allows that.",
   options,
   yieldsNames: true,
+  acting: true,
   limits: ({ list }) => ({ controls: list }),
   plan: ({ paths, list }, { limits: { mayAct, hiddenForms, hiddenTools } }) => ({
     tools: mayAct ? TOOLS.map((tool) => ({ ...tool, ...(paths && { paths }) })) : [],

@@ -70,9 +70,15 @@ export function renameFact(options: OptionsEditor, listed: ListedFact, name: str
   if (name !== fields[NAME_FIELDS[kind]]) options.set(["rename", id], name);
 }
 
-export function addAnswer(options: OptionsEditor, entry: OwnerAnswer): void {
+const pointerTo = (source: string | undefined) => `See ${source}`;
+
+/** An empty answer keeps the one that the owner wrote before. Without one, it points at the page. */
+export function addAnswer(options: OptionsEditor, { question, answer, source }: OwnerAnswer): void {
   const known = (options.get(["questions"]) ?? []) as OwnerAnswer[];
-  const index = known.findIndex(({ question }) => keyOf(question) === keyOf(entry.question));
-  if (index < 0) options.prepend(["questions"], entry);
-  else options.set(["questions", index], entry);
+  const index = known.findIndex((entry) => keyOf(entry.question) === keyOf(question));
+  const before = known[index];
+  const written = [answer, before?.answer].find((text) => text && text !== pointerTo(before?.source));
+  const entry = { question, ...before, answer: written ?? (source ? pointerTo(source) : answer), source };
+  if (before) options.set(["questions", index], entry);
+  else options.prepend(["questions"], entry);
 }

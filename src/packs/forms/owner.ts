@@ -4,6 +4,7 @@ import type { ListedRow, Listing, OptionsEditor } from "../../core/listing.ts";
 import type { ActingLimits, OwnerChoices, PackProposal, PackView } from "../../core/pack.ts";
 import { decodePath } from "../../core/paths.ts";
 import { plural } from "../../core/plural.ts";
+import { asListed, isAlike, partingOf } from "./apart.ts";
 import type { FormsOptions } from "./options.ts";
 import { MAX_SURVEYED_FORMS, type SurveyedForm, surveyedForms } from "./survey.ts";
 
@@ -58,8 +59,10 @@ export async function propose(site: View): Promise<PackProposal | undefined> {
 
 export async function listings(site: View): Promise<Listing[]> {
   const { list = [] } = site.options;
-  const forms = await formsOf(site);
-  const found = forms.map((form) => rowOf(form, forms));
+  const forms = (await formsOf(site)).map((form) => asListed(form, list));
+  const renamed = Object.entries(site.overrides).flatMap(([id, { name = id }]) => [id, name]);
+  const taken = [...renamed, ...list.flatMap(({ name }) => name ?? [])];
+  const found = forms.map((form) => rowOf(form, forms, taken));
   const listed = list.flatMap(({ name, selector, hidden }) =>
     name && !hidden && !forms.some((form) => form.listedAs === selector || form.name === name)
       ? {
@@ -70,10 +73,6 @@ export async function listings(site: View): Promise<Listing[]> {
         }
       : [],
   );
-  for (const row of found) {
-    const namesakes = found.filter(({ tool }) => tool && tool === row.tool).length;
-    if (namesakes > 1) row.badges = [{ text: `One name and switch for ${namesakes} forms` }];
-  }
   return [
     {
       title: "Forms",
@@ -96,7 +95,7 @@ function pinNames(options: OptionsEditor, namesakes: SurveyedForm[]): void {
   }
 }
 
-function rowOf(form: SurveyedForm, all: SurveyedForm[]): ListedRow {
+function rowOf(form: SurveyedForm, all: SurveyedForm[], taken: string[]): ListedRow {
   const { selector, name, label, fields, example, pageCount, refusal, hasNamesakes } = form;
   const id = `${selector} ${fields} ${name} ${refusal}`;
   const where = `On ${decodePath(example)}${pageCount > 1 ? ` and ${plural(pageCount - 1, "other page")}` : ""}.`;
@@ -104,6 +103,16 @@ function rowOf(form: SurveyedForm, all: SurveyedForm[]): ListedRow {
     return { id, title: label || "Form", badges: [{ text: "Not offered" }], text: `${REFUSALS[refusal]} ${where}` };
   const text = [label && `“${label}”.`, where, fields.length > 0 && `Fields: ${fields.join(", ")}.`];
   const namesakes = all.filter((other) => other.hasNamesakes && !other.refusal && other.example === example);
-  const edits = hasNamesakes && { pin: (options: OptionsEditor) => pinNames(options, namesakes) };
-  return { id, title: name, tool: name, text: text.filter(Boolean).join(" "), edits };
+  const part = partingOf(form, all, taken);
+  const sameName = all.filter((other) => other.name === name && !other.refusal);
+  const sharing = part ? sameName.filter((other) => isAlike(form, other)) : sameName;
+  return {
+    id,
+    title: name,
+    tool: name,
+    text: text.filter(Boolean).join(" "),
+    place: sameName.length > 1 ? `on ${decodePath(example)}` : undefined,
+    badges: sharing.length > 1 ? [{ text: `One name and switch for ${sharing.length} forms` }] : undefined,
+    edits: { part, pin: hasNamesakes && ((options) => pinNames(options, namesakes)) },
+  };
 }

@@ -31,10 +31,13 @@ export interface SurveyedForm extends FormSighting {
   /** The path of one page that has it. */
   example: string;
   pageCount: number;
+  /** All of them, where it shares its name with another form and they are few. */
+  pages?: string[];
 }
 
 const FORMS_FILE = "forms.json";
 export const MAX_SURVEYED_FORMS = 200;
+const MAX_LISTED_PAGES = 50;
 
 function lookAtPage(root: Document, url: URL, options: FormsOptions): FormSighting[] | undefined {
   const all = readPageForms(root, url);
@@ -73,19 +76,24 @@ function lookAtPage(root: Document, url: URL, options: FormsOptions): FormSighti
 export const survey: Survey<FormsOptions, { count: number }, FormSighting[]> = {
   page: lookAtPage,
   finish(site) {
-    const found = new Map<string, SurveyedForm>();
+    const found = new Map<string, SurveyedForm & { pages: string[] }>();
     for (const { path } of site.pages) {
       const keyed = site.findings
         .get(path)
         ?.map((form) => [`${form.selector} ${form.fields} ${form.name} ${form.refusal}`, form] as const);
       for (const [key, form] of new Map(keyed?.reverse())) {
-        const known = found.get(key) ?? { ...form, example: path, pageCount: 0 };
-        known.pageCount++;
+        const known = found.get(key) ?? { ...form, example: path, pageCount: 0, pages: [] };
+        if (++known.pageCount <= MAX_LISTED_PAGES) known.pages.push(path);
         found.set(key, known);
       }
     }
     const forms = [...found.values()].sort((a, b) => b.pageCount - a.pageCount).slice(0, MAX_SURVEYED_FORMS);
-    site.write(FORMS_FILE, JSON.stringify(forms));
+    const needsPages = (form: SurveyedForm) =>
+      form.pageCount <= MAX_LISTED_PAGES && forms.some((other) => other !== form && other.name === form.name);
+    site.write(
+      FORMS_FILE,
+      JSON.stringify(forms.map((form) => (needsPages(form) ? form : { ...form, pages: undefined }))),
+    );
     return { count: forms.length };
   },
 };

@@ -1,11 +1,11 @@
 // The catalogue as the dashboard lists it.
 import type { ListedRow, Listing } from "../../core/listing.ts";
 import type { PackView } from "../../core/pack.ts";
+import { plural } from "../../core/plural.ts";
 import type { Product } from "../../text/shop/product.ts";
+import { productsFile } from "./catalog/format.ts";
 import { type Catalog, openCatalog } from "./catalog/read.ts";
 import type { ShopSummary } from "./survey.ts";
-
-const MAX_ROWS = 500;
 
 function rowOf({ path, title, price, currency, inStock, preOrder, isSold, disputedPrice }: Product): ListedRow {
   const lacks = [
@@ -25,22 +25,28 @@ function rowOf({ path, title, price, currency, inStock, preOrder, isSold, disput
   };
 }
 
-/** From the end, where those with no price stand. */
-async function lastProducts(catalog: Catalog): Promise<Product[]> {
-  const numbers = Array.from({ length: Math.min(MAX_ROWS, catalog.count) }, (_, i) => catalog.count - 1 - i);
+/** In the order of their files, so that each file is read once however small the cache is. */
+async function allProducts(catalog: Catalog): Promise<Product[]> {
+  const cards = await catalog.cards(Array.from({ length: catalog.count }, (_, product) => product));
+  const filed = cards.map(({ path }) => ({ path, file: productsFile(path, catalog.count) }));
   const products: Product[] = [];
-  for (const { path } of await catalog.cards(numbers)) products.push(...[(await catalog.product(path)) ?? []].flat());
-  return products;
+  for (const { path } of filed.sort((a, b) => (a.file < b.file ? -1 : 1)))
+    products.push(...[(await catalog.product(path)) ?? []].flat());
+  return products.sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
 export async function listings({ snapshot, summary }: PackView<unknown, ShopSummary>): Promise<Listing[]> {
   if (!snapshot || !summary?.count) return [];
-  const rows = (await lastProducts(await openCatalog(snapshot))).map(rowOf);
+  const rows = (await allProducts(await openCatalog(snapshot))).map(rowOf);
+  const faulty = rows.filter(({ badges }) => badges?.length).length;
   return [
     {
       title: "Catalogue",
       noun: "products",
-      note: `${rows.length < summary.count ? `${rows.length} of ${summary.count} products. ` : ""}Where one lacks something, mend its page or give packs.shop.selectors.`,
+      note:
+        faulty > 0
+          ? `Something is amiss with ${faulty} of ${plural(rows.length, "product")}, and those come first. Mend their pages, or give packs.shop.selectors.`
+          : `${plural(rows.length, "product")}, and none lacks anything.`,
       advice: "Toolfront reads products from their pages.",
       rows: rows.sort((a, b) => (b.badges?.length ?? 0) - (a.badges?.length ?? 0)),
     },

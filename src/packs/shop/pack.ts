@@ -27,6 +27,7 @@ export const shop: Pack<z.infer<typeof options>, ShopSettings, ShopSummary, Shop
   summary: "Finds products at their true price, and fills the visitor's cart once they allow that.",
   options,
   yieldsNames: true,
+  acting: { option: "cart", summary: "Reads and fills the visitor's cart, and leads to the checkout." },
   plan(
     { cart = true, selectors, ...given },
     { snapshot, summary, limits: { mayAct, hiddenForms, hiddenTools, controls, hiddenProducts } },

@@ -3,7 +3,7 @@ import { decodePath } from "../../../core/paths.ts";
 import { MAX_REDIRECTS } from "./client.ts";
 import type { Connection } from "./crawl.ts";
 import { obstacleTo } from "./frontier.ts";
-import { type Change, demandHealth, hasFailed, isSuspect, OutageError } from "./judge.ts";
+import { demandHealth, hasFailed, isSuspect, OutageError } from "./judge.ts";
 import { isPage, type Reading } from "./reading.ts";
 import { describeSkip } from "./report.ts";
 
@@ -16,7 +16,7 @@ export interface Refreshed {
 
 export interface RereadRequest {
   paths: string[];
-  /** The owner asked, and so vouches for a 403 or a 404. Otherwise a visitor's answer hinted at a change. */
+  /** The owner asked, and so may add a page. Otherwise a visitor's answer hinted at a change. */
   isPushed: boolean;
 }
 
@@ -60,14 +60,12 @@ export async function reread(connection: Connection, { paths, isPushed }: Reread
   const gone = [...asked].flatMap(([path, now]) => (indexed.has(path) && !isPage(now) && !hasFailed(now) ? path : []));
   await pLimit(concurrency).map(pagesQuoting(gone, connection), (path) => read(path));
 
-  const isMeant = ({ path, now }: Change) =>
-    !!obstacleTo(path, rules) || (isPushed && requested.has(path) && [403, 404].includes(now.status ?? 0));
   const suspects = [...asked]
     .flatMap(([path, now]) => {
       const before = indexed.get(path);
       return before ? { path, before, now } : [];
     })
-    .filter((change) => isSuspect(change) && !isMeant(change) && !hasFailed(change.now));
+    .filter((change) => isSuspect(change) && !obstacleTo(change.path, rules) && !hasFailed(change.now));
   const addsPage = [...asked].some(([path, now]) => isPage(now) && !indexed.has(path));
   const others = [...indexed].filter(
     ([path]) => !suspects.some((suspect) => suspect.path === path) && !obstacleTo(path, rules),
