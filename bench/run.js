@@ -24,6 +24,7 @@ const BENCHMARKS = [
   "shops",
   "definitions",
   "usage",
+  "counting",
 ];
 const folder = fileURLToPath(new URL(".", import.meta.url));
 

@@ -1,4 +1,5 @@
-// The dashboard with a year of a busy site's calls stored: a million, from 20 tools on 10,000 pages.
+// The dashboard with a year of a busy site's calls stored: a million, from 20 tools on 10,000 pages,
+// and a million reads by 40 agents, each stored by itself, as if no two had come together.
 // Exits with 1 when a target is missed.
 import { randomUUID } from "node:crypto";
 import { mkdirSync, statSync, writeFileSync } from "node:fs";
@@ -7,6 +8,7 @@ import { launchChromium } from "../dist/node/browser/chromium.js";
 import { privateFolder } from "../dist/node/live/private-folder.js";
 import { DAY, UsageDatabase } from "../dist/node/usage/database.js";
 import { summarize } from "../dist/node/usage/read.js";
+import { summarizeReads, writeReads } from "../dist/node/usage/reads.js";
 import { nowInSeconds } from "../dist/node/usage/store.js";
 import { writeCalls } from "../dist/node/usage/write.js";
 import { peakResidentMb } from "../test/support/process-stats.js";
@@ -18,15 +20,41 @@ const RUNS = 5;
 const PROMPT_MS = 1000;
 const now = nowInSeconds();
 
-function* callsByDay() {
-  let seed = 8;
-  const random = () => {
-    seed = (seed * 16_807) % 2_147_483_647;
-    return seed / 2_147_483_647;
+const READS = 1_000_000;
+let seed = 8;
+const random = () => {
+  seed = (seed * 16_807) % 2_147_483_647;
+  return seed / 2_147_483_647;
+};
+/** From 0 to below `count`, the low ones most often. */
+const skewed = (count) => Math.floor(random() ** 3 * count);
+const since = now - (now % DAY) - (DAYS - 1) * DAY;
+
+function* readsByDay() {
+  const readAt = (index) => {
+    const [isMissing, format] = [random() < 0.1, ["html", "markdown", "mcp"][skewed(3)]];
+    return {
+      at: since + Math.floor(((now - since) * index) / READS),
+      agent: `Agent ${skewed(40)}`,
+      format,
+      path: isMissing ? `/old/${Math.floor(random() * 1e6)}` : `/docs/page-${Math.floor(random() * 10_000)}.html`,
+      isMissing,
+      reads: 1,
+      markdownTokens: format === "markdown" ? 900 : 0,
+      htmlTokens: format === "markdown" ? 9000 : 0,
+    };
   };
-  /** From 0 to below `count`, the low ones most often. */
-  const skewed = (count) => Math.floor(random() ** 3 * count);
-  const since = now - (now % DAY) - (DAYS - 1) * DAY;
+  yield* byDay(READS, readAt);
+}
+
+function* byDay(count, itemAt) {
+  const perDay = Math.ceil(count / DAYS);
+  for (let first = 0; first < count; first += perDay) {
+    yield Array.from({ length: Math.min(perDay, count - first) }, (_, i) => itemAt(first + i));
+  }
+}
+
+function* callsByDay() {
   const callAt = (index) => {
     const source = random() < 0.3 ? "mcp" : "page";
     const luck = random();
@@ -42,10 +70,7 @@ function* callsByDay() {
       miss: outcome === "empty" ? `a question about topic ${skewed(20_000)}` : undefined,
     };
   };
-  const perDay = Math.ceil(CALLS / DAYS);
-  for (let first = 0; first < CALLS; first += perDay) {
-    yield Array.from({ length: Math.min(perDay, CALLS - first) }, (_, i) => callAt(first + i));
-  }
+  yield* byDay(CALLS, callAt);
 }
 
 function cpuMs(work) {
@@ -70,6 +95,13 @@ function measureStore(file) {
     `Stored in ${((writing * 1000) / CALLS).toFixed(0)} µs of CPU a call, in ${(statSync(file).size / 1e6).toFixed(0)} MB.`,
   );
 
+  writing = 0;
+  for (const reads of readsByDay()) writing += cpuMs(() => writeReads(db, reads));
+  db.all("PRAGMA wal_checkpoint(TRUNCATE)");
+  console.log(
+    `Stored in ${((writing * 1000) / READS).toFixed(0)} µs of CPU a read, in ${(statSync(file).size / 1e6).toFixed(0)} MB with the calls.`,
+  );
+
   // The same screen without rollups, less its percentiles and unanswered texts.
   const scan = (days) => {
     for (const column of [`at / ${DAY}`, "tool", "path"]) {
@@ -81,7 +113,15 @@ function measureStore(file) {
     const summed = median(
       Array.from({ length: RUNS }, () => cpuMs(() => summarize(db, { days, now, retentionDays: 400 }))),
     );
-    return { days, "rollups, CPU ms": summed, "scanning the calls, CPU ms": cpuMs(() => scan(days)) };
+    const reads = median(
+      Array.from({ length: RUNS }, () => cpuMs(() => summarizeReads(db, { days, now, retentionDays: 400 }))),
+    );
+    return {
+      days,
+      "reads, CPU ms": reads,
+      "calls, CPU ms": summed,
+      "scanning the calls, CPU ms": cpuMs(() => scan(days)),
+    };
   });
   console.table(rows);
 }
@@ -98,21 +138,24 @@ async function measureDashboard(data) {
   await until(async () => (await (await fetch(`${server.url}/.webmcp/health`)).json()).indexed);
 
   const browser = await launchChromium();
-  const [opening, year] = [[], []];
+  const [opening, usage, year] = [[], [], []];
   for (let run = 0; run < RUNS; run++) {
     const page = await browser.newPage();
     const shown = (selector) => page.waitForFunction((wanted) => !!document.querySelector(wanted), selector);
     opening.push(await wallMs(() => page.goto(`${adminUrl}/#token=${token}`).then(() => shown("canvas"))));
-    await page.getByRole("link", { name: "All usage" }).click();
-    await page.getByRole("heading", { name: "By tool" }).waitFor();
+    await page.goto("about:blank");
+    const tables = () =>
+      Promise.all(["Reads by page", "Calls by tool"].map((label) => shown(`[aria-label="${label}"]`)));
+    usage.push(await wallMs(() => page.goto(`${adminUrl}/#usage`).then(tables)));
+    const charts = () =>
+      Promise.all(["calls", "reads"].map((noun) => shown(`[aria-label*="1,000,000 ${noun}"] canvas`)));
     await page.getByRole("button", { name: "Year" }).focus();
-    year.push(
-      await wallMs(() => page.keyboard.press("Enter").then(() => shown('[aria-label*="1,000,000 calls"] canvas'))),
-    );
+    year.push(await wallMs(() => page.keyboard.press("Enter").then(charts)));
     await page.close();
   }
   await browser.close();
   judge(`the dashboard opens within ${PROMPT_MS} ms`, `${median(opening)} ms`, median(opening) <= PROMPT_MS);
+  judge(`Usage opens within ${PROMPT_MS} ms`, `${median(usage)} ms`, median(usage) <= PROMPT_MS);
   judge(`the whole year is charted within ${PROMPT_MS} ms`, `${median(year)} ms`, median(year) <= PROMPT_MS);
 
   let lines = 0;
