@@ -32,7 +32,7 @@ export const meaningSetting = z
   ])
   .optional()
   .describe(
-    "[Search by meaning](meaning.md), for the FAQ and the catalogue too. `true` runs the default model locally.",
+    "[Search by meaning](search.md#search-by-meaning), for the FAQ and the catalogue too. `true` runs the default model locally.",
   );
 
 export type MeaningSetting = Exclude<z.infer<typeof meaningSetting>, boolean | undefined>;

@@ -1,4 +1,6 @@
-// Where landmarks leave clutter in or content out, a small model of blocks decides. docs/markdown.md says how it is made.
+// Where landmarks leave clutter in or content out, a small model of blocks decides. `npm run train` makes it.
+// Two forests of boosted trees judge each block: the first by its own features, the second also by its surroundings.
+// Its words are English, so in other languages it goes by structure.
 
 import type { TreeMeasures } from "../survey.ts";
 import { withContext } from "./context.ts";
