@@ -50,12 +50,12 @@ function configReference(schema) {
 
 # Config
 
-Toolfront needs no config. To change something, put a \`toolfront.config.json\` in the folder where you run it, or name a file with \`--config\`. Flags beat the file. It is UTF-8 (or UTF-16 with a BOM) JSON, in which comments and trailing commas are allowed.
+Toolfront needs no config. To change something, put a \`toolfront.config.json\` in the folder where you run it, or name a file with \`--config\`. A command-line flag overrules the file. The file is JSON in UTF-8 (or UTF-16 with a BOM), and may have comments and trailing commas.
+
+This example names the public address, keeps agents out of one folder, switches a group of tools off, and renames a tool:
 
 \`\`\`json
 {
-  "$schema": "./node_modules/toolfront/config.schema.json",
-  "version": 1,
   "site": "https://example.com",
   "exclude": ["/members"],
   "packs": { "c2pa": false },
@@ -65,16 +65,22 @@ Toolfront needs no config. To change something, put a \`toolfront.config.json\` 
 
 ## Path patterns
 
+Keys that choose pages, such as \`exclude\` and \`paths\`, take a list of patterns.
+
 | Pattern | Matches |
 |---|---|
-| \`/members\` | that path and everything under it |
-| \`/\` | the home page alone |
-| \`/blog/*\`, \`*.php\` | \`*\` stands for any characters, slashes included |
-| \`/blog/$\` | that path alone |
-| \`/*?*print=1\` | with a \`?\`, the query counts too |
-| \`!/members/join\` | not this; the last pattern that matches decides |
+| \`/members\` | That page, also as \`/members.html\`, and everything under it |
+| \`/\` | Only the home page |
+| \`/blog/*\`, \`*.php\` | Any characters in place of the \`*\`, including slashes |
+| \`/blog/$\` | Only that page |
+| \`/*?*print=1\` | Addresses with that query. Only a pattern with a \`?\` looks at the query. |
+| \`!/members/join\` | Makes an exception. The last pattern that matches decides. |
 
-Case and percent-escapes are ignored, and patterns include the site's base path. An \`exclude\` that lies outside the base path also hides the same path under it. A pattern that cannot mean what it says is an error: a stray space, several paths in one string, a \`#\`, a route such as \`/users/:id\`, or a regular expression. So are a key that is given two values, and a selector that browsers refuse. To mean such a character, escape it, as in \`%20\`. These admin areas are excluded unless a \`!\` pattern lifts them: ${ADMIN_AREAS.map(code).join(", ")}.
+Letter case does not matter. If your site lives under a path such as \`/docs/\`, start your patterns with that path. In \`exclude\`, \`/staff\` then hides \`/docs/staff\` too.
+
+Toolfront refuses a pattern that is probably a mistake, because such a pattern would hide nothing. Examples are a stray space, two paths in one string, a \`#\`, a route such as \`/users/:id\`, and a regular expression. If a path really has such a character, escape it, as in \`%20\`. Toolfront also refuses a key that appears twice, and a CSS selector that browsers would reject.
+
+These admin areas are excluded unless you make an exception, such as \`!/admin\`: ${ADMIN_AREAS.map(code).join(", ")}.
 
 ## Top level
 

@@ -8,16 +8,20 @@ export const contentSignal = z
 export const discovery = z
   .boolean()
   .default(true)
-  .describe("Serve the [catalogues and the skill](discovery.md) that tell agents what the site offers.");
+  .describe("Whether to serve the [discovery files](discovery.md), which tell agents what the site offers.");
 
 export const robots = z
   .strictObject({
-    contentSignal: contentSignal.describe("A `Content-Signal` line for all crawlers. The site's own line wins."),
+    contentSignal: contentSignal.describe(
+      "A `Content-Signal` line for all crawlers, such as `search=yes, ai-train=no`. A line in your own robots.txt wins.",
+    ),
     disallowAgents: z
       .array(z.string().regex(/^[\w-]{1,100}$/, 'Give the name that a crawler goes by in robots.txt, such as "GPTBot"'))
       .max(500)
       .default([])
-      .describe("Crawlers to ask to stay off the whole site."),
+      .describe("The crawlers that robots.txt asks to stay off the whole site, such as `GPTBot`."),
   })
   .prefault({})
-  .describe("What to add to the site's robots.txt. With nothing here, it is left alone.");
+  .describe(
+    "These keys add rules to your [robots.txt](discovery.md#robotstxt). Without them, Toolfront leaves that file alone.",
+  );

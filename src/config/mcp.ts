@@ -1,18 +1,20 @@
 import { z } from "zod";
 
 const options = z.strictObject({
-  enabled: z.boolean().default(true).describe("Serve the endpoint and its server card."),
+  enabled: z.boolean().default(true).describe("Whether to serve the endpoint and its server card."),
   allowedHosts: z
     .array(z.string().regex(/^[\w.-]+$/, 'Give a host name with no scheme or port, such as "www.example.com"'))
     .max(100)
     .default([])
-    .describe("Further host names under which the endpoint answers, besides that of `site`."),
+    .describe("Host names under which the endpoint answers, besides the one in `site`."),
 });
 
 export const mcp = z
   .union([z.boolean(), options])
   .default(true)
-  .describe("The MCP endpoint, where any MCP client can use the read tools: `false`, `true` or its options.");
+  .describe(
+    "MCP clients use the read-only tools at the [MCP endpoint](mcp.md). Set this key to `false`, `true` or an object with these options.",
+  );
 
 export function mcpOptions(setting: z.output<typeof mcp>): z.output<typeof options> {
   return typeof setting === "boolean" ? { enabled: setting, allowedHosts: [] } : setting;

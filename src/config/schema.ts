@@ -20,7 +20,7 @@ const proxy = z.strictObject({
     .enum(["auto", "keep", "rewrite"])
     .default("auto")
     .describe(
-      "The Host header the origin gets: the visitor's (`keep`) or its own (`rewrite`). `auto` rewrites only when a remote site is tried from localhost.",
+      "Which Host header your server gets. `keep` sends the visitor's, and `rewrite` sends the server's own name. `auto` rewrites only when you try a remote site from localhost.",
     ),
   trustForwarded: z
     .union([
@@ -29,26 +29,26 @@ const proxy = z.strictObject({
     ])
     .default(false)
     .describe(
-      "Whose X-Forwarded-* headers to believe: `true` for the one proxy in front, or addresses and CIDR ranges.",
+      "Whose X-Forwarded-* headers Toolfront believes. Use `true` for the one proxy in front of it, or list addresses and CIDR ranges.",
     ),
   noTransform: z
     .enum(["auto", "obey", "tag"])
     .default("auto")
     .describe(
-      "What to do with a page whose Cache-Control says `no-transform`, on every server: `obey` leaves it untouched, `tag` adds the tag. `auto` adds it only where `private`, `no-store` or `no-cache` stands beside it, and `public` does not.",
+      "Whether a page with `Cache-Control: no-transform` gets the script tag. `obey` never adds the tag, and `tag` always does. `auto` adds it if the header also has `private`, `no-store` or `no-cache`, and lacks `public`. This applies to the adapters too.",
     ),
   timeoutSeconds: z
     .number()
     .positive()
     .max(3600)
     .default(60)
-    .describe("How long the origin may take to start answering."),
+    .describe("How long your server may take to start answering."),
   idleSeconds: z
     .number()
     .positive()
     .max(86_400)
     .default(300)
-    .describe("How long a body may stall, on either side. Event streams and WebSockets may be quiet for ever."),
+    .describe("How long an upload or a response may stall. Event streams and WebSockets have no such limit."),
   drainSeconds: z.number().min(0).max(3600).default(15).describe("How long open requests may go on after SIGTERM."),
 });
 
@@ -57,47 +57,56 @@ const crawl = z.strictObject({
     .enum(["public", "origin"])
     .default("public")
     .describe(
-      "With `site` set, where `serve` crawls. `origin` cannot see a password in front of the proxy, and publishes what that password hides. Behind a proxy, the index is served only with `site` or `origin`.",
+      "`public` crawls through the address in `site`, if that is set. `origin` crawls your server directly, so it publishes pages that a password in front of Toolfront guards. See [Behind a proxy](indexing.md#behind-a-proxy).",
     ),
   start: z
     .array(sitePath)
     .max(10_000)
     .default([])
-    .describe("Further pages to start from, for those that no link or sitemap names."),
+    .describe("Paths of pages to crawl that no link or sitemap leads to."),
   maxPages: z.int().min(1).max(100_000).default(10_000).describe("The crawl stops at this many indexed pages."),
-  concurrency: z.int().min(1).max(32).default(4).describe("Requests in flight at once."),
+  concurrency: z.int().min(1).max(32).default(4).describe("How many requests the crawler sends at a time."),
   refreshMinutes: z
     .number()
     .min(0)
     .max(20_000)
     .default(360)
-    .describe("Time between crawls; 0 crawls at start-up only. A folder is also indexed when it changes."),
-  obeyRobots: z.boolean().default(true).describe("Stay off what robots.txt disallows for `Toolfront` or `*`."),
+    .describe(
+      "The time between crawls. `0` switches the timer off. Toolfront always crawls at start-up, and when a served folder changes.",
+    ),
+  obeyRobots: z
+    .boolean()
+    .default(true)
+    .describe("Whether to skip the pages that robots.txt disallows for `Toolfront` or `*`."),
   obeyNoindex: z
     .boolean()
     .default(true)
     .describe(
-      "Leave out pages marked `noindex`, and text marked `data-nosnippet`. Their links are followed either way.",
+      "Whether to leave out pages marked `noindex` or `nosnippet`, and text marked `data-nosnippet`. The crawler follows their links either way.",
     ),
   render: z
     .boolean()
     .default(false)
     .describe(
-      "Read pages in Chromium, for sites drawn by script. A served folder then answers unknown pages with its index.html.",
+      "Whether to read pages in Chromium, for a site that scripts draw. A served folder then answers unknown paths with its index.html.",
     ),
 });
 
 const markdown = z.strictObject({
-  main: parsedSelector.optional().describe("CSS selector of the main content, where Toolfront's own choice is wrong."),
-  remove: z.array(parsedSelector).max(200).default([]).describe("CSS selectors of what is never content."),
-  contentSignal: contentSignal.describe("The `content-signal` header of Markdown responses. The origin's own wins."),
+  main: parsedSelector
+    .optional()
+    .describe("A CSS selector for the main content. Set it if Toolfront chooses the wrong part of your pages."),
+  remove: z.array(parsedSelector).max(200).default([]).describe("CSS selectors for elements to leave out."),
+  contentSignal: contentSignal.describe(
+    "The `content-signal` header for Markdown responses. A header from your own server wins.",
+  ),
 });
 
 const toolOverride = z.strictObject({
-  name: toolName.optional().describe("The name agents see."),
-  description: z.string().trim().min(1).max(2000).optional().describe("Replaces the description."),
-  hidden: z.boolean().optional().describe("Do not offer the tool."),
-  paths: pathPatterns.optional().describe("Offer the tool on these pages only."),
+  name: toolName.optional().describe("A new name for the tool."),
+  description: z.string().trim().min(1).max(2000).optional().describe("A new description for the tool."),
+  hidden: z.boolean().optional().describe("`true` hides the tool from agents."),
+  paths: pathPatterns.optional().describe("The only pages that offer the tool. The MCP endpoint then leaves it out."),
   exposedTo: secureOrigins.optional().describe("Other origins whose frames may call the tool."),
 });
 
@@ -114,32 +123,46 @@ function packSwitches(packs: readonly Pack[]) {
   return z
     .strictObject(Object.fromEntries(switches))
     .prefault({})
-    .describe("Each pack is `false`, `true` or its options.");
+    .describe(
+      "A pack is a group of tools. Set a pack to `false`, `true` or an object with its options. All packs are on by default.",
+    );
 }
 
 const pluginNames = z
   .array(z.string().trim().min(1).max(4096))
   .max(50)
   .default([])
-  .describe("Packs of your own: paths from the config file's folder, such as `./tides`, or npm packages.");
+  .describe(
+    "Your [plugins](plugins.md), as npm packages or as paths from the config file's folder, such as `./tides`.",
+  );
 
 const configWithoutPacks = z.strictObject({
-  $schema: z.string().optional().describe("For editors: `./node_modules/toolfront/config.schema.json`."),
+  $schema: z
+    .string()
+    .optional()
+    .describe("The path of Toolfront's `config.schema.json`, with which an editor can check this file."),
   version: z
     .literal(CONFIG_VERSION, `This Toolfront reads version ${CONFIG_VERSION}; upgrade it to read a later one`)
     .default(CONFIG_VERSION)
     .describe("The version of this file's format."),
-  enabled: z.boolean().default(true).describe("The master switch. Off, the site passes through untouched."),
-  site: siteAddress.optional().describe("The public address, with its base path if the site lives under one."),
+  enabled: z
+    .boolean()
+    .default(true)
+    .describe("The master switch. With `false`, Toolfront passes the site through unchanged."),
+  site: siteAddress
+    .optional()
+    .describe("The site's public address, such as `https://example.com` or `https://example.com/docs/`."),
   exclude: pathPatterns
     .default([])
-    .describe(
-      "Paths that get no tag, no index entry and no tool access, besides the usual admin areas. `!/admin` lifts one of those.",
-    ),
+    .describe("Path patterns for pages that get no tools, are not indexed, and cannot be read by tools."),
   actionUrls: pathPatterns
     .default([])
-    .describe("Addresses where a GET changes something, besides those Toolfront recognises."),
-  safeUrls: pathPatterns.default([]).describe("Ordinary pages that Toolfront mistakes for action URLs."),
+    .describe(
+      "Path patterns for addresses that change something when they are opened. Toolfront recognises common ones, such as `/logout`, by itself.",
+    ),
+  safeUrls: pathPatterns
+    .default([])
+    .describe("Path patterns for ordinary pages that Toolfront mistakes for such addresses."),
   originTrialTokens: z
     .array(
       z
@@ -150,29 +173,36 @@ const configWithoutPacks = z.strictObject({
     )
     .max(10)
     .default([])
-    .describe("WebMCP origin-trial tokens, sent with each page. Stock Chrome and Edge need one each."),
-  polyfill: z.boolean().default(false).describe("Load a self-hosted WebMCP polyfill in browsers that have no WebMCP."),
+    .describe("Your WebMCP origin-trial tokens. Chrome and Edge each need their own token to show the tools."),
+  polyfill: z
+    .boolean()
+    .default(false)
+    .describe("Whether to load a polyfill, from your own site, in browsers that have no WebMCP."),
   assetFolder: z
     .string()
     .regex(/^\.?[\w-]+$/, 'Give one folder name, such as "webmcp"')
     .optional()
     .describe(
-      "The folder of Toolfront's own routes and files. By default `.webmcp` on a server, and `webmcp` in a static build, since many hosts hide dot folders.",
+      "The folder for Toolfront's own routes and files. The default is `.webmcp` on a server. In a static build it is `webmcp`, because many hosts hide dot folders.",
     ),
   maxResultChars: z
     .int()
     .min(1000)
     .max(1_000_000)
     .default(DEFAULT_MAX_CHARS)
-    .describe("The size of one tool result, as JSON."),
+    .describe(
+      "The most characters of JSON in one tool result. The image tools and your own MCP server's tools have their own limits.",
+    ),
   requestsPerMinute: z
     .int()
     .min(1)
     .default(6000)
-    .describe("Tool calls, Markdown and llms requests that the server answers for one client address."),
-  proxy: proxy.prefault({}).describe("How `serve` talks to the origin."),
-  crawl: crawl.prefault({}).describe("How the site is indexed."),
-  markdown: markdown.prefault({}).describe("How pages are turned into Markdown."),
+    .describe("How many tool calls and requests for Markdown or llms files one client address may make in a minute."),
+  proxy: proxy.prefault({}).describe("These keys set how `serve` talks to your site's own server."),
+  crawl: crawl.prefault({}).describe("These keys set how the site is [indexed](indexing.md)."),
+  markdown: markdown
+    .prefault({})
+    .describe("These keys set how pages are [turned into Markdown](reading.md#what-counts-as-content)."),
   plugins: pluginNames,
   packs: packSwitches([]),
   mcp,
@@ -180,7 +210,10 @@ const configWithoutPacks = z.strictObject({
   robots,
   admin,
   usage,
-  tools: z.record(toolName, toolOverride).default({}).describe("Changes to single tools, by their original name."),
+  tools: z
+    .record(toolName, toolOverride)
+    .default({})
+    .describe("These keys change single tools. `<name>` is the tool's original name."),
 });
 
 export function configSchema(packs: readonly Pack[]) {

@@ -9,20 +9,22 @@ import type { ToolSpec } from "../../core/tool.ts";
 const MAX_LISTED_CONTROLS = 200;
 
 const entry = z.strictObject({
-  selector: selector.describe("A control or, to hide it, an element around it."),
-  paths: pathPatterns.optional().describe("The pages where this entry applies. Default: all."),
+  selector: selector.describe("A selector for the control. To hide controls, it may match an element around them."),
+  paths: pathPatterns.optional().describe("The pages where this entry applies. By default it applies everywhere."),
   label: z
     .string()
     .trim()
     .min(1)
     .max(80)
     .optional()
-    .describe("What agents and the prompt call it. It is then offered even if it does not look like a control."),
-  hidden: z.boolean().optional().describe("Never offer or press it."),
+    .describe(
+      "The name that agents and the prompt use for the control. An element with a label is offered even if it does not look like a control.",
+    ),
+  hidden: z.boolean().optional().describe("With `true`, Toolfront never offers or presses the control."),
 });
 
 const options = z.strictObject({
-  paths: pathPatterns.optional().describe("The only pages where agents may press anything. Default: all."),
+  paths: pathPatterns.optional().describe("The only pages that offer this pack's tools. By default, all pages do."),
   list: z
     .array(entry)
     .max(MAX_LISTED_CONTROLS)

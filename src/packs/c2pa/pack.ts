@@ -22,14 +22,18 @@ const options = z.strictObject({
   verify: z
     .boolean()
     .default(true)
-    .describe("Serves the official verifier, 9 MB of WebAssembly that loads only for `verify: true`."),
+    .describe(
+      "Whether to serve the verifier, which is 9 MB of WebAssembly that loads on demand. With `false`, agents can neither verify images nor read compressed manifests.",
+    ),
   trustAnchors: certificates
     .optional()
     .describe("Certificates, as PEM text, whose signers count as trusted. Without any, `signerTrusted` is false."),
   timeStampAnchors: certificates.optional().describe("Certificates, as PEM text, of trusted time-stamp authorities."),
   withCookies: pathPatterns
     .optional()
-    .describe("Paths whose images are read as the visitor, with their cookies. Others are read anonymously."),
+    .describe(
+      "Path patterns for images that are read with the visitor's cookies. Other images are read without cookies.",
+    ),
 });
 
 const scan: ToolSpec = {

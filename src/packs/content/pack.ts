@@ -14,11 +14,13 @@ const options = z.strictObject({
   withCookies: pathPatterns
     .optional()
     .describe(
-      "The only paths that `read_markdown_page` reads with the visitor's cookies, unasked. Without it, the visitor is asked.",
+      "Path patterns for the only pages that agents may read with the visitor's cookies. Toolfront then shows no prompt. Without this list, it asks the visitor.",
     ),
   articles: pathPatterns
     .optional()
-    .describe("The pages that offer `get_current_article`. By default each page is judged by what it holds."),
+    .describe(
+      "Path patterns for the pages that offer `get_current_article`. By default, Toolfront guesses from each page's text.",
+    ),
 });
 
 export const content: Pack<z.infer<typeof options>, ContentSettings, ContentSummary, string> = {

@@ -10,12 +10,12 @@ const address = z
     (text) => /^(\/|https?:\/\/|$)/i.test(text) && URL.canParse(text, "https://site"),
     "Give a path such as /about, or an http(s) address",
   );
-const url = address.optional().describe("Its own page: a path or an address.");
+const url = address.optional().describe("The path or address of its own page.");
 const source = address
   .min(1)
   .optional()
-  .describe("The page that agents cite for it. Default: where it was found, else the home page.");
-const description = optional("A few sentences.", 2000);
+  .describe("The page that agents cite. The default is the page where the fact was found, or else the home page.");
+const description = optional("A description of a few sentences.", 2000);
 
 const factId = z.string().regex(RegExp(`^(${KINDS.join("|")})(:|$)`), `Start with one of ${KINDS.join(", ")}`);
 
@@ -26,35 +26,35 @@ const offer = {
     .describe("An amount, a range or words such as `on request`."),
   currency: optional("A currency code, such as `EUR`."),
   per: optional("What the price is for, such as `month`."),
-  availability: optional("Such as `InStock`."),
+  availability: optional("Whether it is available, such as `InStock`."),
 };
 
 export const options = z.strictObject({
   questions: z
     .array(
       z.strictObject({
-        question: required("The question. One that the site also has gets this answer instead.", 500),
+        question: required("The question. If the site has the same question, your answer replaces the site's.", 500),
         answer: required("The answer, as text or Markdown.", 4000),
         source,
       }),
     )
     .optional()
-    .describe("Questions for `answer_question`, beside those found on the site."),
+    .describe("Your own questions and answers, which are added to those on the site."),
   organization: z
     .strictObject({
       name: required("The organization's name."),
-      type: optional("What it is, such as `Restaurant`."),
+      type: optional("The kind of organization, such as `Restaurant`."),
       description,
       url,
       logo: address.optional().describe("The path or address of its logo."),
       source,
     })
     .optional()
-    .describe("Who runs the site. Fields given here replace the found ones; an empty string removes one."),
+    .describe("Who runs the site. Your fields replace the found ones, and an empty string removes a field."),
   people: z
     .array(
       z.strictObject({
-        name: required("The person's name. One that the site also has is corrected."),
+        name: required("The person's name. If the site has the same name, this entry corrects that person."),
         role: optional("A job title, or `author`."),
         description,
         url,
@@ -68,7 +68,7 @@ export const options = z.strictObject({
       z.strictObject({
         type: z.enum(["email", "phone", "address", "hours", "url"]).describe("What kind of contact it is."),
         value: required("The e-mail address, number, postal address, opening hours or web address."),
-        label: optional("Whose it is or what it is for, such as `sales`."),
+        label: optional("Who or what the contact is for, such as `sales`."),
         source,
       }),
     )
@@ -87,8 +87,8 @@ export const options = z.strictObject({
   services: z
     .array(
       z.strictObject({
-        name: required("Its name. One that the site also has is corrected."),
-        type: optional("Such as `Service` or `Product`."),
+        name: required("The service's name. If the site has the same name, this entry corrects that service."),
+        type: optional("The kind of offer, such as `Service` or `Product`."),
         description,
         ...offer,
         url,
@@ -100,11 +100,15 @@ export const options = z.strictObject({
   hide: z
     .array(factId)
     .optional()
-    .describe("Found facts to leave out: one, as in `service:Site audit`, or a whole kind, as in `person`."),
+    .describe(
+      "Found facts to leave out. `service:Site audit` hides one fact, and `person` hides every fact of that kind.",
+    ),
   rename: z
     .record(factId, z.string().trim().min(1).max(2000))
     .optional()
-    .describe('New names for found facts, as in `{"service:Site audit": "Audit"}`. All else still follows the site.'),
+    .describe(
+      'New names for found facts, as in `{"service:Site audit": "Audit"}`. Their other fields still follow the site.',
+    ),
 });
 
 export type FactsOptions = z.infer<typeof options>;

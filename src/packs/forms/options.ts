@@ -5,27 +5,40 @@ const text = z.string().trim().min(1).max(2000);
 
 const formRule = z
   .strictObject({
-    selector: selector.describe("The form, an element around it, or a group of fields that has no `<form>`."),
-    paths: pathPatterns.optional().describe("The pages where this entry applies. Default: all."),
+    selector: selector.describe(
+      "A selector for the form, an element around it, or a group of fields that has no `<form>`.",
+    ),
+    paths: pathPatterns.optional().describe("The pages where this entry applies. By default it applies everywhere."),
     name: toolName.optional().describe("The whole tool name, such as `prepare_audit_request`."),
-    description: text.optional().describe("Replaces the tool's description."),
+    description: text.optional().describe("A new description for the tool."),
     fields: z.record(z.string(), text).optional().describe("Descriptions of fields, by argument name."),
-    hidden: z.boolean().optional().describe("Do not offer the form."),
+    hidden: z.boolean().optional().describe("`true` hides the form from agents."),
     search: z
       .boolean()
       .optional()
-      .describe("Whether the form only searches or filters, so that agents may submit it. Same-origin GET forms only."),
-    results: selector.optional().describe("Where a search's results are. Default: the page's main content."),
+      .describe(
+        "Whether the form only searches or filters, so that agents may submit it. This works only for GET forms that stay on the site.",
+      ),
+    results: selector
+      .optional()
+      .describe("A selector for the search's results. The default is the page's main content."),
     event: z
       .string()
       .regex(/^\S{1,100}$/, 'Give an event name, such as "audit:prepare"')
       .optional()
-      .describe("Instead of filling the fields, dispatch a CustomEvent of this name with the values as `detail`."),
+      .describe(
+        "The name of a CustomEvent that Toolfront dispatches in place of filling the fields. Its `detail` holds the values.",
+      ),
     declarative: z
       .boolean()
       .optional()
-      .describe("Stamp `toolname`, `tooldescription` and `toolparamdescription`, and leave the form to the browser."),
-    autosubmit: z.boolean().optional().describe("Also stamp `toolautosubmit`. Same-origin GET forms only."),
+      .describe(
+        "`true` adds the attributes `toolname`, `tooldescription` and `toolparamdescription`, so that the browser itself makes the tool.",
+      ),
+    autosubmit: z
+      .boolean()
+      .optional()
+      .describe("`true` also adds `toolautosubmit`. This works only for GET forms that stay on the site."),
   })
   .refine((rule) => rule.declarative || !rule.autosubmit, {
     path: ["autosubmit"],
@@ -42,10 +55,17 @@ export const options = z.strictObject({
     .max(200)
     .optional()
     .describe("Settings for single forms. The first entry that matches applies."),
-  listedOnly: z.boolean().optional().describe("Offer only the forms in `list`."),
+  listedOnly: z
+    .boolean()
+    .optional()
+    .describe(
+      "`true` offers only the forms in `list`. It also switches off the cart and action tools, unless you name `shop` or `actions` under `packs`.",
+    ),
   withCookies: pathPatterns
     .optional()
-    .describe("Paths of results pages that are fetched as the visitor. Others are fetched anonymously."),
+    .describe(
+      "Path patterns for the only results pages that are fetched with the visitor's cookies. Without this list, cookies are sent once the visitor has [given permission](reading.md#reading-as-the-visitor).",
+    ),
 });
 
 export type FormRule = z.infer<typeof formRule>;

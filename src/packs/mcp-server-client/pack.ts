@@ -14,24 +14,26 @@ const csrf = z
     header: z
       .string()
       .regex(/^[\w-]+$/, 'Give a header name, such as "X-CSRF-Token"')
-      .describe("The header sent with every request. Without `cookie` or `selector`, its value is `1`."),
+      .describe(
+        "The name of the header, which goes with every request. Without `cookie` or `selector`, its value is `1`.",
+      ),
     cookie: z.string().min(1).optional().describe("The cookie that holds the token."),
-    selector: selector.optional().describe("The `<meta>` or `<input>` that holds the token."),
+    selector: selector.optional().describe("A selector for the `<meta>` or `<input>` that holds the token."),
   })
   .refine((given) => !(given.cookie && given.selector), 'Give "cookie" or "selector", not both');
 
 const options = z.strictObject({
   url: sitePath.optional().describe("The path of the site's MCP server. By default, each crawl looks at `/mcp`."),
-  allow: namePatterns.optional().describe("Offer only the tools with these names. `*` stands for any characters."),
-  deny: namePatterns.optional().describe("Never offer the tools with these names. It beats `allow`."),
-  exposedTo: secureOrigins.optional().describe("Other origins whose frames may call these tools. None by default."),
+  allow: namePatterns.optional().describe("The names of the only tools to offer. `*` stands for any characters."),
+  deny: namePatterns.optional().describe("The names of tools never to offer, even if `allow` matches them."),
+  exposedTo: secureOrigins.optional().describe("Other origins whose frames may call these tools."),
   csrf: csrf.optional().describe("The anti-forgery header that the server wants."),
   timeoutSeconds: z
     .number()
     .positive()
     .max(3600)
     .optional()
-    .describe(`How long one call may take. ${DEFAULT_TIMEOUT_SECONDS} by default.`),
+    .describe(`How long one call may take. The default is ${DEFAULT_TIMEOUT_SECONDS}.`),
 });
 
 export const mcpServerClient: Pack<z.infer<typeof options>, ClientSettings, ServerSummary> = {

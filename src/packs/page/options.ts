@@ -9,7 +9,9 @@ const byTheme = (value: z.ZodString) =>
 
 const theme = z
   .strictObject({
-    toggle: selector.optional().describe("The site's own switch. It is clicked until the theme is right."),
+    toggle: selector
+      .optional()
+      .describe("A selector for the site's own theme switch. Toolfront clicks it until the theme is right."),
     class: z
       .union([classNames.min(1), byTheme(classNames)])
       .optional()
@@ -19,14 +21,25 @@ const theme = z
       .regex(/^[a-z][\w-]*$/i, 'Give an attribute name, such as "data-theme"')
       .optional()
       .describe("The attribute that holds the theme."),
-    element: selector.optional().describe("What carries the class or attribute. Default: `html`."),
-    storageKey: z.string().min(1).max(200).optional().describe("The localStorage key from which the site reads it."),
+    element: selector
+      .optional()
+      .describe("A selector for the element that has the class or attribute. The default is `html`."),
+    storageKey: z
+      .string()
+      .min(1)
+      .max(200)
+      .optional()
+      .describe("The localStorage key in which the site keeps the theme."),
     values: byTheme(z.string().max(200))
       .optional()
-      .describe("The themes on offer, each with its value for the attribute and storage. Default: `light` and `dark`."),
+      .describe(
+        "The names of the themes, each with the value for the attribute and for localStorage. The default themes are `light` and `dark`.",
+      ),
     storedValues: byTheme(z.string().max(200))
       .optional()
-      .describe('What to store for each theme, where that differs, as in `{"light": "no", "dark": "yes"}`.'),
+      .describe(
+        'The localStorage value for each theme, if it differs from `values`, as in `{"light": "no", "dark": "yes"}`.',
+      ),
   })
   .refine(
     (way) => way.toggle ?? way.class ?? way.attribute ?? way.storageKey,
@@ -34,12 +47,16 @@ const theme = z
   );
 
 export const options = z.strictObject({
-  theme: theme.optional().describe("How the site switches its theme, where Toolfront does not find out by itself."),
+  theme: theme
+    .optional()
+    .describe("How the site switches its theme. Set it if Toolfront does not find that out by itself."),
   media: z
     .record(z.string().trim().min(1).max(80), sitePath)
     .refine((files) => Object.keys(files).length <= MAX_LISTED_MEDIA, `List at most ${MAX_LISTED_MEDIA} files`)
     .optional()
-    .describe("Sound files by name, for a page that plays them from script and has no `<audio>` element."),
+    .describe(
+      "The names and paths of sound files that agents may play. Use it for sounds that have no `<audio>` element.",
+    ),
 });
 
 export type PageOptions = z.infer<typeof options>;

@@ -71,7 +71,7 @@ const options = z.strictObject({ meaning: meaningSetting });
 
 export const search: Pack<z.infer<typeof options>, unknown, { hasVersions?: true }> = {
   id: "search",
-  summary: "Full-text search in any language, with hits that point at sections.",
+  summary: "Searches the site's text, and returns the sections that fit best.",
   options,
   plan: (_, { answers = [], summary, snapshot }) => ({
     tools:

@@ -11,15 +11,19 @@ import { CART_TOOLS, CATALOG_TOOLS } from "./tools.ts";
 
 const options = z.strictObject({
   cart: z.boolean().optional().describe("`false` offers the catalogue without the cart tools."),
-  cartPath: sitePath.optional().describe("The cart's page. By default, the one that most pages link to, else `/cart`."),
+  cartPath: sitePath
+    .optional()
+    .describe("The path of the cart's page. The default is the cart that most pages link to, or else `/cart`."),
   selectors: z
     .strictObject({
-      title: parsedSelector.optional().describe("The product's name."),
-      price: parsedSelector.optional().describe("Its price. A page that has this element is a product's."),
-      addToCart: parsedSelector.optional().describe("The button that adds it to the cart."),
+      title: parsedSelector.optional().describe("A selector for the product's name."),
+      price: parsedSelector
+        .optional()
+        .describe("A selector for the price. Every page that has this element counts as a product page."),
+      addToCart: parsedSelector.optional().describe("A selector for the add-to-cart button."),
     })
     .optional()
-    .describe("Parts of a product's page, where Toolfront does not find them."),
+    .describe("Where the parts of a product page are. Set these if Toolfront does not find them."),
 });
 
 export const shop: Pack<z.infer<typeof options>, ShopSettings, ShopSummary, ShopFinding> = {
