@@ -6,6 +6,7 @@ import { plural } from "../core/plural.ts";
 import { holdsSnapshot } from "../node/indexing/follow-snapshot.ts";
 import { DEFAULT_CONFIG_FILE, loadConfig } from "../node/live/config-file.ts";
 import { consoleLog, type Log } from "../node/log.ts";
+import { LATE_WASM_OPTIMIZING } from "../node/priority.ts";
 import type { RunningServer } from "../node/serve.ts";
 import { parseTarget } from "../node/target.ts";
 import { describeAdminArea } from "./announce-admin.ts";
@@ -62,9 +63,11 @@ export function serveCommand(program: Command): void {
       const snapshotFolder = flags.snapshot ?? (holdsSnapshot(dataFolder) ? dataFolder : undefined);
       const log = flags.log === "json" ? (await import("./json-log.ts")).jsonLog() : consoleLog;
       const target = parseTarget(source);
+      // Before any flag changes, since Node must compile its own modules anew after that.
+      const { serve } = await import("../node/serve.ts");
       // Passing buffers count against a small heap's limit. Without room, V8 stops for a full collection every 60 pages.
       setFlagsFromString("--heap-growing-percent=200");
-      const { serve } = await import("../node/serve.ts");
+      setFlagsFromString(LATE_WASM_OPTIMIZING);
       const server = await serve({
         target,
         config,

@@ -52,7 +52,11 @@ test("a missing plugin is named, and so is page code that cannot be bundled", ()
   expect(() => load({ plugins: ["./gone"] })).toThrow(/"\.\/gone": there is no .*gone.pack\.js/);
   expect(() => load({ plugins: ["gone"] })).toThrow(/"gone": no such package is installed/);
   expect(() => loadMine(packWith(), { "mine/page.js": 'import "node:fs";' })).toThrow(
-    /"\.\/mine": .*page\.js cannot be bundled for browsers: Could not resolve "node:fs"/,
+    /"\.\/mine": .*page\.js cannot be bundled for browsers: Could not resolve "node:fs" \(page\.js, line 1\)/,
+  );
+  const probe = `export const probe = { discovers: () => name === "${"x".repeat(2 ** 16)}" };`;
+  expect(() => loadMine(packWith(), { "mine/page.js": "", "mine/probe.js": probe })).toThrow(
+    /probe\.js is over the limit of 65536 bytes/,
   );
 });
 

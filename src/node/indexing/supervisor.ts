@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { JobError, SiteError } from "../errors.ts";
+import { LATE_WASM_OPTIMIZING } from "../priority.ts";
 import type { CrawlProgress } from "./crawl/report.ts";
 import { CONVERTING_FILE, type Command, type IndexMessage, type Results, type WorkerStart } from "./index-messages.ts";
 import type { Published } from "./publisher.ts";
@@ -88,6 +89,7 @@ export class ProcessSupervisor {
         "--expose-gc",
         // Helper threads cost a tenth more CPU, and take it from the visitors' core.
         "--single-threaded-gc",
+        LATE_WASM_OPTIMIZING,
         // The others, such as --inspect or --watch, are meant for the server.
         ...process.execArgv.filter((flag) => flag.startsWith("--max-old-space-size=")),
       ],
