@@ -32,7 +32,7 @@ describe.skipIf(!hasModel)("the default model", () => {
     const { entries, unrelated } = SMALL_FAQS.English;
     const questions = entries.map(([question, answer]) => ({ question, answer }));
     const config = { packs: { search: { meaning: true }, facts: { questions } } };
-    const server = await serve({ ...staticShop(), ...SITE }, { cwd: withRuntime(config) });
+    const server = await serve({ ...staticShop(), ...SITE }, { cwd: withRuntime(config), env: process.env });
     await server.waitFor(/meaning is ready|by words alone/);
     expect(await server.health(), server.output()).toMatchObject({ meaning: true });
 

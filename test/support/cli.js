@@ -8,10 +8,13 @@ import { stopLater } from "./teardown.js";
 
 export const CLI = inject("cli");
 
+/** With extra certificates, Node 20 reads all of its own too, which takes each process 60 ms. */
+const environmentWith = (env) => ({ ...process.env, NODE_EXTRA_CA_CERTS: undefined, ...env });
+
 /** Runs the built command to its end. */
 export function toolfront(args, { cwd = tempFolder(), env } = {}) {
   return new Promise((resolve) => {
-    const options = { cwd, env: { ...process.env, ...env }, maxBuffer: 2 ** 26 };
+    const options = { cwd, env: environmentWith(env), maxBuffer: 2 ** 26 };
     execFile(process.execPath, [CLI, ...args], options, (error, stdout, stderr) =>
       resolve({ code: error?.code ?? 0, stdout, stderr }),
     );
@@ -52,7 +55,7 @@ export function startProcess(command, args, options = {}) {
 export async function serve(site, { config, args = [], port = 0, cwd, env, indexed = true } = {}) {
   const home = cwd ?? tempFolder(config && { "toolfront.config.json": JSON.stringify(config) });
   const target = typeof site === "string" ? site : tempFolder(site);
-  const options = { cwd: home, env: { ...process.env, ...env }, killSignal: "SIGKILL" };
+  const options = { cwd: home, env: environmentWith(env), killSignal: "SIGKILL" };
   const running = startProcess(process.execPath, [CLI, "serve", target, "--port", `${port}`, ...args], options);
   const [, url] = await running.waitFor(/ at (http:\/\/[^/]+)/);
   const [, fault] = indexed ? await running.waitFor(/Indexed \d+ page|Cannot index the site: (.*)/) : [];
