@@ -12,7 +12,10 @@ const PUBLIC_ROUTES = [
   ...["bridge.js", "runtime.js", "search.js", "tool-data.js", "health", "data/snapshot.json"].map(
     (name) => `/.webmcp/${name}`,
   ),
-  ...["/llms.txt", "/llms-full.txt", "/index.md", "/.well-known/mcp/server-card.json"],
+  ...["/llms.txt", "/llms-full.txt", "/index.md", "/.webmcp/mcp/server-card"],
+  ...["mcp/server-card.json", "ard.json", "ai-catalog.json", "api-catalog", "agent-skills/index.json"].map(
+    (name) => `/.well-known/${name}`,
+  ),
 ];
 const ADMIN_ROUTES = ["/", "/metrics", "/api/state", "/api/usage", "/api/calls.csv", "/api/misses.csv", "/api/index"];
 const CALLS = {
@@ -21,6 +24,8 @@ const CALLS = {
   read_llms_txt: {},
   list_site_pages: {},
   answer_question: { question: "Do you ship kettles abroad?" },
+  search_catalog: { query: "mug" },
+  get_product: { id: "/mug.html" },
 };
 
 /** Every key of a value, as a path. */
@@ -58,12 +63,12 @@ function flagsOf(cli) {
   ]);
 }
 
-async function toolsOf(load) {
+async function toolsOf(load, summaries) {
   const [{ plan }, { parseConfig }] = await Promise.all([load("dist/edge/plan.js"), load("dist/config/parse.js")]);
   const facts = Object.fromEntries(
     ["question", "organization", "service"].map((kind) => [kind, { count: 1, ids: [kind] }]),
   );
-  return plan(parseConfig({}), { packs: { facts } }, { server: true }).tools.flatMap(
+  return plan(parseConfig({}), { packs: { ...summaries, facts } }, { server: true }).tools.flatMap(
     ({ name, inputSchema, outputSchema }) => [
       name,
       ...propertiesOf(inputSchema, `${name} input`),
@@ -97,8 +102,8 @@ async function routesOf(cli, site, cwd) {
   }
 }
 
-/** `project` is a built copy, `site` a folder of pages, and `cwd` a folder to run in. */
-export async function surfaceOf(project, site, cwd) {
+/** `project` is a built copy, `release` a folder with `site` and `exported`, and `cwd` a folder to run in. */
+export async function surfaceOf(project, release, cwd) {
   const read = (file) => JSON.parse(readFileSync(join(project, file), "utf8"));
   const load = (file) => import(pathToFileURL(join(project, file)));
   const cli = join(project, read("package.json").bin.toolfront);
@@ -112,8 +117,9 @@ export async function surfaceOf(project, site, cwd) {
     exports,
     flags: flagsOf(cli),
     config: propertiesOf(read("config.schema.json"), "config"),
-    tools: await toolsOf(load),
-    routes: await routesOf(cli, site, cwd),
+    tools: await toolsOf(load, JSON.parse(readFileSync(join(release, "exported/snapshot.json"), "utf8")).packs),
+    findings: Object.keys((await load("dist/node/check/catalog.js")).CATALOG),
+    routes: await routesOf(cli, join(release, "site"), cwd),
   };
   return Object.fromEntries(Object.entries(lists).map(([kind, names]) => [kind, [...new Set(names)].sort()]));
 }

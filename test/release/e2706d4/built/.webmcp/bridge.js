@@ -1,0 +1,1 @@
+export * from "../webmcp/bridge.js";
