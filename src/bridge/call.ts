@@ -2,8 +2,8 @@ import { failure, isFailure } from "../core/errors.ts";
 import { invoke } from "../core/invoke.ts";
 import { isObject, type JsonObject } from "../core/json.ts";
 import { TOOL_DATA_FILE } from "../core/manifest.ts";
-import type { PageContext, PageModule, Question } from "../core/page-pack.ts";
-import { pathMatcher } from "../core/paths.ts";
+import type { PageModule, Question } from "../core/page-pack.ts";
+import { questionFor } from "../core/write-question.ts";
 import { whileAnswering } from "../dom/answering.ts";
 import { takeNews } from "../dom/meanwhile.ts";
 import { markPageStale } from "../dom/stale.ts";
@@ -12,7 +12,8 @@ import { contextFor, load } from "./context.ts";
 import { ownUrl } from "./own-url.ts";
 import type { OfferedTool, Session } from "./session.ts";
 import { retryOnNewSnapshot } from "./snapshot.ts";
-import { questionFor } from "./write-question.ts";
+
+export { contextOf } from "./context.ts";
 
 /** Loaded apart, since a search needs none of it. */
 export const loadLeave = () => import("../dom/look/leave.ts");
@@ -36,15 +37,6 @@ export async function answerCall(session: Session, name: string, input: unknown,
   const told = underLeave && underLeave !== leave?.leaveInForce() ? LEAVE_ENDED : result;
   const meanwhile = isObject(told) && !signal.aborted && takeNews();
   return meanwhile ? { ...told, meanwhile } : told;
-}
-
-/** For a pack's work that goes on after a page load, with no call under way. */
-export function contextOf(session: Session, id: string): PageContext | undefined {
-  const tool = session.manifest.tools.find(
-    (other) => other.id === id && (!other.paths || pathMatcher(other.paths)(location)),
-  );
-  const { signal } = new AbortController();
-  return tool && contextFor(session, tool, signal, (question) => ask(question, signal, tool.name));
 }
 
 export async function callTool(

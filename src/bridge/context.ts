@@ -1,9 +1,12 @@
 // What a tool's handler is given in the page.
+
 import { createAccess } from "../core/access.ts";
 import { isFailure, ToolError } from "../core/errors.ts";
 import type { JsonObject } from "../core/json.ts";
 import type { PageContext } from "../core/page-pack.ts";
+import { pathMatcher } from "../core/paths.ts";
 import type { Handlers } from "../core/tool.ts";
+import { ask } from "./calls.ts";
 import { fetchOwn } from "./fetch-own.ts";
 import { ownUrl } from "./own-url.ts";
 import type { OfferedTool, Session } from "./session.ts";
@@ -28,6 +31,8 @@ export function contextFor(
     access: createAccess(manifest.access),
     settings: pack.settings,
     data: tool.data,
+    tool,
+    contextOf: async (id) => contextOf(session, id),
     tag,
     maxChars,
     signal,
@@ -73,6 +78,15 @@ export function contextFor(
   }
 
   return context;
+}
+
+/** For a pack's work that goes on after a page load, with no call under way. */
+export function contextOf(session: Session, id: string): PageContext | undefined {
+  const tool = session.manifest.tools.find(
+    (other) => other.id === id && (!other.paths || other.goesOn || pathMatcher(other.paths)(location)),
+  );
+  const { signal } = new AbortController();
+  return tool && contextFor(session, tool, signal, (question) => ask(question, signal, tool.name));
 }
 
 export async function load<Module>(file: string | undefined): Promise<Module | undefined> {

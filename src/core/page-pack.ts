@@ -1,6 +1,6 @@
 import type { AccessRules } from "./access.ts";
 import type { JsonObject } from "./json.ts";
-import type { CallContext, Handler, ToolSpec } from "./tool.ts";
+import type { CallContext, Handler, PlannedTool, ToolSpec } from "./tool.ts";
 
 /** What a pack knows about its place in the page before any call. */
 export interface PageSetting<Settings = unknown> {
@@ -62,6 +62,8 @@ export interface Question {
 }
 
 export interface PageContext<Settings = unknown> extends CallContext<Settings>, PageSetting<Settings> {
+  tool: PlannedTool;
+  contextOf: DiscoveryContext<Settings>["contextOf"];
   /**
    * Runs a tool as a server would: on the server where there is one, else here from the snapshot's files.
    * It is the same tool, or the one of the same pack that `id` names.

@@ -29,6 +29,8 @@ export interface ToolSpec {
   sendsTo?: string;
   /** A write whose handler puts the question itself, with `context.confirm`, once it knows what will be sent. */
   asksItself?: boolean;
+  /** Its work goes on across page loads, also onto pages outside its `paths`. */
+  goesOn?: boolean;
   /** A write that only adds, so it needs no `consequentialHint`. */
   harmless?: boolean;
   /** The handler, or the server behind it, judges the input. */

@@ -2,6 +2,7 @@
 import { ToolError } from "../../core/errors.ts";
 import { hash32 } from "../../core/hash.ts";
 import type { Question } from "../../core/page-pack.ts";
+import { type Step, targetOf } from "../../core/steps.ts";
 import { labelOfId, type Offer, readOffer } from "../actions/offer.ts";
 import { entryOf } from "../forms/entry.ts";
 import { type LiveField, readValue, type Value } from "../forms/values.ts";
@@ -15,7 +16,7 @@ import { visit } from "../visit.ts";
 import { mayOpen, showProgress } from "./consent.ts";
 import { writeIn } from "./fill.ts";
 import { labelOf, questionAbout, questionAboutOpening, typedWith } from "./question.ts";
-import { type Context, type Run, type Step, targetOf } from "./step.ts";
+import type { Context, Run } from "./step.ts";
 
 export const stale = () =>
   new ToolError(
@@ -39,6 +40,13 @@ export class Asking {
     this.#run = run;
     this.#context = context;
     this.progress = showProgress(run);
+  }
+
+  /** For an owner's tool, whose question does not show what the visitor has typed. */
+  async beforeRun(question: Question): Promise<void> {
+    await this.#context.confirm(question);
+    this.#allow();
+    this.#hasAsked = false;
   }
 
   /** Before a step that needs consent. An earlier Allow holds, unless there is now something that it did not show. */
@@ -84,7 +92,7 @@ export class Asking {
       press: {
         question: async () => ({ ...this.#withEarlier(await question(), deed), isCurrent: undefined }),
         again: () => step.press && press(part.element),
-        mayOpen: (url) => mayOpen(url, part, offer, this.#context),
+        mayOpen: (url) => mayOpen(url, part, offer, this.#context, this.#run.declared?.onlyReads),
       },
       takeBack: async (entries) => {
         for (const entry of entries) await this.#restorers.get(entry)?.();

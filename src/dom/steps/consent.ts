@@ -1,5 +1,6 @@
 // Which steps need the visitor's word, and the notice that shows while allowed ones run.
 import { otherHostsIn } from "../../core/action-urls.ts";
+import type { Step } from "../../core/steps.ts";
 import { addressOf, isOpener } from "../actions/controls.ts";
 import { isPlainLink } from "../actions/listing.ts";
 import type { Offer } from "../actions/offer.ts";
@@ -11,7 +12,7 @@ import { showNotice } from "../notice.ts";
 import { QUESTIONS } from "../questions.ts";
 import type { Part } from "../tree/part.ts";
 import { inPageLanguage } from "../ui.ts";
-import type { Context, Run, Step } from "./step.ts";
+import type { Context, Run } from "./step.ts";
 
 function isSearch({ element, use }: Part, { limits }: Offer): boolean {
   const form = limits.formOf(element);
@@ -26,14 +27,15 @@ function isSearch({ element, use }: Part, { limits }: Offer): boolean {
 const needsNoQuestion = (url: URL, context: Context) =>
   !doubtAbout(url, context) && !context.access.isExcluded(url) && !unsavedText();
 
-/** Links, openers, searches and the fields of a form need none. The gate asks if one does more than that. */
-export function needsConsent(step: Step, part: Part, offer: Offer, context: Context): boolean {
+/** Links, openers, searches and the fields of a form need none, nor do steps that the owner says only read. The gate asks if one does more than that. */
+export function needsConsent(step: Step, part: Part, offer: Offer, context: Context, onlyReads = false): boolean {
   const { element, use } = part;
   if (otherHostsIn(step.with ?? "", location.host).length > 0) return true;
   if (isSearch(part, offer) || step.key === "Escape") return false;
+  const url = addressOf(element);
+  if (onlyReads) return !!url && !needsNoQuestion(url, context);
   // With no form, a field may save into the browser's own database, where the gate sees nothing.
   if (step.fill) return !use || use === "press" || use === "link" || !formOf(element);
-  const url = addressOf(element);
   return (
     !step.press ||
     !(isOpener(element) || isPlainLink(part, context.access)) ||
@@ -42,9 +44,12 @@ export function needsConsent(step: Step, part: Part, offer: Offer, context: Cont
 }
 
 /** Whether a step that was taken unasked may lead to this page. */
-export const mayOpen = (url: URL, part: Part, offer: Offer, context: Context): boolean =>
+export const mayOpen = (url: URL, part: Part, offer: Offer, context: Context, onlyReads = false): boolean =>
   needsNoQuestion(url, context) &&
-  (url.href === addressOf(part.element)?.href || isSearch(part, offer) || readsAsVisitor(url, context.ownersList));
+  (onlyReads ||
+    url.href === addressOf(part.element)?.href ||
+    isSearch(part, offer) ||
+    readsAsVisitor(url, context.ownersList));
 
 /** `update` shows the run's next step, and tells whether the visitor has pressed Stop. */
 export function showProgress(run: Run): { update(): boolean; end(): void } {

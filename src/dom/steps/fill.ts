@@ -1,4 +1,6 @@
 // Gives one field a value as a visitor would: with or without a form, and in a cell that is edited on a click.
+
+import type { KEYS, Step } from "../../core/steps.ts";
 import { isRespelling } from "../../text/forms/respelling.ts";
 import { kindOf } from "../../text/forms/widgets.ts";
 import type { Offer } from "../actions/offer.ts";
@@ -25,7 +27,7 @@ import { isTicked, nameOf } from "../tree/names.ts";
 import { lineOf, type Part, partsUnder, textOf } from "../tree/part.ts";
 import { partOf } from "../tree/screen.ts";
 import { until } from "../until.ts";
-import { type KEYS, type Step, Stop } from "./step.ts";
+import { Stop } from "./step.ts";
 
 /** How long a cell has to become a field after a click, and then after a double click. */
 const EDITOR_MS = { click: 1200, doubleClick: 2000 };

@@ -1,4 +1,6 @@
 // Gets a step's control onto the screen: waits for it, points at its row, and scrolls a virtual list for it.
+
+import type { Step } from "../../core/steps.ts";
 import type { Offer } from "../actions/offer.ts";
 import { sleep } from "../forms/timing.ts";
 import { unasked } from "../gate/gate.ts";
@@ -6,7 +8,7 @@ import { hover } from "../press.ts";
 import type { Part } from "../tree/part.ts";
 import { scrollThrough, virtualListIn } from "../tree/virtual.ts";
 import { type Hints, locate } from "./locate.ts";
-import type { Context, Run, Step } from "./step.ts";
+import type { Context, Run } from "./step.ts";
 
 /** A control that an earlier step brings up may take this long to appear. */
 export const APPEAR_MS = 3000;

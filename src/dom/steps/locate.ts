@@ -1,16 +1,19 @@
 // Finds what a step names: by its id, its label, its column, or its text.
 
+import { type Step, targetOf, verbOf } from "../../core/steps.ts";
 import { addressOf } from "../actions/controls.ts";
 import { scorer } from "../actions/listing.ts";
 import { controlWithId, isId, type Offer } from "../actions/offer.ts";
 import { isSecret, valueIn } from "../actions/view.ts";
 import { quote } from "../forms/choices.ts";
+import { matches } from "../forms/elements.ts";
 import { cellsOf } from "../tree/lines.ts";
 import { aliasesOf, nameOf } from "../tree/names.ts";
 import { isPart, lineOf, type Part, textOf } from "../tree/part.ts";
+import { roleInSteps } from "../tree/roles.ts";
 import { filterInSlices, flatMapInSlices } from "../tree/slices.ts";
 import { bare, hasPhrase, ownText, standingIn } from "./scope.ts";
-import { type Step, Stop, targetOf, verbOf } from "./step.ts";
+import { type RunStep, Stop } from "./step.ts";
 
 const ALIGNED_PX = 8;
 const MAX_CANDIDATES = 8;
@@ -69,11 +72,14 @@ function groupsNamed(isNamed: (text: string) => boolean, { controls, limits }: O
   return controls.filter((control) => control.use === "tick" && isFirstOfGroup(control));
 }
 
-async function candidatesFor(step: Step, offer: Offer, { lastRow }: Hints): Promise<Part[]> {
+const isSelected = (control: Part, { selector }: Step) => !!selector && matches(control.element, `:is(${selector})`);
+
+async function candidatesFor(step: Step, offer: Offer, hints: Hints): Promise<Part[]> {
   const verb = verbOf(step) as keyof typeof FITS;
   const wanted = bare(targetOf(step));
   const isNamed = (text: string) => bare(text) === wanted;
-  const fitting = offer.controls.filter(FITS[verb]);
+  const hasRole = (part: Part) => !step.role || roleInSteps(part) === step.role;
+  const fitting = offer.controls.filter((control) => FITS[verb](control) && hasRole(control));
   const ways = [
     () =>
       filterInSlices(fitting, (control) => isNamed(nameOf(control)) && (verb !== "press" || control.use !== "field")),
@@ -95,7 +101,15 @@ async function candidatesFor(step: Step, offer: Offer, { lastRow }: Hints): Prom
     const found = await standingIn(await way(), step.in);
     if (found.length > 0) return found;
   }
+  const selected = await standingIn(
+    offer.controls.filter((control) => FITS[verb](control) && isSelected(control, step)),
+    step.in,
+  );
+  hints.isBySelector = selected.length > 0;
+  if (hints.isBySelector) return selected;
   if (verb === "attach") return fitting.length === 1 ? fitting : [];
+  // The words of a control that has gone may still stand in a heading.
+  if (step.role && step.role !== "text") return [];
   const texts = await textsNamed(offer, isNamed);
   const isColumnName = (text: Part) =>
     lineOf(text).some(({ role }) => role === "columnheader") ||
@@ -104,7 +118,8 @@ async function candidatesFor(step: Step, offer: Offer, { lastRow }: Hints): Prom
   const columns = texts.filter(isColumnName);
   const words = step.in;
   // Without `in`, a fill means the row that is being edited.
-  const isEdited = ({ element, use }: Part) => element === lastRow || (use === "field" && element.matches(":focus"));
+  const isEdited = ({ element, use }: Part) =>
+    element === hints.lastRow || (use === "field" && element.matches(":focus"));
   const anchors = words
     ? await textsNamed(offer, (text) => hasPhrase(text, words) || hasPhrase(words, text))
     : verb === "fill"
@@ -116,15 +131,20 @@ async function candidatesFor(step: Step, offer: Offer, { lastRow }: Hints): Prom
   const isValue = (text: Part) =>
     !text.element.closest("label,legend,th,h1,h2,h3") && (!!words || !headsColumn(text, offer));
   const plain = texts.filter((text) => verb === "press" || isValue(text));
-  return standingIn([...new Set(plain.map((text) => lineOf(text).find(({ use }) => use) ?? text))], words);
+  return standingIn(
+    [...new Set(plain.map((text) => lineOf(text).find(({ use }) => use) ?? text))].filter(hasRole),
+    words,
+  );
 }
 
 /** Of several, those that the run has been working towards. */
-function narrowed(found: Part[], offer: Offer, { known, lastField }: Hints): Part[] {
+function narrowed(found: Part[], step: Step, offer: Offer, { known, lastField }: Hints): Part[] {
   const form = lastField && offer.limits.formOf(lastField)?.element;
   const preferences = [
     (part: Part) => !part.isDisabled && offer.isOffered(part),
     (part: Part) => lineOf(part).includes(offer.layers[0] as Part),
+    // Among rows that fit alike, it would only know the one that was recorded.
+    (part: Part) => !step.in && isSelected(part, step),
     (part: Part) => !!form && offer.limits.formOf(part.element)?.element === form,
     (part: Part) => !!known && !known.has(part.element),
     (part: Part) => !part.isChrome,
@@ -155,16 +175,22 @@ export interface Hints {
   known?: Set<Element>;
   lastField?: Element;
   lastRow?: Element;
+  /** The last step was found by its selector alone. */
+  isBySelector?: boolean;
 }
 
+const placeOf = (step: Step) => (step.in ? ` in ${quote(step.in)}` : "");
+
 /** Undefined where nothing matches. Throws a Stop where several do. */
-export async function locate(step: Step, offer: Offer, hints: Hints = {}): Promise<Part | undefined> {
+export async function locate(step: RunStep, offer: Offer, hints: Hints = {}): Promise<Part | undefined> {
   const target = targetOf(step);
-  if (isId(target)) return controlWithId(target, offer);
-  const found = narrowed(await candidatesFor(step, offer, hints), offer, hints);
+  hints.isBySelector = false;
+  if (isId(target) && !step.isDeclared) return controlWithId(target, offer);
+  const found = narrowed(await candidatesFor(step, offer, hints), step, offer, hints);
   if (found.length <= 1 || doAlike(found)) return found[0];
   const shown = found.slice(0, MAX_CANDIDATES).filter(offer.isOffered);
-  throw new Stop(`${quote(target)} matches ${found.length} things. Give an id, or name its row with "in".`, shown);
+  const advice = step.isDeclared ? "" : ' Give an id, or name its row with "in".';
+  throw new Stop(`${quote(target)}${placeOf(step)} matches ${found.length} things.${advice}`, shown);
 }
 
 export async function nothingMatches(step: Step, offer: Offer): Promise<Stop> {
@@ -178,6 +204,8 @@ export async function nothingMatches(step: Step, offer: Offer): Promise<Stop> {
     .sort((a, b) => b.score - a.score)
     .slice(0, MAX_CANDIDATES)
     .map(({ control }) => control);
-  const where = step.in ? ` in ${quote(step.in)}` : "";
-  return new Stop(`Nothing to ${verb} is called ${quote(targetOf(step))}${where}.`, near.filter(offer.isOffered));
+  return new Stop(
+    `Nothing to ${verb} is called ${quote(targetOf(step))}${placeOf(step)}.`,
+    near.filter(offer.isOffered),
+  );
 }

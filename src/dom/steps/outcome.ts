@@ -26,7 +26,7 @@ export const MAX_TOLD = 5;
 const MAX_NEW_ACTIONS = 15;
 const MAX_LINES = { added: 10, removed: 5 };
 const MAX_LINE_CHARS = 140;
-const VIEW_CHARS = { single: 900, steps: 1600 };
+const VIEW_CHARS = { single: 900, steps: 1600, confirmed: 400 };
 
 export interface Ending {
   /** The screen before this page's first step. Absent where the run has only arrived. */
@@ -131,6 +131,7 @@ export async function outcomeOf(
     isStillWriting && "The site has not answered yet. Do not press again: read the page later.",
     failure === 0 && "The request got no answer, and may have been carried out. Check before pressing again.",
     !hasEffect &&
+      !run.declared?.expect &&
       status === "done" &&
       !reason &&
       !offer.sight?.hasMore &&
@@ -153,6 +154,7 @@ export async function outcomeOf(
     ...(checked !== pressed?.checked && { checked }),
     ...(notes.length > 0 && { note: notes.join(" ") }),
   };
+  const isConfirmed = !!run.declared?.expect && outcome.status === "done";
   const isNew = new Set(added);
   // After a stop, the agent needs the screen as it stands.
   const shown =
@@ -161,7 +163,11 @@ export async function outcomeOf(
       : withSurroundings(lines, (line) => isNew.has(line));
   const view = !hasView
     ? undefined
-    : viewOf(shown, offer, Math.min(maxChars / 2, VIEW_CHARS[run.isSingle ? "single" : "steps"]));
+    : viewOf(
+        shown,
+        offer,
+        Math.min(maxChars / 2, VIEW_CHARS[run.isSingle ? "single" : isConfirmed ? "confirmed" : "steps"]),
+      );
   const whole = {
     ...outcome,
     ...((changed.added || changed.removed) && { changed }),

@@ -1,6 +1,7 @@
 // The one prompt for a run: the object, the changes from old to new, the steps to come, and any amount.
 import type { Question } from "../../core/page-pack.ts";
 import { shorten } from "../../core/shorten.ts";
+import { type Step, targetOf, verbOf } from "../../core/steps.ts";
 import { PER_COPY } from "../../text/forms/form.ts";
 import { addressOf, submits } from "../actions/controls.ts";
 import { labelOfId, type Offer } from "../actions/offer.ts";
@@ -19,7 +20,6 @@ import { partOf } from "../tree/screen.ts";
 import { inPageLanguage } from "../ui.ts";
 import { visit } from "../visit.ts";
 import { locate } from "./locate.ts";
-import { type Step, targetOf, verbOf } from "./step.ts";
 
 type Row = [label: string, value: string];
 

@@ -2,6 +2,7 @@
 
 import { isToolError, messageOf } from "../../core/errors.ts";
 import { resolveMentions } from "../../core/mentions.ts";
+import type { KEYS, Step } from "../../core/steps.ts";
 import { addressOf, isOpener, submits } from "../actions/controls.ts";
 import { markedFields } from "../actions/messages.ts";
 import { type Offer, readOffer } from "../actions/offer.ts";
@@ -24,16 +25,20 @@ import { isPopup, lineOf, type Part } from "../tree/part.ts";
 import { until } from "../until.ts";
 import { Asking, stale } from "./asking.ts";
 import { needsConsent } from "./consent.ts";
+import { declaredOutcome, missOnScreen } from "./declared.ts";
 import { attachFile, type Filled, fillPart, pressKeyIn } from "./fill.ts";
 import { APPEAR_MS, findPart } from "./find.ts";
 import { type Hints, nothingMatches } from "./locate.ts";
 import { type Ending, outcomeOf } from "./outcome.ts";
 import { labelOf } from "./question.ts";
-import { type Context, type KEYS, type Run, type Step, Stop } from "./step.ts";
+import { type Context, type Run, type RunStep, Stop } from "./step.ts";
 import { keepOnLeaving, loading, type Outcome } from "./stored.ts";
 
 /** A page may show its message first, and load the next one a little later. */
 const LATE_LOAD_MS = 5000;
+
+/** What comes before a run's first step. */
+export type First = (asking: Asking) => Promise<void>;
 
 export class Runner {
   readonly #run: Run;
@@ -47,7 +52,7 @@ export class Runner {
     this.#run = run;
     this.#asking = new Asking(run, context);
     this.#context = context;
-    this.#ending = { reaction: arrival };
+    this.#ending = { reaction: { ...arrival } };
   }
 
   async #look(): Promise<Offer> {
@@ -56,16 +61,18 @@ export class Runner {
   }
 
   /** With `hasView` false, the outcome goes into a result that has its own. */
-  async toEnd({ hasView = true } = {}): Promise<Outcome> {
+  async toEnd({ hasView = true, first }: { hasView?: boolean; first?: First } = {}): Promise<Outcome> {
     const [run, ending] = [this.#run, this.#ending];
+    await first?.(this.#asking);
     const keeping = keepOnLeaving(run);
     try {
       while (run.done < run.steps.length && !ending.reaction.leavesFor && !ending.invalid && this.#goesWell()) {
         if (this.#asking.progress.update()) throw new Stop("The visitor stopped the steps.");
-        await this.#take(run.steps[run.done] as Step);
+        await this.#take(run.steps[run.done] as RunStep);
       }
       if (!ending.reaction.leavesFor) await this.#leaveField();
       if (!ending.reaction.leavesFor) await this.#asking.settle();
+      if (run.declared?.expect && run.done === run.steps.length) await this.#awaitSuccess();
     } catch (error) {
       // Once steps are done, the agent has to learn which.
       const isPartWay = run.done > 0 && (run.isAllowed || !isToolError(error) || error.code !== "denied");
@@ -79,12 +86,26 @@ export class Runner {
       this.#asking.end();
     }
     const { leavesFor, isStillWriting } = ending.reaction;
-    const next = (id: string) => this.#context.offered(id)?.name;
-    if (leavesFor && !ending.stop)
-      return loading(leavesFor, run, (run.isSingle ? next("list_page_actions") : next("view_page")) ?? "the tools");
+    const next = this.#context.offered(run.isSingle ? "list_page_actions" : "view_page")?.name;
+    if (leavesFor && !ending.stop) return loading(leavesFor, run, next);
     if (run.done < run.steps.length || !run.pressed) keeping.abort();
     else if (!isStillWriting) setTimeout(() => keeping.abort(), LATE_LOAD_MS);
-    return outcomeOf(run, ending, await this.#look(), this.#context, { hasView });
+    const offer = await this.#look();
+    const outcome = await outcomeOf(run, ending, offer, this.#context, { hasView: hasView || !!run.declared });
+    const miss = missOnScreen(run, offer, ending.reaction.messages);
+    return run.declared ? declaredOutcome(outcome, run, run.declared, miss, this.#context) : outcome;
+  }
+
+  /** A page may take a moment to show it, or load another that does. */
+  async #awaitSuccess(): Promise<void> {
+    const deadline = performance.now() + APPEAR_MS;
+    const { reaction } = this.#ending;
+    const isMissed = async () => missOnScreen(this.#run, await this.#look(), reaction.messages);
+    while (!reaction.leavesFor && this.#goesWell() && performance.now() < deadline && (await isMissed())) {
+      const deed = this.#run.isAllowed ? undefined : unasked(this.#context.access, { leaving: "pass" });
+      const { leavesFor, messages, failure } = await reactionTo(() => {}, document.body, this.#context, deed, "typing");
+      Object.assign(reaction, { leavesFor, failure, messages: [...messages, ...reaction.messages] });
+    }
   }
 
   /** After a press that was refused or failed, the next step would act on something else than was meant. */
@@ -94,8 +115,9 @@ export class Runner {
     return !(this.#run.pressed && (hasWritten || messages.length > 0) && markedFields().length > 0);
   }
 
-  async #take(step: Step): Promise<void> {
+  async #take(step: RunStep): Promise<void> {
     const run = this.#run;
+    if (step.isSkipped) return void run.done++;
     if (!step.key) await this.#leaveField();
     if (this.#ending.reaction.leavesFor) return;
     if (step.open) return this.#open(step.open, step);
@@ -104,13 +126,14 @@ export class Runner {
     if (!part) throw run.isSingle ? stale() : await nothingMatches(step, offer);
     if (!offer.isOffered(part)) throw new Stop(`${quote(labelOf(part))} is left to the visitor. Ask them to do it.`);
     if (part.isDisabled) throw run.isSingle ? stale() : new Stop(`${quote(labelOf(part))} is disabled.`);
+    if (this.#hints.isBySelector && !step.key) run.declared?.relabelled.push(run.done + 1);
     const url = step.press && part.use === "link" ? addressOf(part.element) : undefined;
     if (url && isFileLink(url) && part.element.hasAttribute("download"))
       throw new Stop(`This link is a file. If it is text, read ${url.href} with read_markdown_page.`);
     this.#ending.link = url;
     if (step.press && this.#isRefusedByBrowser(part, offer)) return;
 
-    const isAsking = needsConsent(step, part, offer, this.#context);
+    const isAsking = needsConsent(step, part, offer, this.#context, run.declared?.onlyReads);
     if (isAsking) await this.#asking.beforeStep(part, offer);
     if (run.isSingle) this.#ending.pressed = { part, checked: isTicked(part), isOpener: isOpener(part.element) };
     this.#hints.known = new Set(offer.controls.map(({ element }) => element));

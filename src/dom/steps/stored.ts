@@ -10,9 +10,12 @@ export type Outcome = { status: string } & Record<string, unknown>;
 const MAX_LOAD_MS = 60_000;
 /** After this long, a page that was to go has stayed, as it does for a download. */
 const LEAVING_MS = 8000;
+/** After this long, the same call again is a new request. */
+const KEEP_MS = 120_000;
 
 const stored = storedIn<Run & { leftAt: number; from: string }>("sessionStorage", RUN_KEY);
-let outcome: (() => Promise<Outcome>) | undefined;
+/** `call` is that of the owner's tool whose outcome it is. */
+let offered: { get(): Promise<Outcome>; call?: number; at: number } | undefined;
 let keeping: AbortController | undefined;
 
 /** Keeps the run for the next page, unless `signal` aborts first or someone else leads the tab away. */
@@ -41,28 +44,35 @@ export function takeStoredRun(): Run | undefined {
   return run && Date.now() - run.leftAt < MAX_LOAD_MS && (!from || from === run.from) ? run : undefined;
 }
 
-export function offerOutcome(get: (() => Promise<Outcome>) | undefined): void {
-  outcome = get;
+export function offerOutcome(run?: Run, get?: () => Promise<Outcome>): void {
+  offered = get && { get, call: run?.declared?.call, at: performance.now() };
 }
 
+export const hasOutcomeFor = (call: number): boolean =>
+  offered?.call === call && performance.now() - offered.at < KEEP_MS;
+
 /** What to answer while the page is going. */
-export function loading(url: string, run: Run, next: string): Outcome {
+export function loading(url: string, run: Run, next: string | undefined): Outcome {
   const leftAt = performance.now();
-  const note = `A page is loading, and any steps left go on by themselves. Do not repeat them. Call ${next} for the outcome.`;
+  const advice =
+    run.declared && !next
+      ? "Call this tool again with the same input for the outcome. That does not act twice."
+      : `Do not repeat them. Call ${next ?? "the tools"} for the outcome.`;
+  const note = `A page is loading, and any steps left go on by themselves. ${advice}`;
   const answer = { status: "loading", url, ...(!run.isSingle && { stepsDone: run.done }), note };
   const stayed = {
     status: "stopped",
     stepsDone: run.done,
     reason: `No page has come from ${url}. It may be a download, or slow.`,
   };
-  outcome = async () => (performance.now() - leftAt > LEAVING_MS ? stayed : answer);
+  offerOutcome(run, async () => (performance.now() - leftAt > LEAVING_MS ? stayed : answer));
   return answer;
 }
 
 /** The outcome of the run that led here, once. It waits for the steps that are left. */
 export async function takeOutcome(): Promise<Outcome | undefined> {
-  const get = outcome;
-  const result = await get?.();
-  if (outcome === get && result?.status !== "loading") outcome = undefined;
+  const taken = offered;
+  const result = await taken?.get();
+  if (offered === taken && result?.status !== "loading") offered = undefined;
   return result;
 }

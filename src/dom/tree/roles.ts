@@ -60,3 +60,9 @@ export function declaredUse({ element, role }: Part, tag: string): Pick<Part, "u
 /** A script may listen on any element. Its cursor or its handler gives it away. */
 export const takesClick = (element: Element, startsPointer: boolean): boolean =>
   !matches(element, "html,body,form,label") && (startsPointer || hasClickHandler(element));
+
+/** What a declared step calls this part. A link that sends something is a button, and so is a box that takes a click. */
+export function roleInSteps({ use, role }: Part): string {
+  if (use === "press") return /^(tab|menuitem|option|treeitem|row)$/.test(role) ? role : "button";
+  return use === "tick" ? (role.endsWith("radio") ? "radio" : "checkbox") : (use ?? "text");
+}

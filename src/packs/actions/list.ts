@@ -3,8 +3,8 @@ import { describeAction, rankedActions, withId } from "../../dom/actions/listing
 import { readOffer } from "../../dom/actions/offer.ts";
 import { whenDrawn } from "../../dom/drawn.ts";
 import { MORE_NOTE, sightToAct } from "../../dom/look/sight.ts";
+import { arrivalOutcome } from "../../dom/steps/arrival.ts";
 import type { Context } from "../../dom/steps/step.ts";
-import { arrivalOutcome } from "./arrival.ts";
 
 /** A short list, with a cursor for the rest. */
 const LIST_CHARS = 2400;

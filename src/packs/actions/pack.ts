@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { ActionRules } from "../../core/action-rules.ts";
+import { type ActionRules, rulesOf } from "../../core/action-rules.ts";
 import { pathPatterns, selector } from "../../core/config-fields.ts";
 import { inputOf } from "../../core/json.ts";
 import type { Pack } from "../../core/pack.ts";
@@ -77,12 +77,8 @@ export const actions: Pack<z.infer<typeof options>, ActionRules> = {
   yieldsNames: true,
   acting: true,
   limits: ({ list }) => ({ controls: list }),
-  plan: ({ paths, list }, { limits: { mayAct, hiddenForms, hiddenTools } }) => ({
-    tools: mayAct ? TOOLS.map((tool) => ({ ...tool, ...(paths && { paths }) })) : [],
-    settings: {
-      ...(list && { list }),
-      ...(hiddenForms.length > 0 && { hiddenForms }),
-      ...(hiddenTools.length > 0 && { hiddenTools }),
-    },
+  plan: ({ paths }, { limits }) => ({
+    tools: limits.mayAct ? TOOLS.map((tool) => ({ ...tool, ...(paths && { paths }) })) : [],
+    settings: rulesOf(limits),
   }),
 };

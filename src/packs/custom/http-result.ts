@@ -1,4 +1,5 @@
 import { ToolError } from "../../core/errors.ts";
+import { missOf, unconfirmed } from "../../core/expectation.ts";
 import { jsonLength, pageItems, pageText } from "../../core/paging.ts";
 import { shorten } from "../../core/shorten.ts";
 import { readLimited } from "../../core/streams.ts";
@@ -47,6 +48,14 @@ function parsed(text: string): unknown {
   }
 }
 
+/** A message may stand outside a page's main content, and JSON may be spaced and escaped in any way. */
+async function readingsOf(text: string, reply: unknown, page?: Response): Promise<string> {
+  if (!page) return `${text}\n${JSON.stringify(reply)}`;
+  const { body } = new DOMParser().parseFromString(await readText(page), "text/html");
+  for (const unseen of body.querySelectorAll("script,style,textarea,[hidden]")) unseen.remove();
+  return body.textContent;
+}
+
 /** The agent's own choice of a part of the reply. */
 export interface Wanted {
   fields?: string[];
@@ -59,6 +68,7 @@ const hasAnyOf = (reply: unknown, fields: string[] = []) =>
 /** The request has been carried out by now, so a body that is too long is cut and never made an error. */
 export async function resultOf(response: Response, call: PlannedHttpCall, wanted: Wanted, maxChars: number) {
   const { status } = response;
+  const copy = call.expect?.text && mediaTypeOf(response).includes("html") ? response.clone() : undefined;
   const text = await textOf(response).catch((error) => {
     if (error instanceof ToolError) return `(Not shown. ${error.message})`;
     throw error;
@@ -67,8 +77,10 @@ export async function resultOf(response: Response, call: PlannedHttpCall, wanted
     const excerpt = shorten(text, ERROR_EXCERPT_CHARS);
     throw new ToolError(CODES[status] ?? "unavailable", `The site answered HTTP ${status}. ${excerpt}`.trim());
   }
-  if (!text) return { status };
   const reply = mediaTypeOf(response).endsWith("json") ? parsed(text) : text;
+  const miss = call.expect && missOf(call.expect, await readingsOf(text, reply, copy), new URL(response.url));
+  if (miss) throw new ToolError("unconfirmed", unconfirmed(miss, text));
+  if (!text) return { status };
   const list = findList(reply, call.items?.split("."));
   const isOfItems = list && (call.items || Array.isArray(reply) || !hasAnyOf(reply, call.fields ?? wanted.fields));
   const narrowed = (value: unknown) =>

@@ -2,9 +2,10 @@ import { MAX_URL_LENGTH } from "../../core/access.ts";
 import { ToolError } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { READ_HEADER } from "../../core/manifest.ts";
+import { placeholdersIn } from "../../core/templates.ts";
 import type { CallContext } from "../../core/tool.ts";
 import { asOwn } from "../../dom/gate/cause.ts";
-import { fillAddress, parametersOf, placeholdersIn } from "./address.ts";
+import { expectationFor, fillAddress, parametersOf, plainInput } from "./address.ts";
 import { headersOf } from "./headers.ts";
 import { resultOf, type Wanted } from "./http-result.ts";
 import type { HttpCall, PlannedHttpCall } from "./options.ts";
@@ -33,9 +34,8 @@ export async function callHttp(given: JsonObject, context: CallContext) {
   }
   const isGet = call.method === "GET";
   const isClosed = (address: URL) => context.access.isExcluded(address) || (isGet && context.access.mayWrite(address));
-  // The owner may name a closed address, but an argument may not turn an open one into one.
   const names = [...Object.keys(input), ...placeholdersIn(call.path)];
-  const plain = requestOf(call, Object.fromEntries(names.map((name) => [name, "0"])), context.origin);
+  const plain = requestOf(call, plainInput(names), context.origin);
   const isGuarded = !isClosed(plain.url);
   if (isGuarded && isClosed(url)) {
     throw new ToolError("not_allowed", "These arguments lead to an address that is closed to tools. Nothing was sent.");
@@ -48,7 +48,12 @@ export async function callHttp(given: JsonObject, context: CallContext) {
   try {
     // In this mode the browser refuses a redirect to another origin before it sends anything there.
     const response = await asOwn(() => fetch(url, { method: call.method, mode: "same-origin", headers, body, signal }));
-    return await resultOf(response, call, own, context.maxChars);
+    return await resultOf(
+      response,
+      { ...call, expect: call.expect && expectationFor(call.expect, input) },
+      own,
+      context.maxChars,
+    );
   } catch (error) {
     if (!deadline.aborted && !(error instanceof TypeError)) throw error;
     const advice = isGet ? "Try again later." : "The request may have been carried out: check before repeating it.";

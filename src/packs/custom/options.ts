@@ -1,11 +1,13 @@
 import { z } from "zod";
 import { pathPatterns, selector, sitePath, toolName } from "../../core/config-fields.ts";
 import { jsonLength } from "../../core/paging.ts";
-import { placeholdersIn } from "./address.ts";
+import { type Expectation, MAX_STEPS, type Step } from "../../core/steps.ts";
+import { placeholdersIn } from "../../core/templates.ts";
+import { expectation, mistakesInStep, step } from "./step-options.ts";
 
 const MAX_TOOLS = 200;
 const MAX_DATA_CHARS = 100_000;
-const KINDS = ["data", "http", "click", "event", "module"] as const;
+const KINDS = ["data", "http", "click", "event", "module", "steps"] as const;
 
 const inputSchema = z.looseObject({
   type: z.literal("object").default("object").describe("Always `object`."),
@@ -73,7 +75,7 @@ const toolShape = z.strictObject({
   effect: z
     .enum(["read", "page", "write"])
     .optional()
-    .describe("`write` asks the visitor first. Default: `read` for data and GET, else `write`."),
+    .describe("`write` asks the visitor first. Default: `read` for data, GET and steps that only open, else `write`."),
   paths: pathPatterns.optional().describe("Offer the tool on these pages only."),
   data: z.unknown().optional().describe("Fixed JSON to return. It is public."),
   http: http.optional().describe("A request to the site, made from the visitor's page with their cookies."),
@@ -81,18 +83,35 @@ const toolShape = z.strictObject({
   event: z.string().min(1).max(200).optional().describe("A CustomEvent to dispatch, with the arguments as `detail`."),
   target: selector.optional().describe("Where the event starts to bubble. Default: the document."),
   module: sitePath.optional().describe("An ES module on the site, whose default export handles the call."),
+  steps: z
+    .array(step)
+    .min(1)
+    .max(MAX_STEPS)
+    .optional()
+    .describe("What to open, press and fill, in order. They are public."),
+  expect: expectation
+    .optional()
+    .describe("What success looks like, for `steps` and `http`. A miss is the error `unconfirmed`."),
+  query: z
+    .string()
+    .trim()
+    .min(1)
+    .max(200)
+    .optional()
+    .describe("For `steps`: return only the lines of the screen with these words."),
 });
 
 export type CustomTool = z.infer<typeof toolShape>;
 export type HttpCall = z.infer<typeof http>;
 /** `ownArguments` choose a part of the reply, and are not sent. */
-export type PlannedHttpCall = HttpCall & { ownArguments?: string[] };
+export type PlannedHttpCall = HttpCall & { ownArguments?: string[]; expect?: Expectation };
+export type PlannedSteps = { steps: Step[]; expect?: Expectation; query?: string };
 
-function mistakesIn(tool: CustomTool): string[] {
+function mistakesIn(tool: CustomTool, isAlwaysGiven: (name: string) => boolean): string[] {
   const { properties = {}, required = [] } = tool.inputSchema ?? {};
+  const { text = "", url = "" } = tool.expect ?? {};
   const isData = tool.data !== undefined;
   const { method = "GET", path = "" } = tool.http ?? {};
-  const isAlwaysGiven = (name: string) => required.includes(name) || properties[name]?.default !== undefined;
   return [
     KINDS.filter((kind) => tool[kind] !== undefined).length !== 1 && `Give exactly one of: ${KINDS.join(", ")}`,
     method !== "GET" && (tool.effect ?? "write") !== "write" && `A ${method} is always a "write". Remove "effect"`,
@@ -100,8 +119,10 @@ function mistakesIn(tool: CustomTool): string[] {
     isData && jsonLength(tool.data) > MAX_DATA_CHARS && `Keep "data" within ${MAX_DATA_CHARS} characters`,
     (isData || tool.click) && tool.inputSchema && 'This kind of tool takes no arguments. Remove "inputSchema"',
     tool.target && !tool.event && '"target" goes with "event"',
+    tool.expect && !tool.steps && !tool.http && '"expect" goes with "steps" or "http"',
+    tool.query && !tool.steps && '"query" goes with "steps"',
     path.includes("#") && 'A request has no "#" part. Remove it from "path"',
-    ...[...new Set([...required, ...placeholdersIn(path)])].map(
+    ...[...new Set([...required, ...placeholdersIn([path, text, url, tool.query].join(" "))])].map(
       (name) => !Object.hasOwn(properties, name) && `Add "${name}" to inputSchema.properties`,
     ),
     ...placeholdersIn(path.replace(/\?.*/, "")).map(
@@ -111,7 +132,13 @@ function mistakesIn(tool: CustomTool): string[] {
 }
 
 const tool = toolShape.superRefine((given, context) => {
-  for (const message of mistakesIn(given)) context.addIssue({ code: "custom", message });
+  const { properties = {}, required = [] } = given.inputSchema ?? {};
+  const isAlwaysGiven = (name: string) => required.includes(name) || properties[name]?.default !== undefined;
+  for (const message of mistakesIn(given, isAlwaysGiven)) context.addIssue({ code: "custom", message });
+  for (const [i, one] of (given.steps ?? []).entries()) {
+    for (const mistake of mistakesInStep(one, Object.keys(properties), isAlwaysGiven))
+      context.addIssue({ code: "custom", path: ["steps", i], message: `Step ${i + 1}: ${mistake}` });
+  }
 });
 
 export const options = z.strictObject({

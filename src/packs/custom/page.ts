@@ -1,10 +1,15 @@
 import { ToolError } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
-import type { PageHandler } from "../../core/page-pack.ts";
+import type { DiscoveryContext, PageHandler } from "../../core/page-pack.ts";
 import type { CallContext } from "../../core/tool.ts";
-import { callModule } from "./modules.ts";
+import { RUN_KEY } from "../../dom/actions/selectors.ts";
+import { callModule, discoverModules } from "./modules.ts";
+import type { CustomSettings } from "./settings.ts";
 
-export { discoverModules as discover } from "./modules.ts";
+export async function discover(page: DiscoveryContext<CustomSettings>) {
+  if (RUN_KEY in sessionStorage) (await import("./steps.ts")).noteArrival(page.contextOf);
+  return discoverModules(page);
+}
 
 function click(_: JsonObject, { data }: CallContext) {
   // A page often has the same control twice, for wide and for narrow screens.
@@ -24,7 +29,8 @@ function event(input: JsonObject, { data }: CallContext) {
   return { dispatched: type };
 }
 
-export const handlers: Record<string, PageHandler> = {
+export const handlers: Record<string, PageHandler<CustomSettings>> = {
+  steps: async (input, context) => (await import("./steps.ts")).callSteps(input, context),
   http: async (input, context) => (await import("./http.ts")).callHttp(input, context),
   click,
   event,

@@ -1,4 +1,5 @@
 import type { Probe } from "../../core/page-pack.ts";
+import { RUN_KEY } from "../../dom/actions/selectors.ts";
 import type { CustomSettings } from "./settings.ts";
 
 export const probe: Probe<CustomSettings> = {
@@ -10,5 +11,5 @@ export const probe: Probe<CustomSettings> = {
       return false;
     }
   },
-  discovers: ({ settings }) => settings.fromModules.length > 0,
+  discovers: ({ settings }) => settings.fromModules.length > 0 || RUN_KEY in sessionStorage,
 };

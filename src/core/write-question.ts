@@ -1,7 +1,7 @@
-import { ToolError } from "../core/errors.ts";
-import type { JsonObject } from "../core/json.ts";
-import type { Question } from "../core/page-pack.ts";
-import type { ToolSpec } from "../core/tool.ts";
+import { ToolError } from "./errors.ts";
+import type { JsonObject } from "./json.ts";
+import type { Question } from "./page-pack.ts";
+import type { ToolSpec } from "./tool.ts";
 
 /** What to ask before a write. It refuses an argument that the prompt would show and the server would ignore. */
 export function questionFor(tool: ToolSpec, input: JsonObject): Question {
