@@ -88,6 +88,9 @@ export async function buildBrowser() {
     render: await template({ entryPoints: ["src/bridge/rendered-page.ts"], format: "iife", globalName: "rendered" }),
   };
 
+  // Apart from the rest, so that no static build and no visitor gets it.
+  const recorder = await template({ entryPoints: ["src/recorder/main.ts"] });
+
   const packFiles = {};
   for (const id of packsWith("pack")) {
     const reached = [...filesReachedFrom(outputOf(`src/packs/${id}/page.ts`), outputs)];
@@ -108,5 +111,6 @@ export async function buildBrowser() {
   const exported = { templates, scripts, packFiles, polyfillFile: fileOf("src/bridge/polyfill.ts") };
   const source = Object.entries(exported).map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};\n`);
   writeFileSync("dist/browser-assets.js", source.join(""));
+  writeFileSync("dist/recorder.js", recorder);
   writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licenceNotices(inputs));
 }

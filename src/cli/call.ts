@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { ConfigError } from "../config/parse.ts";
 import { isFailure, messageOf } from "../core/errors.ts";
 import { isObject, type JsonObject } from "../core/json.ts";
-import { callTool } from "../node/browser/call-tool.ts";
+import { callToEnd } from "../node/browser/call-tool.ts";
 import { whyNoTools, withPageTools } from "../node/browser/open-page.ts";
 import type { PageTools } from "../node/browser/page-tools.ts";
 import { JobError } from "../node/errors.ts";
@@ -31,7 +31,7 @@ export function callCommand(program: Command): void {
     .action(async (url: string, name: string, json: string, flags: CallFlags) => {
       const input = parseInput(json);
       const result = await withPageTools(parseSiteUrl(url), flags.settle, async (page) =>
-        callTool(page, await findTool(page, name), input, {
+        callToEnd(page, await findTool(page, name), input, {
           timeoutSeconds: flags.timeout,
           confirmer: flags.yes ? "auto" : { nobody: "Add --yes to allow it." },
         }),

@@ -57,3 +57,10 @@ export function problemWithStep(step: Record<string, unknown>, refused: string[]
   if (Object.values(step).some((value) => typeof value === "object")) return "its values must be text";
   return verb === "key" && !KEYS.some((key) => key === step.key) ? `the keys are ${KEYS.join(", ")}` : undefined;
 }
+
+/** The data of an owner's tool. */
+export interface PlannedSteps {
+  steps: Step[];
+  expect?: Expectation;
+  query?: string;
+}

@@ -9,6 +9,7 @@ import { Check } from "./screens/check.tsx";
 import { Found } from "./screens/found.tsx";
 import { Overview } from "./screens/overview.tsx";
 import { Reader } from "./screens/reader.tsx";
+import { Record } from "./screens/record.tsx";
 import { SignIn } from "./screens/sign-in.tsx";
 import { SiteIndex } from "./screens/site-index.tsx";
 import { Tools } from "./screens/tools.tsx";
@@ -25,6 +26,7 @@ const SCREENS = [
     Screen: Usage,
   },
   { id: "tools", title: "Tools", lead: "Each tool as agents see it. Your own tries are not counted.", Screen: Tools },
+  { id: "record", title: "Record", lead: "Do a job once, and it becomes a tool of its own.", Screen: Record },
   { id: "check", title: "Check", lead: "Whether agents can find and safely use a page of your site.", Screen: Check },
   { id: "found", title: "Forms and facts", lead: "The forms, facts and products that the crawl found.", Screen: Found },
   { id: "index", title: "Index", lead: "The pages that agents can search and list.", Screen: SiteIndex },

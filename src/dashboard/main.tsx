@@ -4,6 +4,7 @@ import "./styles/layout.css";
 import "./styles/controls.css";
 import "./styles/data.css";
 import "./styles/check.css";
+import "./styles/record.css";
 import { render } from "preact";
 import { takeTokenFromLink } from "./api.ts";
 import { App } from "./app.tsx";

@@ -1,10 +1,12 @@
 // The scripts that a site serves: ours, completed with the site's own values, and its plugins'.
+
 import { polyfillFile, scripts, templates } from "#browser-assets";
 import { isPackOn } from "../config/derived.ts";
 import { pluginsOf } from "../config/packs.ts";
 import type { Config } from "../config/schema.ts";
 import { shortHash } from "../core/hash.ts";
 import { type Manifest, type PackManifest, TOOL_DATA_FILE } from "../core/manifest.ts";
+import { RECORDER_ROUTE } from "../core/recording.ts";
 import type { PlannedTool } from "../core/tool.ts";
 
 export interface Asset {
@@ -65,6 +67,7 @@ export function assetsOf({ config, manifest, tools, searchTool }: Planned, plugi
     ...(hasTokens && { TRIAL_TOKENS: config.originTrialTokens }),
     RUNTIME_FILE: "./runtime.js",
     POLYFILL_FILE: config.polyfill && `./${polyfillFile}`,
+    RECORDER_FILE: manifest.server && `./${RECORDER_ROUTE}.js`,
   });
   add("runtime.js", `const PLUGIN_PROBES={${plugins.probes}};${templates.runtime}`, { MANIFEST: manifest });
 

@@ -63,6 +63,8 @@ export interface EdgeHost {
   sawDamage?(file: string): void;
   /** Those that are not yet mended. */
   damagedFiles?(): string[];
+  /** Present where a dashboard runs. */
+  answerRecorder?(request: Request, name: string): Promise<Response> | undefined;
   /** More fields for the health route. */
   health?(): Record<string, unknown>;
 }

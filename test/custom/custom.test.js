@@ -3,7 +3,7 @@ import { text } from "node:stream/consumers";
 import fc from "fast-check";
 import { beforeAll, describe, expect, it } from "vitest";
 import { parseConfig } from "../../src/config/parse.ts";
-import { fillAddress } from "../../src/packs/custom/address.ts";
+import { fillAddress } from "../../src/core/arguments.ts";
 import { openTab } from "../support/browser.js";
 import { serve } from "../support/cli.js";
 import { htmlPage, projectPath } from "../support/files.js";

@@ -20,7 +20,7 @@ const choicesOf = (schema: JsonSchema): unknown[] | undefined =>
   schema.enum ?? (schema.type === "boolean" ? [true, false] : undefined);
 
 /** Empty fields are left out. All but plain text is typed as JSON. */
-function inputOf(properties: Record<string, JsonSchema>, entered: (name: string) => string): JsonObject {
+export function inputOf(properties: Record<string, JsonSchema>, entered: (name: string) => string): JsonObject {
   const entries = Object.entries(properties).flatMap(([name, schema]) => {
     const text = entered(`input.${name}`);
     if (text === "") return [];
@@ -34,7 +34,7 @@ function inputOf(properties: Record<string, JsonSchema>, entered: (name: string)
   return Object.fromEntries(entries);
 }
 
-function Field({ name, schema, isRequired }: { name: string; schema: JsonSchema; isRequired: boolean }) {
+export function Field({ name, schema, isRequired }: { name: string; schema: JsonSchema; isRequired: boolean }) {
   const control = { id: useId(), name: `input.${name}`, required: isRequired };
   const choices = choicesOf(schema);
   const isNumber = schema.type === "integer" || schema.type === "number";

@@ -1,9 +1,9 @@
 // The screen, or the lines of it that a query asks for.
 import type { JsonObject } from "../../core/json.ts";
 import { jsonLength } from "../../core/paging.ts";
+import { fold } from "../../core/phrases.ts";
 import { shortTitle } from "../../core/shorten.ts";
 import { whenDrawn } from "../drawn.ts";
-import { fold } from "../forms/choices.ts";
 import { MORE_NOTE, sightToAct } from "../look/sight.ts";
 import type { Context } from "../steps/step.ts";
 import { nextScreenOf, scrollList, scrollThrough, virtualListIn } from "../tree/virtual.ts";

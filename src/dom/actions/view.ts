@@ -1,9 +1,9 @@
 // The screen as compact text, with each control's id in place.
 import { hash32 } from "../../core/hash.ts";
 import { CURSOR_CHARS, jsonLength, pageText } from "../../core/paging.ts";
+import { fold } from "../../core/phrases.ts";
 import { shorten } from "../../core/shorten.ts";
 import { secretOf } from "../../text/forms/form.ts";
-import { fold } from "../forms/choices.ts";
 import { documentOf, isTag } from "../forms/elements.ts";
 import { liveMarkup } from "../forms/read.ts";
 import { asText, readValue } from "../forms/values.ts";

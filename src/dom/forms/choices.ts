@@ -1,18 +1,13 @@
 // Matching what an agent wrote to a list of choices.
+
 import { closest } from "fastest-levenshtein";
+import { fold } from "../../core/phrases.ts";
 import { shorten } from "../../core/shorten.ts";
 
 const SUGGESTIONS = 8;
 /** Longer guesses are not worth comparing with each choice. */
 const MAX_COMPARED_CHARS = 200;
 
-export const fold = (text: string) =>
-  text
-    .normalize("NFKD")
-    .replace(/[\u0300-\u036f]/g, "")
-    .toLowerCase()
-    .replace(/\s+/g, " ")
-    .trim();
 export const quote = (value: unknown): string => JSON.stringify(shorten(`${value}`, 60));
 
 function suggest(names: string[], wanted: string): string {

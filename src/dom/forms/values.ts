@@ -1,8 +1,9 @@
 // One field's value: from what an agent gave, into the page, and back out.
 
+import { fold } from "../../core/phrases.ts";
 import type { Choice, Field } from "../../text/forms/fields.ts";
 import { click, commitValue, dispatch, press, typeInto } from "../press.ts";
-import { fold, notAChoice, quote } from "./choices.ts";
+import { notAChoice, quote } from "./choices.ts";
 import { isTag } from "./elements.ts";
 import { shownInEditor } from "./widgets/editor.ts";
 import { numberOf, shownInMenu, shownInPicker, shownInSegments } from "./widgets/shown.ts";

@@ -24,11 +24,17 @@ function isSearch({ element, use }: Part, { limits }: Offer): boolean {
   );
 }
 
-const needsNoQuestion = (url: URL, context: Context) =>
+const needsNoQuestion = (url: URL, context: Pick<Context, "access">) =>
   !doubtAbout(url, context) && !context.access.isExcluded(url) && !unsavedText();
 
 /** Links, openers, searches and the fields of a form need none, nor do steps that the owner says only read. The gate asks if one does more than that. */
-export function needsConsent(step: Step, part: Part, offer: Offer, context: Context, onlyReads = false): boolean {
+export function needsConsent(
+  step: Step,
+  part: Part,
+  offer: Offer,
+  context: Pick<Context, "access">,
+  onlyReads = false,
+): boolean {
   const { element, use } = part;
   if (otherHostsIn(step.with ?? "", location.host).length > 0) return true;
   if (isSearch(part, offer) || step.key === "Escape") return false;

@@ -1,11 +1,12 @@
 // Gives one field a value as a visitor would: with or without a form, and in a cell that is edited on a click.
 
+import { fold } from "../../core/phrases.ts";
 import type { KEYS, Step } from "../../core/steps.ts";
 import { isRespelling } from "../../text/forms/respelling.ts";
 import { kindOf } from "../../text/forms/widgets.ts";
 import type { Offer } from "../actions/offer.ts";
 import { isSecret, valueIn } from "../actions/view.ts";
-import { fold, notAChoice, quote } from "../forms/choices.ts";
+import { notAChoice, quote } from "../forms/choices.ts";
 import { isTag } from "../forms/elements.ts";
 import { formOf } from "../forms/find.ts";
 import { liveMarkup, readLiveForm } from "../forms/read.ts";

@@ -1,5 +1,6 @@
 // Finds what a step names: by its id, its label, its column, or its text.
 
+import { hasPhrase } from "../../core/phrases.ts";
 import { type Step, targetOf, verbOf } from "../../core/steps.ts";
 import { addressOf } from "../actions/controls.ts";
 import { scorer } from "../actions/listing.ts";
@@ -12,7 +13,7 @@ import { aliasesOf, nameOf } from "../tree/names.ts";
 import { isPart, lineOf, type Part, textOf } from "../tree/part.ts";
 import { roleInSteps } from "../tree/roles.ts";
 import { filterInSlices, flatMapInSlices } from "../tree/slices.ts";
-import { bare, hasPhrase, ownText, standingIn } from "./scope.ts";
+import { bare, ownText, standingIn } from "./scope.ts";
 import { type RunStep, Stop } from "./step.ts";
 
 const ALIGNED_PX = 8;

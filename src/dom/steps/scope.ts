@@ -1,5 +1,5 @@
 // Which row, card, section or dialog a step means by the words of its `in`.
-import { fold } from "../forms/choices.ts";
+import { fold, hasPhrase, wordsIn } from "../../core/phrases.ts";
 import { contextOf } from "../tree/context.ts";
 import { nameOf } from "../tree/names.ts";
 import { isPart, lineOf, type Part, partsUnder, textOf } from "../tree/part.ts";
@@ -14,15 +14,6 @@ const FIT = { heading: 0, wholeText: 1, phrase: 2, words: 3, surroundings: 4 };
 export const bare = (text: string): string =>
   fold(text).replace(/^[\p{P}\p{S}\s]+|[\p{P}\p{S}\s]+$/gu, "") || fold(text);
 export const ownText = (part: Part): string => part.children.filter((child) => !isPart(child)).join("");
-
-const wordsIn = (text: string) => fold(text).match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
-const WITHOUT_SPACES = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
-
-/** Whole words, but any run of letters in a script without spaces. */
-export function hasPhrase(text: string, phrase: string): boolean {
-  const edge = WITHOUT_SPACES.test(phrase) ? "" : " ";
-  return ` ${wordsIn(text).join(" ")} `.includes(edge + wordsIn(phrase).join(" ") + edge);
-}
 
 const hasWords = (text: string, words: string) => wordsIn(words).every((word) => hasPhrase(text, word));
 

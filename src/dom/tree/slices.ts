@@ -4,6 +4,11 @@ import { nextTask } from "../forms/timing.ts";
 const SLICE_MS = 25;
 let sliceStarted = 0;
 
+/** For the recorder, which has to read the page before that reacts to a click. */
+export function neverPause(): void {
+  sliceStarted = Infinity;
+}
+
 /** Runs a generator to its end, and lets the page have the thread whenever a slice is over. */
 export async function inSlices<T>(work: Generator<unknown, T>): Promise<T> {
   for (;;) {

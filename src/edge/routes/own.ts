@@ -1,6 +1,7 @@
 // The routes under /.webmcp/.
 
 import { shortHash } from "../../core/hash.ts";
+import { RECORDER_ROUTE } from "../../core/recording.ts";
 import { META_FILE, parseJson, TEMPLATE_FILE } from "../../core/snapshot.ts";
 import type { Asset } from "../assets.ts";
 import { noteDamage } from "../checksums.ts";
@@ -15,6 +16,8 @@ export function ownRoute(visit: Visit): Response | Promise<Response> {
   // The endpoint is switched off, or the router would have chosen it.
   if (name === "mcp") return notFound();
   if (name === "events") return eventsRoute(visit);
+  if (name.replace(/\.js$/, "") === RECORDER_ROUTE)
+    return visit.host.answerRecorder?.(visit.request, name) ?? notFound();
   if (!["GET", "HEAD"].includes(visit.request.method)) {
     return errorResponse(405, "not_allowed", "Use GET here.", { allow: "GET, HEAD" });
   }

@@ -3,6 +3,7 @@
 import type { JsonObject, JsonSchema } from "../../core/json.ts";
 import type { ListedRow, Listing, RowEdits } from "../../core/listing.ts";
 import type { OwnerAnswer } from "../../core/pack.ts";
+import type { Recording } from "../../core/recording.ts";
 import type { ToolOverride, ToolSpec } from "../../core/tool.ts";
 import type { CrawlProgress, CrawlReport } from "../indexing/crawl/report.ts";
 import type { MeaningStatus } from "../meaning/messages.ts";
@@ -17,6 +18,8 @@ export type Change =
   | { set: "tool"; id: string; row?: string; on: boolean }
   /** An empty text restores the tool's own. */
   | { set: "toolText"; id: string; row?: string; name: string; description: string }
+  /** `replaces` says that the owner knows of a tool of theirs with this name. */
+  | { set: "customTool"; id: string; tool: JsonObject; replaces: boolean }
   | { set: "factName"; id: string; name: string }
   | { set: "factRemoved"; id: string }
   /** One of `answer` and `path` may be empty. An earlier answer then stays. */
@@ -148,4 +151,20 @@ export interface ReadPage {
   /** Only where agents get Markdown of a page that has text. */
   tokens?: { markdown: number; html: number };
   notes: string[];
+}
+
+export interface RecorderRequest {
+  path: string;
+  /** One of the status's `origins`. */
+  origin: string;
+  trial?: { name: string; tool: JsonObject; input: JsonObject };
+}
+
+export interface RecorderStatus {
+  /** Where the owner's browser may reach the site. */
+  origins: string[];
+  /** The task under way, and the link that starts it. */
+  waitsFor?: { link: string };
+  recorded?: { id: string; start: string; origin: string; recording: Recording };
+  tried?: { result: unknown };
 }

@@ -22,6 +22,7 @@ import { listingsOf, shownListings } from "./found.ts";
 import { createMetrics } from "./metrics.ts";
 import { createProber } from "./probe.ts";
 import { readPage } from "./read-page.ts";
+import { Recorder } from "./recorder.ts";
 import { MAX_PUSHED_PATHS, refreshPages, schedulerOf } from "./refresh.ts";
 import { saveChange } from "./save.ts";
 import { consoleState } from "./state.ts";
@@ -37,9 +38,15 @@ const editRequest = (packs: readonly Pack[]) =>
 const pageRequest = z.strictObject({ path: z.string() });
 const refreshRequest = z.object({ paths: z.array(z.string().min(1).max(MAX_URL_LENGTH)).min(1).max(MAX_PUSHED_PATHS) });
 const checkRequest = pageRequest.extend({ call: z.boolean().optional() });
+const jsonObject = z.record(z.string(), z.unknown());
+const recorderRequest = pageRequest.extend({
+  origin: z.string(),
+  trial: z.strictObject({ name: z.string(), tool: jsonObject, input: jsonObject }).optional(),
+});
+const cancelRequest = z.strictObject({ all: z.boolean() });
 const trialRequest = z.strictObject({
   tool: z.string(),
-  input: z.record(z.string(), z.unknown()),
+  input: jsonObject,
   path: z.string().optional(),
   mayWrite: z.boolean().optional(),
 });
@@ -77,6 +84,8 @@ export function createRoutes(context: AdminContext): Map<string, AdminRoute> {
   const checker = createChecker(context);
   const probe = createProber(context);
   const state = async () => consoleState(context, await probe());
+  const recorder = new Recorder(context);
+  site.answerRecorder = (request, name) => recorder.answer(request, name);
 
   /** Waits for the calls in the queue, so that the answer holds them. */
   async function periodOf(query: URLSearchParams): Promise<Period> {
@@ -126,6 +135,10 @@ export function createRoutes(context: AdminContext): Map<string, AdminRoute> {
     "POST /api/read": async (request) => readPage(context, (await bodyOf(request, pageRequest)).path),
     "POST /api/page-tools": async (request) => listPageTools(context, (await bodyOf(request, pageRequest)).path),
     "POST /api/try": async (request) => tryTool(context, await bodyOf(request, trialRequest)),
+
+    "GET /api/recorder": () => recorder.status(),
+    "POST /api/recorder": async (request) => recorder.start(await bodyOf(request, recorderRequest)),
+    "POST /api/recorder-cancel": async (request) => recorder.cancel((await bodyOf(request, cancelRequest)).all),
 
     "GET /api/check": checker.last,
     "GET /api/check-status": checker.status,

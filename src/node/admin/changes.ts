@@ -30,6 +30,12 @@ export const changeSchema = (packIds: string[]): z.ZodType<Change> =>
       name: z.string().trim(),
       description: z.string().trim(),
     }),
+    z.strictObject({
+      set: z.literal("customTool"),
+      id: toolName,
+      tool: z.record(z.string(), z.unknown()),
+      replaces: on,
+    }),
     z.strictObject({ set: z.literal("fact"), id: z.string(), on }),
     z.strictObject({ set: z.literal("factName"), id: z.string(), name: z.string().trim().min(1, "Give it a name.") }),
     z.strictObject({ set: z.literal("factRemoved"), id: z.string() }),
@@ -72,6 +78,10 @@ export function applyChange(
       const { id, name, description } = change;
       const own = ownTool(text, listings, change);
       return override(own.text, own.id, { description, name: name !== id && name });
+    }
+    case "customTool": {
+      const added = editOptions(text, "custom", (options) => options.set(["tools", change.id], change.tool));
+      return setSwitch(added, ["packs", "custom"], true);
     }
     case "fact":
       return editRow(text, listings, change.id, ({ show }) => show && ((options) => show(options, change.on)));

@@ -54,6 +54,9 @@ async function checked(context: AdminContext, given: Change, listings: PackListi
     case "toolText":
       await refuseTakenName(state, listings, given.id, given.name || given.id, "Choose another name.");
       return [given];
+    case "customTool":
+      await refuseTakenName(state, listings, given.replaces ? given.id : "", given.id, "Choose another name.");
+      return [given];
     case "tool": {
       const name = config.tools[given.id]?.name ?? given.id;
       if (given.on) await refuseTakenName(state, listings, given.id, name, "Rename one of the two first.");

@@ -1,8 +1,7 @@
 // The owner's own calls. They are never counted as usage.
 import { ToolError } from "../../core/errors.ts";
-import { isObject } from "../../core/json.ts";
 import { callServerTool, serverTools } from "../../edge/server-tools.ts";
-import { callTool } from "../browser/call-tool.ts";
+import { callTool, outcomeAfterLoads } from "../browser/call-tool.ts";
 import { whyNoTools } from "../browser/open-page.ts";
 import type { PageTools } from "../browser/page-tools.ts";
 import type { PageToolList, Trial, TrialResult } from "./api-types.ts";
@@ -12,9 +11,6 @@ import { inTab } from "./trial-tab.ts";
 
 const TIMEOUT_SECONDS = 30;
 const NO_WRITES = { nobody: 'Tick "Allow it to write" to send it for real.' };
-
-/** Steps may lead through several pages. */
-const MAX_LOADS = 10;
 
 const onPage = <Result>(
   context: AdminContext,
@@ -63,24 +59,14 @@ export function tryTool(context: AdminContext, { tool: name, input, path, mayWri
     if (!tool) throw new ToolError("not_found", `${path} does not offer ${name}. Try a page where it applies.`);
     const from = tools.page.url();
     const trial = await timed(() => callTool(tools, tool, input, options));
-    // As an agent would, it asks the next page how the steps went.
-    let outcome = trial.result;
-    for (let loads = 0; isLoading(outcome) && loads < MAX_LOADS; loads++) {
-      await tools.catchUp();
-      await tools.settle();
-      const view = tools.list().find((candidate) => candidate.name === viewName);
-      const seen = view && (await callTool(tools, view, {}, options));
-      outcome = isObject(seen) && !isLoading(seen) ? seen.outcome : seen;
-    }
+    const { outcome } = await outcomeAfterLoads(tools, { tool, input, result: trial.result, viewName }, options);
     const { href, origin } = new URL(tools.page.url());
     const movedTo = href === from ? undefined : href.slice(origin.length);
-    return { ...trial, outcome: outcome === trial.result ? undefined : outcome, movedTo };
+    return { ...trial, outcome, movedTo };
   }
   const takesIds = planned.some((tool) => tool.name === name && tool.pack === "actions");
   return onPage(context, path, tryOn, takesIds);
 }
-
-const isLoading = (result: unknown) => isObject(result) && result.status === "loading";
 
 async function timed(call: () => Promise<unknown>): Promise<TrialResult> {
   const startedAt = performance.now();

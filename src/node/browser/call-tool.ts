@@ -118,3 +118,43 @@ const claims = (prompt: ElementHandle) =>
   prompt
     .evaluate((dialog) => !Reflect.get(dialog, "isClaimed") && Reflect.set(dialog, "isClaimed", true))
     .catch(() => false);
+
+const isLoading = (result: unknown): result is JsonObject => isObject(result) && result.status === "loading";
+
+/** Asks each next page how a call's steps went, as an agent would. `view` is what the last one showed besides. */
+export async function outcomeAfterLoads(
+  tools: PageTools,
+  call: { tool: PageTool; input: JsonObject; result: unknown; viewName?: string },
+  options: CallOptions,
+): Promise<{ outcome?: unknown; view?: JsonObject }> {
+  const named = (name: string) => tools.list().find((tool) => tool.name === name);
+  const deadline = performance.now() + options.timeoutSeconds * 1000;
+  let last: { outcome?: unknown; view?: JsonObject } = {};
+  for (let result = call.result; isLoading(result) && performance.now() < deadline; result = last.outcome) {
+    await tools.catchUp();
+    await tools.settle();
+    const viewing = named(call.viewName ?? "view_page");
+    const next = viewing ?? (`${result.note}`.includes("same input") && named(call.tool.name));
+    if (!next) break;
+    const seen = await callTool(tools, next, viewing ? {} : call.input, options);
+    if (!viewing || !isObject(seen) || isLoading(seen) || isFailure(seen)) last = { outcome: seen };
+    else {
+      const { outcome, ...view } = seen;
+      last = { outcome, view };
+    }
+  }
+  return last;
+}
+
+/** For a caller that closes the page afterwards: it waits for the steps that go on across page loads. */
+export async function callToEnd(
+  tools: PageTools,
+  tool: PageTool,
+  input: JsonObject,
+  options: CallOptions,
+): Promise<unknown> {
+  const result = await callTool(tools, tool, input, options);
+  if (!isLoading(result) || !("stepsDone" in result)) return result;
+  const { outcome, view } = await outcomeAfterLoads(tools, { tool, input, result }, options);
+  return isObject(outcome) ? { ...outcome, ...view } : (view ?? result);
+}

@@ -37,6 +37,7 @@ export class LiveSite extends EventEmitter<{ change: []; close: []; crawlFailed:
   indexedAt: string | undefined;
   /** Present where snapshots are made here, and so may be given vectors. */
   vectorsCache: string | undefined;
+  answerRecorder: EdgeHost["answerRecorder"];
   readonly meaning: MeaningProcess;
   readonly decode = decodeStream;
   readonly readBinary = readBinary;

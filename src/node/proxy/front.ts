@@ -50,6 +50,7 @@ export class FrontGuard {
       },
       whyNotReady: () => FOR_AGENTS,
       health: () => ({ withheld: FOR_AGENTS }),
+      answerRecorder: (request, name) => site.answerRecorder?.(request, name),
       convert: (job) => site.convert(job),
       sawAnswer: (url, status, headers) => site.sawAnswer(url, status, headers),
     };

@@ -1,11 +1,11 @@
 import { MAX_URL_LENGTH } from "../../core/access.ts";
+import { expectationFor, fillAddress, parametersOf, plainInput } from "../../core/arguments.ts";
 import { ToolError } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { READ_HEADER } from "../../core/manifest.ts";
 import { placeholdersIn } from "../../core/templates.ts";
 import type { CallContext } from "../../core/tool.ts";
 import { asOwn } from "../../dom/gate/cause.ts";
-import { expectationFor, fillAddress, parametersOf, plainInput } from "./address.ts";
 import { headersOf } from "./headers.ts";
 import { resultOf, type Wanted } from "./http-result.ts";
 import type { HttpCall, PlannedHttpCall } from "./options.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { pathPatterns, selector, sitePath, toolName } from "../../core/config-fields.ts";
 import { jsonLength } from "../../core/paging.ts";
-import { type Expectation, MAX_STEPS, type Step } from "../../core/steps.ts";
+import { type Expectation, MAX_STEPS } from "../../core/steps.ts";
 import { placeholdersIn } from "../../core/templates.ts";
 import { expectation, mistakesInStep, step } from "./step-options.ts";
 
@@ -105,7 +105,6 @@ export type CustomTool = z.infer<typeof toolShape>;
 export type HttpCall = z.infer<typeof http>;
 /** `ownArguments` choose a part of the reply, and are not sent. */
 export type PlannedHttpCall = HttpCall & { ownArguments?: string[]; expect?: Expectation };
-export type PlannedSteps = { steps: Step[]; expect?: Expectation; query?: string };
 
 function mistakesIn(tool: CustomTool, isAlwaysGiven: (name: string) => boolean): string[] {
   const { properties = {}, required = [] } = tool.inputSchema ?? {};

@@ -55,7 +55,8 @@ export const custom: Pack<z.infer<typeof options>, CustomSettings> = {
   plan(declared, { limits }) {
     const tools: ToolSpec[] = [];
     const settings: CustomSettings = { needs: {}, fromModules: [] };
-    if (Object.values(declared.tools).some(({ steps }) => steps)) Object.assign(settings, rulesOf(limits));
+    if (Object.values(declared.tools).some(({ steps }) => steps))
+      Object.assign(settings, rulesOf(limits), { hasSteps: true });
     for (const [name, tool] of Object.entries(declared.tools)) {
       const { title, description, paths, inputSchema, module } = tool;
       const spec = { name, title, description, paths, ...kindOf(tool) };

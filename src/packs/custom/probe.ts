@@ -11,5 +11,5 @@ export const probe: Probe<CustomSettings> = {
       return false;
     }
   },
-  discovers: ({ settings }) => settings.fromModules.length > 0 || RUN_KEY in sessionStorage,
+  discovers: ({ settings }) => settings.fromModules.length > 0 || (!!settings.hasSteps && RUN_KEY in sessionStorage),
 };

@@ -1,10 +1,11 @@
 // Works a scripted menu as a visitor does: opens it, finds the option, and presses that.
 
+import { fold } from "../../../core/phrases.ts";
 import type { Field } from "../../../text/forms/fields.ts";
 import { OPTION_SELECTOR } from "../../../text/forms/libraries.ts";
 import { dispatch, focus, press, pressKey, typeInto } from "../../press.ts";
 import { until } from "../../until.ts";
-import { fold, notAChoice, quote } from "../choices.ts";
+import { notAChoice, quote } from "../choices.ts";
 import { documentOf, isTag, parentOf, rootOf, selectAll } from "../elements.ts";
 import { nextTask } from "../timing.ts";
 import { leave } from "../values.ts";

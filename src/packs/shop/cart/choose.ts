@@ -1,6 +1,7 @@
 // From what an agent asked for to one thing that the shop has. Each refusal lists what there is.
 import { ToolError } from "../../../core/errors.ts";
-import { fold, notAChoice } from "../../../dom/forms/choices.ts";
+import { fold } from "../../../core/phrases.ts";
+import { notAChoice } from "../../../dom/forms/choices.ts";
 import type { Field } from "../../../text/forms/fields.ts";
 import type { OptionChoice, OptionGroup } from "../../../text/shop/buy-box.ts";
 import type { Pricing, Product, Variant } from "../../../text/shop/product.ts";

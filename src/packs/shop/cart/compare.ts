@@ -1,5 +1,5 @@
 // The cart after a change, beside what the visitor allowed.
-import { fold } from "../../../dom/forms/choices.ts";
+import { fold } from "../../../core/phrases.ts";
 import type { Cart } from "../../../text/shop/cart.ts";
 import { isSameSum, sumOf } from "../../../text/shop/charges.ts";
 import { mayBeSameCurrency, rounded } from "../../../text/shop/money.ts";

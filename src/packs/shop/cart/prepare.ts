@@ -1,7 +1,7 @@
 // Sets the open page's options and quantity. Behind the gate, since the visitor has not been asked yet.
 import { ToolError } from "../../../core/errors.ts";
+import { fold } from "../../../core/phrases.ts";
 import { reactionTo } from "../../../dom/actions/reaction.ts";
-import { fold } from "../../../dom/forms/choices.ts";
 import { isTag } from "../../../dom/forms/elements.ts";
 import { readLiveForm } from "../../../dom/forms/read.ts";
 import { asText, isEmpty, type LiveField, pageLabels, parseValue, shownValue } from "../../../dom/forms/values.ts";

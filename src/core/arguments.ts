@@ -1,9 +1,9 @@
 // Fills an owner's templates with an agent's arguments, which stay text wherever they land.
 
-import { ToolError } from "../../core/errors.ts";
-import type { JsonObject } from "../../core/json.ts";
-import type { Expectation } from "../../core/steps.ts";
-import { fillTemplate, placeholdersIn } from "../../core/templates.ts";
+import { ToolError } from "./errors.ts";
+import type { JsonObject } from "./json.ts";
+import type { Expectation } from "./steps.ts";
+import { fillTemplate, placeholdersIn } from "./templates.ts";
 
 const textOf = (value: unknown) => (typeof value === "object" ? JSON.stringify(value) : String(value));
 

@@ -1,17 +1,17 @@
 // Runs an owner's steps with an agent's arguments, which stay text wherever they land.
+
+import { expectationFor, fillAddress, fillText, plainInput } from "../../core/arguments.ts";
 import { ToolError } from "../../core/errors.ts";
 import { hash32 } from "../../core/hash.ts";
 import type { JsonObject } from "../../core/json.ts";
-import { type Step, targetOf } from "../../core/steps.ts";
+import { type PlannedSteps, type Step, targetOf } from "../../core/steps.ts";
 import { placeholdersIn } from "../../core/templates.ts";
 import { questionFor } from "../../core/write-question.ts";
-import { enteredValues } from "../../dom/gate/entries.ts";
-import { repeatedCallsOutcome, startRun } from "../../dom/steps/arrival.ts";
-import { type Context, isBase64, newRun, type RunStep } from "../../dom/steps/step.ts";
-import { expectationFor, fillAddress, fillText, plainInput } from "./address.ts";
-import type { PlannedSteps } from "./options.ts";
+import { enteredValues } from "../gate/entries.ts";
+import { repeatedCallsOutcome, startRun } from "./arrival.ts";
+import { type Context, isBase64, newRun, type RunStep } from "./step.ts";
 
-export { noteArrival } from "../../dom/steps/arrival.ts";
+export { noteArrival } from "./arrival.ts";
 
 const TEXTS = ["press", "fill", "attach", "in", "with", "replace", "name", "base64"] as const;
 

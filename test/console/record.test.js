@@ -1,0 +1,165 @@
+import { beforeAll, expect, test } from "vitest";
+import { fillText } from "../../src/core/arguments.ts";
+import { asTemplate } from "../../src/core/templates.ts";
+import { looksSecret, withoutSecrets } from "../../src/recorder/secrets.ts";
+import { openTab } from "../support/browser.js";
+import { raw, startOrigin } from "../support/http.js";
+import { bare, PROMPT, redirect } from "../visitor/app.js";
+import { serveConsole } from "./console.js";
+import { openDashboard } from "./dashboard.js";
+
+const TICKETS = ["Printer jams", "Door sticks", "Lamp flickers"];
+const row = (name, i) => `<tr><td>${i + 1}<td>${name}<td><a href="/tickets/${i + 1}/reply">Reply</a>`;
+const posts = [];
+let server;
+
+beforeAll(async () => {
+  const routes = {
+    "/": bare('<a href="/tickets">Tickets</a>'),
+    "/tickets": bare(
+      `<main><h1>Tickets</h1><table><tr><th>No.<th>Subject<th>${TICKETS.map(row).join("")}</table></main>`,
+    ),
+    "/done": bare('<main><p role="status">Reply 31 was sent to the customer.</p></main>'),
+    "/account": bare(`<form method="post"><label>User <input name="user"></label>
+      <label>Password <input type="password" name="password"></label><button>Sign in</button></form>`),
+    reply: bare(`<main><form method="post"><label>Message <textarea name="message"></textarea></label>
+      <label>Priority <select name="priority"><option>Low<option>High</select></label>
+      <label>Signed <input name="signed"></label><label>Reference <input name="reference"></label>
+      <label><input type="checkbox" name="close"> Close it</label><button id="send">Send reply</button></form></main>`),
+  };
+  const origin = await startOrigin(async (req, res) => {
+    if (req.method !== "POST") return (routes[req.url.split("?")[0]] ?? routes.reply)(req, res);
+    posts.push(`${req.url} ${Buffer.concat(await req.toArray())}`);
+    redirect(req.url === "/account" ? "/tickets" : "/done")(req, res);
+  });
+  server = await serveConsole(origin.url);
+});
+
+async function startRecording(dashboard, path) {
+  await dashboard.open("Record");
+  await dashboard.page.getByLabel("Page").fill(path);
+  const [site] = await Promise.all([dashboard.context.waitForEvent("page"), dashboard.press("Start recording")]);
+  await site.getByRole("button", { name: "Finish" }).waitFor();
+  return site;
+}
+const barOn = (site) => site.getByRole("button", { name: "Finish" });
+
+test("the owner records, tries and saves a tool in a browser without WebMCP, and an agent calls it", async () => {
+  const dashboard = await openDashboard(server.link, { host: "none" });
+  const site = await startRecording(dashboard, "/account");
+  await site.getByLabel("User").fill("ann");
+  await site.getByLabel("Password").fill("hunter2-secret");
+  await site.getByRole("button", { name: "Sign in" }).click();
+  await site.waitForURL("**/tickets");
+  await barOn(site).waitFor();
+  await site.getByRole("row", { name: "Door sticks" }).getByRole("link").click();
+  await site.waitForURL("**/reply");
+  await barOn(site).waitFor();
+  await site.getByLabel("Message").pressSequentially("We oiled it.");
+  await site.getByLabel("Priority").selectOption("High");
+  await site.getByLabel("Signed").fill("The desk");
+  await site.getByLabel("Reference").fill("4242 4242 4242 4242");
+  await site.getByText("Close it").click();
+  await site.getByRole("button", { name: "Send reply" }).click();
+  await site.waitForURL("**/done");
+  await barOn(site).click();
+  await site.getByText("Go back to the dashboard").waitFor();
+  expect(JSON.stringify(await server.api("recorder"))).not.toMatch(/hunter2|4242|"ann"/);
+
+  const { page } = dashboard;
+  await page.bringToFront();
+  await dashboard.sees(/Not recorded.*Password/s);
+  await dashboard.press("Keep “The desk”");
+  await dashboard.press("Remove step 6");
+  const trial = page.getByRole("form", { name: "Try the tool" });
+  await trial.getByLabel("subject").fill("Printer jams");
+  await trial.getByLabel("message").fill("A test.");
+  await trial.getByLabel("priority").selectOption("Low");
+  await trial.getByLabel("close_it").selectOption("false");
+  const [tried] = await Promise.all([dashboard.context.waitForEvent("page"), dashboard.press("Try the tool")]);
+  await tried.locator(PROMPT).getByRole("button", { name: "Allow" }).click({ noWaitAfter: true });
+  await tried.getByText("The tool worked.").waitFor();
+  await page.bringToFront();
+  await dashboard.sees(/It worked.*Every visitor's browser can download this/s);
+  await dashboard.press("Save the tool");
+  await dashboard.sees(/send_reply is saved/);
+
+  expect(JSON.parse(server.configText()).packs.custom.tools).toEqual({
+    send_reply: {
+      title: "Send reply",
+      description: "Send reply, given the subject, message, priority, and close it.",
+      effect: "write",
+      inputSchema: {
+        properties: {
+          subject: { title: "Subject", type: "string", description: "Words of its row" },
+          message: { title: "Message", type: "string" },
+          priority: { title: "Priority", type: "string", enum: ["Low", "High"] },
+          close_it: { title: "Close it", type: "boolean" },
+        },
+        required: ["subject", "message", "priority", "close_it"],
+      },
+      steps: [
+        { open: "/tickets" },
+        { press: "Reply", role: "link", in: "{subject}" },
+        { fill: "Message", role: "field", selector: 'textarea[name="message"]', with: "{message}" },
+        { fill: "Priority", role: "field", selector: 'select[name="priority"]', with: "{priority}" },
+        { fill: "Signed", role: "field", selector: 'input[name="signed"]', with: "The desk" },
+        { fill: "Close it", role: "checkbox", selector: 'input[name="close"]', with: "{close_it}" },
+        { press: "Send reply", role: "button", selector: 'button[id="send"]' },
+      ],
+      expect: { text: "was sent to the customer.", url: "/done" },
+    },
+  });
+
+  const tab = await openTab(`${server.url}/tickets`);
+  const running = tab.call("send_reply", { subject: "Lamp", message: "New bulb.", priority: "High", close_it: true });
+  await tab.page.locator(PROMPT).getByRole("button", { name: "Allow" }).click({ noWaitAfter: true });
+  expect((await running).status).toBe("loading");
+  await tab.page.waitForURL("**/done");
+  expect((await tab.call("view_page")).outcome.status).toBe("done");
+  expect(posts.slice(-2)).toEqual([
+    "/tickets/1/reply message=A+test.&priority=Low&signed=The+desk&reference=",
+    "/tickets/3/reply message=New+bulb.&priority=High&signed=The+desk&reference=&close=on",
+  ]);
+  expect(tab.requests.filter((url) => url.includes("recorder"))).toEqual([]);
+});
+
+test("only the owner starts a recording, and only its ticket gets the recorder", async () => {
+  const body = JSON.stringify({ path: "/", origin: server.url });
+  expect((await raw(`${server.adminUrl}/api/recorder`, { method: "POST", body })).status).toBe(401);
+  expect((await server.admin("/api/recorder", { path: "/", origin: "https://other.test" })).status).toBe(400);
+  const { waitsFor } = await server.api("recorder", { path: "/", origin: server.url });
+  const script = waitsFor.link.replace("?", ".js?");
+  const statusOf = async (url, options) => (await raw(url, options)).status;
+  expect(await statusOf(script)).toBe(200);
+  expect(await statusOf(waitsFor.link, { method: "POST", body: '{"recording":7}' })).toBe(400);
+  for (const url of [script.split("?")[0], `${script.slice(0, -1)}!`]) expect(await statusOf(url)).toBe(404);
+  await server.api("recorder-cancel", { all: true });
+  expect(await statusOf(script)).toBe(404);
+});
+
+test("a saved tool takes no other's name, and a faulty one is refused by its step", async () => {
+  const tool = { description: "A job.", steps: [{ open: "/" }] };
+  const save = (id, saved) => server.change({ set: "customTool", id, tool: saved, replaces: false });
+  expect((await save("search_site", tool)).error.message).toContain("already named");
+  expect((await save("job", { ...tool, steps: [{ press: "{x}" }] })).error.message).toContain("Step 1");
+});
+
+test("an address is recorded without its tokens", () => {
+  const address =
+    "https://a.test/reset/9f86d081884c7d659a2feaa0c55ad015;jsessionid=1?id=wiki:start&sectok=1&api_key=2#access_token=3";
+  expect(withoutSecrets(new URL(address))).toBe("/reset/…?id=wiki:start");
+  expect(["ghp_16C7e42F292c6912E7710c838347Ae178B4a", "Order 2031-03-09, no. 1234"].map(looksSecret)).toEqual([
+    true,
+    false,
+  ]);
+});
+
+test("any kept text comes back as it was typed", () => {
+  let seed = 29;
+  const pick = (items) => items[(seed = (seed * 48271) % 2147483647) % items.length];
+  for (let i = 0; i < 2000; i++) {
+    const typed = Array.from({ length: 7 }, () => pick(["{", "}", "\\", "a", "{a}", " "])).join("");
+    expect(fillText(`${asTemplate(typed)}{a}`, { a: "{a}\\{" })).toBe(`${typed}{a}\\{`);
+  }
+});
