@@ -111,6 +111,14 @@ export class Agent {
     return JSON.stringify(results).replaceAll("\\n", " ");
   }
 
+  /** Calls an owner's tool, and waits for the steps that go on across page loads. */
+  async callToEnd(name, input) {
+    let result = await this.#tab.act(name, input);
+    while (result.callAgain) result = await this.#tab.act(name, input);
+    while (goesOn("view_page", result)) result = await this.#tab.act("view_page");
+    return result;
+  }
+
   async #open(path) {
     this.#buttons = [];
     return !(await this.#tab.act("navigate_to_page", { path })).error;

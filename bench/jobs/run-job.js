@@ -1,7 +1,7 @@
 // One job, in a fresh browser profile. A job has:
 //   ask       the visitor's words
 //   start     the page that is open
-//   signedIn  whether the visitor has signed in beforehand
+//   signedIn  whether the visitor has signed in beforehand, or as whom where the application has several users
 //   given     state that the application holds beforehand
 //   plan      what the agent does about it, in the job's words; it returns the agent's answer
 //   changes   whether the application's own state shows the change, or
@@ -32,7 +32,7 @@ export async function runJob(job, { app, browser, url, origin, tap, log }) {
   const context = await browser.newContext({ baseURL: url });
   const page = await context.newPage();
   const site = { url, origin, page, visitor: context.request };
-  if (job.signedIn) await app.signIn(site);
+  if (job.signedIn) await app.signIn(site, job.signedIn === true ? "owner" : job.signedIn);
   await job.given?.(site);
   if (await job.changes?.(site)) throw new Error(`${job.id} is judged done before it has begun.`);
 

@@ -1,6 +1,8 @@
 // bridge.js: all that a browser without WebMCP downloads.
+
 import { TICKET_KEY } from "../core/recording.ts";
 import { askAgentsToWait, findModelContext } from "./model-context.ts";
+import { ticketInAddress } from "./ticket.ts";
 
 /** Declared by plan(), ahead of this bundle. */
 declare const RUNTIME_FILE: string;
@@ -10,7 +12,7 @@ declare const RECORDER_FILE: string | undefined;
 
 /** The server gives it only for the ticket that the dashboard has put in the owner's tab. */
 async function loadRecorder(): Promise<unknown> {
-  const ticket = RECORDER_FILE && sessionStorage.getItem(TICKET_KEY);
+  const ticket = RECORDER_FILE && (ticketInAddress() ?? sessionStorage.getItem(TICKET_KEY));
   return ticket && import(`${RECORDER_FILE}?${ticket}`);
 }
 

@@ -8,7 +8,7 @@ import { answers } from "./answers.ts";
 
 type Beacon = CallReport & { path: string };
 
-/** The write whose steps led to another page, where a later call is given their outcome. */
+/** The call whose steps led to another page, where a later call is given their outcome. */
 const unsettled = storedIn<Beacon>("sessionStorage", "toolfront-unsettled-v1");
 
 export interface StartedCall extends Omit<FinishedCall, "result" | "tool"> {
@@ -18,7 +18,7 @@ export interface StartedCall extends Omit<FinishedCall, "result" | "tool"> {
 
 /** Reports the call once: when the function that this returns gets its result, or when the page goes first. */
 export function followCall(call: StartedCall, address: string, keepsMisses: boolean) {
-  const { name, effect } = call.tool;
+  const { id, name, effect, goesOn } = call.tool;
   const reported = new AbortController();
 
   function send(beacon: Beacon): void {
@@ -40,9 +40,11 @@ export function followCall(call: StartedCall, address: string, keepsMisses: bool
         : beacon;
 
     const own = judged({ ...reportCall({ ...call, result, endedAt }, keepsMisses), path: call.path });
-    send(own);
     const earlier = unsettled.get();
-    if (effect === "write") unsettled.set(own.outcome === "pending" ? own : undefined);
+    // An owner's tool gives its outcome to the same call again, which asks nothing.
+    const isRepeat = goesOn && earlier?.tool === id && !answer;
+    if (!isRepeat || own.outcome !== "pending") send({ ...own, settles: isRepeat || undefined });
+    if (effect === "write" || goesOn) unsettled.set(own.outcome === "pending" ? own : undefined);
     else if (earlier && isObject(result) && isObject(result.outcome)) {
       const ending = endingOf({ effect: "write" }, result.outcome);
       if (ending.outcome === "pending") return;

@@ -9,7 +9,7 @@ import type { PlannedTool } from "./tool.ts";
 
 /** Under the bridge's folder: the page that starts a task and takes its result, and with `.js` the recorder. */
 export const RECORDER_ROUTE = "recorder";
-/** In the owner's tab, this holds the ticket of a task. */
+/** Names a task's ticket in the fragment of its link, and then in the owner's tab. */
 export const TICKET_KEY = "toolfront-ticket";
 /** Stands in an address for a part that looked like a secret. */
 export const WITHHELD = "…";
@@ -28,6 +28,8 @@ export interface RecordedStep {
   /** It did not find its own control when it was tried at once. */
   isUnsure?: boolean;
   mayWrite?: boolean;
+  /** What it sends asks for suggestions or results. */
+  isSearch?: boolean;
 }
 
 export interface Recording {

@@ -38,7 +38,7 @@ export interface CountedCall extends Omit<CallReport, "pack"> {
 }
 
 export interface FinishedCall {
-  tool: Pick<PlannedTool, "id" | "pack" | "lookup" | "effect">;
+  tool: Pick<PlannedTool, "id" | "pack" | "lookup" | "effect" | "goesOn">;
   input: unknown;
   result: unknown;
   /** From `performance.now()`. */
@@ -65,7 +65,7 @@ export function reportCall(call: FinishedCall, keepsMisses: boolean): CallReport
   };
 }
 
-type Judged = Pick<PlannedTool, "lookup" | "effect">;
+type Judged = Pick<PlannedTool, "lookup" | "effect" | "goesOn">;
 
 export function endingOf(tool: Judged, result: unknown): Pick<CallReport, "outcome" | "step"> {
   const outcome = outcomeOf(tool, result);
@@ -75,7 +75,7 @@ export function endingOf(tool: Judged, result: unknown): Pick<CallReport, "outco
   return { outcome, step: isCount ? Math.min(done + 1, MAX_STEP) : undefined };
 }
 
-function outcomeOf({ lookup, effect }: Judged, result: unknown): string {
+function outcomeOf({ lookup, effect, goesOn }: Judged, result: unknown): string {
   if (isFailure(result)) return result.error.code.slice(0, 64);
   if (!isObject(result)) return "ok";
   // A site's MCP server reports failure in this way.
@@ -83,6 +83,6 @@ function outcomeOf({ lookup, effect }: Judged, result: unknown): string {
   // What a read gives is the site's data, and may be an order whose status is "failed".
   const status = effect === "read" && result.stepsDone === undefined ? undefined : result.status;
   if (FAILED_STATUSES.includes(`${status}`)) return "failed";
-  if (effect === "write" && (status === "loading" || status === "pending")) return "pending";
+  if ((effect === "write" || goesOn) && (status === "loading" || status === "pending")) return "pending";
   return lookup && (result.count === 0 || WEAK_NOTE.test(`${result.note}`)) ? "empty" : "ok";
 }

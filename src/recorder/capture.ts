@@ -1,12 +1,14 @@
 // Turns the owner's clicks and keys into steps. Each control is described before the page reacts to it.
+
 import { type Access, createAccess } from "../core/access.ts";
 import type { RecordedStep, RecorderTask } from "../core/recording.ts";
+import type { Step } from "../core/steps.ts";
 import { addressOf } from "../dom/actions/controls.ts";
 import { type Offer, readOffer } from "../dom/actions/offer.ts";
 import { isSecret } from "../dom/actions/view.ts";
 import { matches } from "../dom/forms/elements.ts";
 import { valueSchema } from "../dom/forms/schema.ts";
-import { needsConsent } from "../dom/steps/consent.ts";
+import { isSearch, needsConsent } from "../dom/steps/consent.ts";
 import { fieldOf } from "../dom/steps/fill.ts";
 import type { Hints } from "../dom/steps/locate.ts";
 import { labelOf } from "../dom/steps/question.ts";
@@ -90,7 +92,7 @@ export class Capture {
       part.use === "tick"
         ? await this.#describeTick(part, offer)
         : await describe("press", part, { offer, hints: this.#hints });
-    recorded.mayWrite = needsConsent(recorded.step, part, offer, this);
+    Object.assign(recorded, this.#effectOf(recorded.step, part, offer));
     const row = gridRowOf(part);
     const isInEditedRow =
       !!row && ((!!focused && lineOf(focused).includes(row)) || row.element === this.#hints.lastRow);
@@ -130,7 +132,11 @@ export class Capture {
     const marked = part.element.getAttribute("aria-activedescendant");
     const option = offer.parts.find(({ element }) => !!marked && element.id === marked);
     if (option) return this.#editing?.choose(option);
-    this.#add({ step: { key }, mayWrite: needsConsent({ key }, part, offer, this) }, offer);
+    this.#add({ step: { key }, ...this.#effectOf({ key }, part, offer) }, offer);
+  }
+
+  #effectOf(step: Step, part: Part, offer: Offer): Pick<RecordedStep, "mayWrite" | "isSearch"> {
+    return { mayWrite: needsConsent(step, part, offer, this), isSearch: isSearch(part, offer) };
   }
 
   #add(recorded: RecordedStep, offer: Offer): void {
@@ -167,7 +173,7 @@ export class Capture {
     if (cell && pressed) this.#notes.steps = this.#notes.steps.filter((step) => step !== pressed.recorded);
     const recorded =
       cell ?? (await describe(matches(field.element, "[type=file i]") ? "attach" : "fill", field, scene));
-    recorded.mayWrite = needsConsent(recorded.step, field, offer, this);
+    Object.assign(recorded, this.#effectOf(recorded.step, field, offer));
     this.#editing = new Editing(field, recorded, (pressed?.offer ?? offer).parts, !!cell);
     this.#pressed = undefined;
     noteBefore(this.#notes, offer);

@@ -29,7 +29,7 @@ export function record(task: RecorderTask): void {
 
   function noteWrite(): void {
     const last = notes.steps.at(-1);
-    if (last && !last.step.open && performance.now() - touchedAt < CAUSED_MS) last.mayWrite = true;
+    if (last && !last.step.open && !last.isSearch && performance.now() - touchedAt < CAUSED_MS) last.mayWrite = true;
   }
 
   function onNavigate({ destination, formData, navigationType }: NavigateEvent): void {

@@ -20,6 +20,10 @@ beforeAll(async () => {
       `<main><h1>Tickets</h1><table><tr><th>No.<th>Subject<th>${TICKETS.map(row).join("")}</table></main>`,
     ),
     "/done": bare('<main><p role="status">Reply 31 was sent to the customer.</p></main>'),
+    "/worker.js": (_, res) =>
+      res
+        .setHeader("content-type", "text/javascript")
+        .end('onfetch = (event) => event.request.mode === "navigate" && event.respondWith(fetch("/tickets"))'),
     "/account": bare(`<form method="post"><label>User <input name="user"></label>
       <label>Password <input type="password" name="password"></label><button>Sign in</button></form>`),
     reply: bare(`<main><form method="post"><label>Message <textarea name="message"></textarea></label>
@@ -124,15 +128,25 @@ test("the owner records, tries and saves a tool in a browser without WebMCP, and
   expect(tab.requests.filter((url) => url.includes("recorder"))).toEqual([]);
 });
 
+test("a recording starts in an application whose service worker answers every address", async () => {
+  const dashboard = await openDashboard(server.link, { host: "none" });
+  const app = await dashboard.context.newPage();
+  await app.goto(`${server.url}/tickets`);
+  await app.evaluate(() => navigator.serviceWorker.register("/worker.js").then(() => navigator.serviceWorker.ready));
+  const site = await startRecording(dashboard, "/tickets#/open");
+  expect(site.url()).toBe(`${server.url}/tickets#/open`);
+  await server.api("recorder-cancel", { all: true });
+});
+
 test("only the owner starts a recording, and only its ticket gets the recorder", async () => {
   const body = JSON.stringify({ path: "/", origin: server.url });
   expect((await raw(`${server.adminUrl}/api/recorder`, { method: "POST", body })).status).toBe(401);
   expect((await server.admin("/api/recorder", { path: "/", origin: "https://other.test" })).status).toBe(400);
   const { waitsFor } = await server.api("recorder", { path: "/", origin: server.url });
-  const script = waitsFor.link.replace("?", ".js?");
+  const script = waitsFor.link.replace("#toolfront-ticket=", ".js?");
   const statusOf = async (url, options) => (await raw(url, options)).status;
   expect(await statusOf(script)).toBe(200);
-  expect(await statusOf(waitsFor.link, { method: "POST", body: '{"recording":7}' })).toBe(400);
+  expect(await statusOf(script.replace(".js?", "?"), { method: "POST", body: '{"recording":7}' })).toBe(400);
   for (const url of [script.split("?")[0], `${script.slice(0, -1)}!`]) expect(await statusOf(url)).toBe(404);
   await server.api("recorder-cancel", { all: true });
   expect(await statusOf(script)).toBe(404);
@@ -157,7 +171,10 @@ test("an address is recorded without its tokens", () => {
 
 test("any kept text comes back as it was typed", () => {
   let seed = 29;
-  const pick = (items) => items[(seed = (seed * 48271) % 2147483647) % items.length];
+  function pick(items) {
+    seed = (seed * 48271) % 2147483647;
+    return items[seed % items.length];
+  }
   for (let i = 0; i < 2000; i++) {
     const typed = Array.from({ length: 7 }, () => pick(["{", "}", "\\", "a", "{a}", " "])).join("");
     expect(fillText(`${asTemplate(typed)}{a}`, { a: "{a}\\{" })).toBe(`${typed}{a}\\{`);

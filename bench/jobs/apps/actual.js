@@ -35,7 +35,7 @@ async function download(modules, options) {
 }
 
 /** The budget as the server has it, read by the application's own library. */
-function budgetOf({ origin }) {
+export function budgetOf({ origin }) {
   const options = { dataDir: mkdtempSync(join(scratch, "budget-")), serverURL: origin.url, password: PASSWORD };
   const script = `(${download})(...${JSON.stringify([join(cached("actual"), "node_modules"), options])})`;
   const budget = JSON.parse(

@@ -7,7 +7,7 @@ const EDITOR = "wikitext|page text|content";
 const pathOf = (id) => `/doku.php?id=${id}`;
 
 /** A page's stored source, asked for past Toolfront. */
-async function source({ origin }, id) {
+export async function source({ origin }, id) {
   const authorization = `Basic ${btoa(`${LOGIN.u}:${LOGIN.p}`)}`;
   return (await fetch(`${origin.url}${pathOf(id)}&do=export_raw`, { headers: { authorization } })).text();
 }

@@ -5,14 +5,18 @@ const REPO = "/owner/webshop";
 const LOGIN = { user_name: "owner", password: "owner-test-pass" };
 
 /** Gitea's own API, past Toolfront. It says yes with 204, and no with 404. */
-async function api({ origin }, path) {
+async function api({ origin }, path, method = "GET") {
   const authorization = `Basic ${btoa(`${LOGIN.user_name}:${LOGIN.password}`)}`;
-  const response = await fetch(`${origin.url}/api/v1${path}`, { headers: { authorization } });
+  const response = await fetch(`${origin.url}/api/v1${path}`, {
+    method,
+    headers: { authorization, "content-type": "application/json" },
+    body: method === "GET" ? undefined : '{"permission":"write"}',
+  });
   if (response.status === 204 || response.status === 404) return response.ok;
   if (!response.ok) throw new Error(`${path} answers ${response.status}.`);
   return response.json();
 }
-const repo = (site, path) => api(site, `/repos${REPO}${path}`);
+export const repo = (site, path) => api(site, `/repos${REPO}${path}`);
 const once = (items, test) => items.filter(test).length === 1;
 
 const jobs = [
@@ -177,7 +181,10 @@ const jobs = [
 
 export const gitea = {
   start: (publicUrl) => startSharedSite("app.sh", ["gitea"], publicUrl),
-  signIn: ({ visitor }) => visitor.post("/user/login", { form: LOGIN, maxRedirects: 0 }),
+  signIn: ({ visitor }, user) =>
+    visitor.post("/user/login", { form: { user_name: user, password: `${user}-test-pass` }, maxRedirects: 0 }),
+  // So that they may close its issues.
+  welcome: (site) => api(site, `/repos${REPO}/collaborators/other`, "PUT"),
   // The editor's preview.
   onlyReads: (path) => path.endsWith("/markup"),
   jobs: jobs.map((job) => ({ signedIn: true, ...job })),

@@ -54,10 +54,10 @@ const jobs = {
 
 export const redmine = {
   start: (publicUrl) => startSharedSite("apps/redmine.sh", [], publicUrl),
-  async signIn({ page }) {
+  async signIn({ page }, user) {
     await page.goto("/login");
-    await page.fill("#username", "owner");
-    await page.fill("#password", "owner-test-pass");
+    await page.fill("#username", user);
+    await page.fill("#password", `${user}-test-pass`);
     await page.click("#login-submit");
     await page.waitForURL("**/my/page");
   },

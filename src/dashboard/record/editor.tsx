@@ -58,7 +58,7 @@ export function Editor(props: Props) {
               .
             </Notice>
           )}
-          <ol class="rows">
+          <ol class="steps">
             {draft.steps.map((step, i) => (
               <StepRow
                 key={i}
@@ -126,7 +126,8 @@ export function Editor(props: Props) {
       <Trial {...props} draft={draft} />
       <Card title="Save it">
         <Notice tone="warn" title="Every visitor's browser can download this">
-          It goes into your config, which is public. Check that no kept value, label or choice is private.
+          It is saved in the part of your config that reaches browsers. Check that no kept value, label or choice is
+          private.
         </Notice>
         <details>
           <summary>Show it as it is saved</summary>

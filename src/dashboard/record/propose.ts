@@ -17,7 +17,7 @@ const slug = (words: string) =>
     .replace(/^_|_$/g, "");
 
 const slot = (key: Slot["key"], value: string, title: string, more: Partial<Slot>): Slot => ({
-  ...{ key, value, title, name: slug(title), schema: TEXT },
+  ...{ key, value, title: title.replace(/[\s:*.…]+$/, "") || title, name: slug(title), schema: TEXT },
   ...{ isArgument: false, isRequired: true, listsChoices: true, ...more },
 });
 

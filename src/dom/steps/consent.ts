@@ -14,7 +14,7 @@ import type { Part } from "../tree/part.ts";
 import { inPageLanguage } from "../ui.ts";
 import type { Context, Run } from "./step.ts";
 
-function isSearch({ element, use }: Part, { limits }: Offer): boolean {
+export function isSearch({ element, use }: Part, { limits }: Offer): boolean {
   const form = limits.formOf(element);
   const isOfSearchForm =
     !!form && form.purpose !== "other" && (use === "field" || use === "tick" || form.buttons.includes(element));

@@ -1,12 +1,14 @@
 // The one task that the owner's browser is doing on the site: recording a tool, or trying one.
+
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { z } from "zod";
 import { actingLimits } from "../../config/packs.ts";
 import { parseConfig } from "../../config/parse.ts";
+import { resolveOnSite } from "../../core/access.ts";
 import { rulesOf } from "../../core/action-rules.ts";
 import { ToolError } from "../../core/errors.ts";
-import { RECORDER_ROUTE, type RecorderTask, type Recording } from "../../core/recording.ts";
+import { RECORDER_ROUTE, type RecorderTask, type Recording, TICKET_KEY } from "../../core/recording.ts";
 import { parseJson } from "../../core/snapshot.ts";
 import { MAX_STEPS } from "../../core/steps.ts";
 import { readLimited } from "../../core/streams.ts";
@@ -14,10 +16,12 @@ import { plan } from "../../edge/plan.ts";
 import { errorResponse, generated, jsonResponse, notFound } from "../../edge/responses.ts";
 import type { RecorderRequest, RecorderStatus } from "./api-types.ts";
 import { type AdminContext, publicOrigin } from "./context.ts";
-import { pageAddress } from "./read-page.ts";
 
 const TICKET_MS = 3_600_000;
 const MAX_RESULT_BYTES = 2 ** 20;
+
+/** It loads the bridge on any site, also where a stranger's first page has no tag. */
+const LANDING = '<!doctype html><title>Toolfront</title><script type="module" src="bridge.js"></script>';
 
 const texts = z.array(z.string()).max(200);
 const recordedStep = z.looseObject({
@@ -61,11 +65,11 @@ export class Recorder {
   }
 
   start({ path, origin, trial }: RecorderRequest): RecorderStatus {
-    const { config, manifest, prefix } = this.#context.site.state().plan;
+    const { config, manifest, prefix, base, access } = this.#context.site.state().plan;
     if (!config.enabled) throw new ToolError("unavailable", "The master switch is off, so pages load no recorder.");
     if (!this.status().origins.includes(origin))
       throw new ToolError("invalid_input", "The site is not at that address.");
-    const url = pageAddress(this.#context, path);
+    const url = resolveOnSite(path, { origin, base, access });
     const ticket = randomBytes(24).toString("base64url");
     const rules = rulesOf(actingLimits(config, "custom"));
     this.#task = {
@@ -74,7 +78,7 @@ export class Recorder {
       access: manifest.access,
       rules,
       trial: trial && this.#planned(trial, rules),
-      link: `${origin}${prefix}${RECORDER_ROUTE}?${ticket}`,
+      link: `${origin}${prefix}${RECORDER_ROUTE}#${TICKET_KEY}=${ticket}`,
       endsAt: Date.now() + TICKET_MS,
     };
     this.#tried = undefined;
@@ -97,17 +101,15 @@ export class Recorder {
     return this.status();
   }
 
-  /** For the public port. Without the ticket, these routes do not exist. */
+  /** For the public port. Without the ticket, there is no recorder. */
   async answer(request: Request, name: string): Promise<Response> {
     const task = this.#current;
+    if (task && name === RECORDER_ROUTE && request.method === "GET")
+      return generated(LANDING, "text/html; charset=utf-8");
     const [given, wanted] = [new URL(request.url).search.slice(1), task?.ticket ?? ""].map((text) => Buffer.from(text));
     if (!task || !given || !wanted || given.length !== wanted.length || !timingSafeEqual(given, wanted))
       return notFound();
     if (request.method === "POST") return this.#take(request, task);
-    if (name === RECORDER_ROUTE) {
-      const page = `<!doctype html><title>Toolfront</title><script type="module" src="${RECORDER_ROUTE}.js?${task.ticket}"></script>`;
-      return generated(page, "text/html; charset=utf-8", { "referrer-policy": "no-referrer" });
-    }
     const script = await readFile(new URL("../../recorder.js", import.meta.url), "utf8");
     // As text for JSON.parse: in an object literal, a key named __proto__ would not be data.
     return generated(
