@@ -9,7 +9,7 @@ import type { RecorderTask } from "../core/recording.ts";
 import { whileAnswering } from "../dom/answering.ts";
 import { whenDrawn } from "../dom/drawn.ts";
 import { noteArrival } from "../dom/steps/arrival.ts";
-import { callSteps } from "../dom/steps/call.ts";
+import { callSteps } from "../dom/steps/declared-call.ts";
 import type { Context } from "../dom/steps/step.ts";
 import { takeOutcome } from "../dom/steps/stored.ts";
 import { storedIn } from "../dom/storage.ts";

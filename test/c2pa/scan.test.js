@@ -31,10 +31,11 @@ describe("scan", () => {
     );
     expect((await tab.tool(SCAN)).annotations).toMatchObject({ readOnly: true, untrustedContent: true });
 
-    // The first call of any tool loads call.js and what it imports.
+    // The first call of any tool in the page loads call.js, the code of the leave to look, and what they import.
     const sourceOf = async (url) => (await fetch(url)).text();
     const callFile = tab.requests.find((url) => /\/call-\w+\.js$/.test(url));
-    const common = await sourceOf(callFile);
+    const leaveFile = tab.requests.find((url) => /\/leave-\w+\.js$/.test(url));
+    const common = (await sourceOf(callFile)) + (await sourceOf(leaveFile));
     const fresh = await open(images("/hills.jpg", "/aurora-ai-sample.webp"));
     await fresh.tool(SCAN);
     const before = fresh.requests.length;

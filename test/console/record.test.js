@@ -23,7 +23,7 @@ beforeAll(async () => {
     "/worker.js": (_, res) =>
       res
         .setHeader("content-type", "text/javascript")
-        .end('onfetch = (event) => event.request.mode === "navigate" && event.respondWith(fetch("/tickets"))'),
+        .end('onfetch = (event) => void (event.request.mode === "navigate" && event.respondWith(fetch("/tickets")))'),
     "/account": bare(`<form method="post"><label>User <input name="user"></label>
       <label>Password <input type="password" name="password"></label><button>Sign in</button></form>`),
     reply: bare(`<main><form method="post"><label>Message <textarea name="message"></textarea></label>

@@ -17,6 +17,8 @@ const stored = storedIn<Run & { leftAt: number; from: string }>("sessionStorage"
 /** `call` is that of the owner's tool whose outcome it is. */
 let offered: { get(): Promise<Outcome>; call?: number; at: number } | undefined;
 let keeping: AbortController | undefined;
+/** A page that is going may still run its hooks, and must not take what it has stored for the next one. */
+let hasHandedOn = false;
 
 /** Keeps the run for the next page, unless `signal` aborts first or someone else leads the tab away. */
 export function keepOnLeaving(run: Run): AbortController {
@@ -25,10 +27,12 @@ export function keepOnLeaving(run: Run): AbortController {
   const [since, { signal }] = [performance.now(), keeping];
   let isOwnLoad = false;
   window.navigation?.addEventListener("navigate", (event) => (isOwnLoad = !isByHand(event)), { signal });
-  const onLeaving = () =>
-    (isOwnLoad || !window.navigation) &&
-    visit.touchedAt < since &&
+  function onLeaving(): void {
+    if ((!isOwnLoad && window.navigation) || visit.touchedAt >= since) return;
     stored.set({ ...run, leftAt: Date.now(), from: location.href });
+    hasHandedOn = true;
+    addEventListener("pageshow", () => (hasHandedOn = false), { once: true });
+  }
   addEventListener("pagehide", onLeaving, { signal });
   return keeping;
 }
@@ -37,6 +41,7 @@ export function keepOnLeaving(run: Run): AbortController {
 export const dropRun = (): void => keeping?.abort();
 
 export function takeStoredRun(): Run | undefined {
+  if (hasHandedOn) return undefined;
   const run = stored.get();
   stored.set(undefined);
   // A page without tools may have come between.

@@ -8,7 +8,7 @@ import type { CustomSettings } from "./settings.ts";
 
 export async function discover(page: DiscoveryContext<CustomSettings>) {
   if (page.settings.hasSteps && RUN_KEY in sessionStorage)
-    (await import("../../dom/steps/call.ts")).noteArrival(page.contextOf);
+    (await import("../../dom/steps/declared-call.ts")).noteArrival(page.contextOf);
   return discoverModules(page);
 }
 
@@ -31,7 +31,7 @@ function event(input: JsonObject, { data }: CallContext) {
 }
 
 export const handlers: Record<string, PageHandler<CustomSettings>> = {
-  steps: async (input, context) => (await import("../../dom/steps/call.ts")).callSteps(input, context),
+  steps: async (input, context) => (await import("../../dom/steps/declared-call.ts")).callSteps(input, context),
   http: async (input, context) => (await import("./http.ts")).callHttp(input, context),
   click,
   event,
