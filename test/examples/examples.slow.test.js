@@ -88,6 +88,16 @@ describe("the company site", () => {
     expect(errors).toEqual([]);
   });
 
+  it("books a walk with its recorded tool, from another page", async () => {
+    const { call, page } = await openTab(site.url);
+    const booking = call("book_walk", { name: "Test visitor", email: "a@example.com", day: "2031-05-03", walkers: 2 });
+    await page.getByRole("button", { name: "Allow" }).click();
+    expect(await booking).toMatchObject({ status: "loading" });
+    await page.waitForURL("**/contact/");
+    expect((await call("view_page")).outcome).toMatchObject({ status: "done", stepsDone: 7 });
+    expect(await page.locator("#sent").textContent()).toContain("Test visitor");
+  });
+
   it("filters and saves trails, prepares a message and reads its pictures' credentials", async () => {
     const { call, page, errors } = await openTab(`${site.url}/trails/`);
     const { results } = await call("submit_trail_filter", { grade: "Easy", max_km: 6 });

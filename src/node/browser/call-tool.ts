@@ -137,11 +137,8 @@ export async function outcomeAfterLoads(
     const next = viewing ?? (`${result.note}`.includes("same input") && named(call.tool.name));
     if (!next) break;
     const seen = await callTool(tools, next, viewing ? {} : call.input, options);
-    if (!viewing || !isObject(seen) || isLoading(seen) || isFailure(seen)) last = { outcome: seen };
-    else {
-      const { outcome, ...view } = seen;
-      last = { outcome, view };
-    }
+    const { outcome, ...view } = isObject(seen) ? seen : { outcome: undefined };
+    last = viewing && !isLoading(seen) && !isFailure(seen) ? { outcome, view } : { outcome: seen };
   }
   return last;
 }
