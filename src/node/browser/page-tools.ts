@@ -58,6 +58,7 @@ export class PageTools extends EventEmitter<{ change: [] }> {
   /** An answer can come before the id of its call, and twice after a navigation. */
   readonly #responses = new Map<string, ToolResponse | ((response: ToolResponse) => void)>();
   #stirredAt = Date.now();
+  #pagesShown = 0;
 
   private constructor(page: Page, session: CDPSession) {
     super();
@@ -82,7 +83,7 @@ export class PageTools extends EventEmitter<{ change: [] }> {
     // A navigation sends no toolsRemoved, and a page restored from the back/forward cache no toolsAdded.
     // Seen in Chromium 156, by logging the events across a link and Back.
     session.on("Page.frameNavigated", ({ frame, type }) => {
-      if (!frame.parentId) this.mainFrameId = frame.id;
+      if (!frame.parentId) [this.mainFrameId, this.#pagesShown] = [frame.id, this.#pagesShown + 1];
       this.#forget(frame.parentId ? frame.id : undefined);
       if (type === "BackForwardCacheRestore") this.#replay().catch(() => {});
     });
@@ -155,10 +156,14 @@ export class PageTools extends EventEmitter<{ change: [] }> {
       setTimeout(finish, HUNG_MS, { status: "Canceled" } as const).unref();
     };
     const onGone = () => finish({ status: "Error", errorText: "The page was closed." });
+    // Chromium answers for a page that has gone once the next one is parsed, but not a call that came as it went.
+    const lost = { status: "Error", errorText: "The page changed before the tool answered." } as const;
+    const [isOfPage, since] = [tool.frameId === this.mainFrameId, this.#pagesShown];
+    const onLoaded = () => isOfPage && this.#pagesShown > since && setTimeout(finish, HUNG_MS, lost).unref();
     signal?.addEventListener("abort", cancel);
-    this.page.once("close", onGone).once("crash", onGone);
+    this.page.once("close", onGone).once("crash", onGone).on("load", onLoaded);
     return finished.finally(() => {
-      this.page.off("close", onGone).off("crash", onGone);
+      this.page.off("close", onGone).off("crash", onGone).off("load", onLoaded);
       signal?.removeEventListener("abort", cancel);
     });
   }
