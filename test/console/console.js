@@ -36,7 +36,7 @@ export const BAKERY = {
 /** `toolfront serve` with its dashboard on. */
 export async function serveConsole(site = BAKERY, { args = [], ...options } = {}) {
   const server = await serve(site, { ...options, args: ["--admin-port", "0", ...args] });
-  const [, link, adminUrl, printed] = await server.waitFor(/Dashboard: ((http:\/\/[^/]+)\/(?:#token=(\S+))?)\s/);
+  const [, link, adminUrl, printed] = await server.waitFor(/Dashboard: ((http:\/\/[^/]+)\/(?:#token=([^\s"]+))?)[\s"]/);
   const token = printed ?? options.env.TOOLFRONT_ADMIN_TOKEN;
 
   /** A GET, or with a body a POST. */

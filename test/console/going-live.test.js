@@ -4,7 +4,7 @@ import { request } from "node:http";
 import { beforeAll, describe, expect, test } from "vitest";
 import { launchSteps } from "../../src/node/admin/launch.ts";
 import { htmlPage } from "../support/files.js";
-import { freePort, startOrigin } from "../support/http.js";
+import { freePort, raw, startOrigin } from "../support/http.js";
 import { trialToken } from "../support/trial-token.js";
 import { serveConsole } from "./console.js";
 import { openDashboard } from "./dashboard.js";
@@ -25,7 +25,7 @@ describe("with a server in front", () => {
         ? res
             .writeHead(status, { "content-type": "text/html", ...headers })
             .end(htmlPage(req.url, BODIES[req.url], head))
-        : res.writeHead(404).end();
+        : res.writeHead(404, { "content-type": "text/html" }).end("Not found");
   const passOn =
     (change = (headers) => headers) =>
     (req, res) =>
@@ -116,6 +116,14 @@ describe("with a server in front", () => {
     await expectOpen(open);
   });
 
+  test("a missing address is no page without a tag, and no admin area of the site's", async () => {
+    atFront = passOn();
+    for (const path of ["/.env", "/wp-admin/"]) await raw(front.url + path);
+    await stateWith();
+    await expectOpen({});
+    expect((await site.api("state")).areas.filter(({ seenAt }) => seenAt)).toEqual([]);
+  });
+
   test("a token counts only where it arrives", async () => {
     const config = { polyfill: false, originTrialTokens: [trialToken({ origin: front.url })] };
     atFront = passOn();
@@ -165,6 +173,9 @@ describe("with a server in front", () => {
     expect(await owner.page.locator(".dot.on").count()).toBe(0);
     await owner.open("Index");
     await owner.sees(notice);
+    expect((await site.api("refresh", { path: "/rye" })).error.message).toBe(
+      "The site cannot be read (connection refused), so the index keeps its old text.",
+    );
   });
 });
 

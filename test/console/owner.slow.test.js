@@ -31,7 +31,7 @@ it("is worked by the keyboard alone, from an unanswered question to its answer",
   }
   await owner.sees(/3 steps to go live[\s\S]*"url":"http:.*\/.webmcp\/mcp"[\s\S]*Calls in the last/);
   await use("forms pack", "Space");
-  await owner.sees(/3 indexed pages\.[\s\S]*actions\s+No tools on this site/);
+  await owner.sees(/3 indexed pages\.[\s\S]*actions\s+Shows agents.*It is off because forms are off/);
   await use("Usage");
   await owner.sees(/run_page_action\s+1\s+0\s+1\s+0/);
   await use("Answer “vegan buns”");

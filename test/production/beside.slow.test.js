@@ -5,6 +5,7 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import { beforeAll, describe, expect, it } from "vitest";
 import { chromiumOptions, launchChromium } from "../../src/node/browser/chromium.ts";
 import { linesOf, read } from "../check/check.js";
+import { serveConsole } from "../console/console.js";
 import { expectSame, makeCalls } from "../hosts/same-calls.js";
 import { SITE } from "../hosts/site.js";
 import { openTab } from "../support/browser.js";
@@ -95,7 +96,7 @@ async function startSite(server, kind, { edit = (text) => text } = {}) {
   });
   const config = { originTrialTokens: [trialToken({ origin: url, expiry: 2 ** 31 - 1 }, KEYS.privateKey)] };
   const args = ["--site", url, "--trust-forwarded", "--log", "json"];
-  const toolfront = await serve(`http://127.0.0.1:${ports.site}`, { port: ports.toolfront, config, args });
+  const toolfront = await serveConsole(`http://127.0.0.1:${ports.site}`, { port: ports.toolfront, config, args });
   return { url, app, toolfront };
 }
 
@@ -143,6 +144,12 @@ describe.for(SERVERS.flatMap((server) => ["an application", "files"].map((kind) 
         ]),
       );
       expect(linesOf(report).filter((line) => /^error|route|bypass|card|mcp/.test(line))).toEqual([]);
+    });
+
+    test("has every step of going live done, but for a public address and HTTPS", async () => {
+      const open = async () => (await site.toolfront.api("state")).steps.filter(({ isDone }) => !isDone);
+      await expect.poll(open).toMatchObject([{ title: "A public address" }, { title: "HTTPS" }]);
+      expect((await site.toolfront.api("state")).probe).toEqual({});
     });
 
     test("gives a stranger nothing that the server guards", async () => {

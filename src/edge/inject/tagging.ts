@@ -55,6 +55,8 @@ export class Tagging {
     if (this.#isVisitorsRead)
       host.sawAnswer?.(url, status, this.#isAnonymous ? headers : { ...headers, "content-length": undefined });
     if (!plan.config.enabled || !url.pathname.startsWith(plan.base) || !isHtmlPage(status, headers)) return false;
+    // An error is no page of the site's. Scanners ask every site for /wp-admin.
+    if (status >= 400) this.#owesReason = false;
     const { noTransform } = plan.config.proxy;
     const obstacle = plan.access.isExcluded(url) ? EXCLUDED : headerObstacle(headers, noTransform);
     if (obstacle) this.skip(obstacle);

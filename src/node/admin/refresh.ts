@@ -1,4 +1,5 @@
 import { ToolError } from "../../core/errors.ts";
+import { SiteError } from "../errors.ts";
 import { pagePath } from "../indexing/crawl/frontier.ts";
 import { describeSkip } from "../indexing/crawl/report.ts";
 import type { Refreshed } from "../indexing/crawl/reread.ts";
@@ -27,7 +28,10 @@ export async function refreshPages(context: AdminContext, given: string[]): Prom
   });
   const scheduler = schedulerOf(context);
   const wasIndexed = new Set(scheduler.status.report?.indexed);
-  const read = await scheduler.push([...new Set(paths)]);
+  const read = await scheduler.push([...new Set(paths)]).catch((error) => {
+    if (!(error instanceof SiteError)) throw error;
+    throw new SiteError(`The site cannot be read (${error.message}), so the index keeps its old text.`);
+  });
   // A page that was read well may still be left out, as a duplicate is. Only the published report knows.
   const skips = new Map(scheduler.status.report?.skipped.map((skip) => [skip.path, skip]));
   const pages = read.map(({ path, status, detail }): Refreshed => {
