@@ -52,7 +52,9 @@ export function brokenLinks(page) {
   });
 }
 
-/** The commands of the `sh` blocks. A comment line below a command is what it prints, or `exits with 1`. */
+const FAILS = "fails with ";
+
+/** The commands of the `sh` blocks. A comment line below a command is what it prints, or the error that it fails with. */
 export function shellCommands(page) {
   const commands = [];
   for (const block of page.fenced("sh")) {
@@ -60,7 +62,8 @@ export function shellCommands(page) {
     for (const line of block.replaceAll("\\\n", "").trim().split("\n")) {
       const [, comment] = /^# (.*)/.exec(line) ?? [];
       if (!comment) commands.push({ line: line.replace(/ +# .*/, ""), prints: [], code: 0 });
-      else if (comment === "exits with 1") commands.at(-1).code = 1;
+      else if (comment.startsWith(FAILS))
+        Object.assign(commands.at(-1), { code: 1, prints: [comment.slice(FAILS.length)] });
       else if (commands.length > before) commands.at(-1).prints.push(comment);
     }
   }
@@ -142,7 +145,8 @@ export function wrongConfigs(page) {
     }
   });
   const isKey = (span) => /^\w+(\.[\w-]+)+$/.test(span) && !/\.(md|txt|[jt]s|json|sqlite)\b/.test(span);
-  const keys = page.spans.filter((span) => isKey(span) && span.split(".")[0] in SCHEMA.properties);
+  const isGroup = (schema) => !!(schema?.properties ?? schema?.anyOf);
+  const keys = page.spans.filter((span) => isKey(span) && isGroup(SCHEMA.properties[span.split(".")[0]]));
   return [
     ...page.fenced("json").filter((block) => readJson(block) === undefined),
     ...refused,
