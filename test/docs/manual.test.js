@@ -8,7 +8,6 @@ import { PageTools } from "../../src/node/browser/page-tools.ts";
 import { browser } from "../support/browser.js";
 import { CLI, serve } from "../support/cli.js";
 import { projectPath, tempFolder } from "../support/files.js";
-import { stopLater } from "../support/teardown.js";
 import * as manual from "./manual.js";
 
 const faultsOf = (page) => [...manual.brokenLinks(page), ...manual.wrongCommands(page), ...manual.wrongConfigs(page)];
@@ -47,6 +46,7 @@ describe("beside the example site that npm start serves", () => {
   const commands = [...new Map(all.map((command) => [command.line, command])).values()];
   let site;
   let adminUrl;
+  let tools;
 
   beforeAll(async () => {
     const { start } = JSON.parse(readFileSync(projectPath("package.json"), "utf8")).scripts;
@@ -56,13 +56,11 @@ describe("beside the example site that npm start serves", () => {
     cpSync(projectPath(args[0]), join(cwd, "dist"), { recursive: true });
     site = await serve(args[0], { cwd, args: ["--config", flags.config, "--admin-port", "0"] });
     [, adminUrl] = await site.waitFor(/Dashboard: (http:\/\/[^/]+)/);
+    tools = await PageTools.attach(await (await browser()).newPage());
   });
 
-  /** In the tests' own Chromium, since starting one for each command would take most of the time. */
+  /** In one tab, since starting Chromium for each command would take most of the time. */
   async function runInBrowser({ name, args: [url, toolName, json], flags }) {
-    const context = await (await browser()).newContext();
-    stopLater(() => context.close());
-    const tools = await PageTools.attach(await context.newPage());
     await tools.page.goto(url);
     const find = () => tools.list().find((tool) => name === "tools" || tool.name === toolName);
     await expect.poll(find, { timeout: 30_000 }).toBeDefined();
