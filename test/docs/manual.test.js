@@ -44,9 +44,12 @@ describe("beside the example site that npm start serves", () => {
   }
   const all = manual.PAGES.flatMap(manual.shellCommands).filter(canRun);
   const commands = [...new Map(all.map((command) => [command.line, command])).values()];
+  // Calls on one page then follow each other, and share its load.
+  commands.sort((a, b) => (a.line < b.line ? -1 : 1));
   let site;
   let adminUrl;
   let tools;
+  let untouchedUrl;
 
   beforeAll(async () => {
     const { start } = JSON.parse(readFileSync(projectPath("package.json"), "utf8")).scripts;
@@ -61,9 +64,10 @@ describe("beside the example site that npm start serves", () => {
 
   /** In one tab, since starting Chromium for each command would take most of the time. */
   async function runInBrowser({ name, args: [url, toolName, json], flags }) {
-    await tools.page.goto(url);
+    if (url !== untouchedUrl) await tools.page.goto(url);
     const find = () => tools.list().find((tool) => name === "tools" || tool.name === toolName);
     await expect.poll(find, { timeout: 30_000 }).toBeDefined();
+    untouchedUrl = name === "tools" || find().annotations?.readOnly ? url : undefined;
     if (name === "tools") return { code: 0, output: JSON.stringify(tools.list()) };
     const confirmer = flags.yes ? "auto" : { nobody: "" };
     const result = await callTool(tools, find(), JSON.parse(json), { timeoutSeconds: flags.timeout, confirmer });
@@ -71,12 +75,13 @@ describe("beside the example site that npm start serves", () => {
     return { code: Number(hasFailed), output: JSON.stringify(result) };
   }
 
+  /** `check` runs without a Chromium of its own, which test/check pays for. */
   function runInShell(line) {
     const script = `set -o pipefail
       toolfront() { "${process.execPath}" "${CLI}" "$@"; }
       curl() { command curl --fail --silent --show-error --noproxy '*' "$@"; }
-      ${line.replace(/^toolfront refresh/, `$& --admin ${adminUrl}`)}`;
-    const options = { cwd: site.cwd, env: { ...process.env, TOOLFRONT_NO_SANDBOX: "1" } };
+      ${line.replace(/^toolfront refresh/, `$& --admin ${adminUrl}`).replace(/^toolfront check/, "$& --no-browser")}`;
+    const options = { cwd: site.cwd, env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined } };
     return new Promise((resolve) =>
       execFile("bash", ["-c", script], options, (error, stdout, stderr) =>
         resolve({ code: error?.code ?? 0, output: stdout + stderr }),
