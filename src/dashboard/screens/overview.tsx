@@ -30,7 +30,10 @@ export function Overview(screen: ScreenProps) {
   const { value: summary, error } = useSummary(30);
   const { value: reads } = useReads(30);
   const isWell = state.enabled && !state.probe?.down && !state.probe?.unreachable;
-  const closed = state.areas.find(({ isOpen, seenAt, isSetByHand }) => seenAt && !isOpen && !isSetByHand);
+  // The areas that start with `*` are WordPress's. Every such site links to them, and none lives there.
+  const closed = state.areas.find(
+    ({ area, isOpen, seenAt, isSetByHand }) => seenAt && !isOpen && !isSetByHand && area.startsWith("/"),
+  );
   return (
     <>
       <section class={isWell ? "card master on" : "card master"}>
