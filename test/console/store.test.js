@@ -168,32 +168,29 @@ const read = (fields) => ({
   ...fields,
 });
 
-test.each(["38a8354/data/.private/usage.sqlite", "e2706d4-usage.sqlite"])(
-  "%s opens whole, and takes reads and steps",
-  (written) => {
-    const file = join(tempFolder(), "usage.sqlite");
-    copyFileSync(projectPath(`test/release/${written}`), file);
-    const tables = ["calls", "totals", "pages", "misses"];
-    const old = new Database(file);
-    const before = tables.map((table) => old.prepare(`SELECT * FROM ${table}`).all());
-    expect(old.prepare("PRAGMA user_version").all()).toEqual([{ user_version: 1 }]);
-    old.close();
+test.each(["38a8354", "e2706d4"])("the usage data of release %s opens whole, and takes reads and steps", (written) => {
+  const file = join(tempFolder(), "usage.sqlite");
+  copyFileSync(projectPath(`test/release/${written}/data/.private/usage.sqlite`), file);
+  const tables = ["calls", "totals", "pages", "misses"];
+  const old = new Database(file);
+  const before = tables.map((table) => old.prepare(`SELECT * FROM ${table}`).all());
+  expect(old.prepare("PRAGMA user_version").all()).toEqual([{ user_version: 1 }]);
+  old.close();
 
-    const db = new UsageDatabase(file);
-    expect(db.all("PRAGMA user_version")).toEqual([{ user_version: 2 }]);
-    expect(tables.map((table) => db.all(`SELECT * FROM ${table}`))).toEqual(before);
-    const { at } = before[0].at(-1);
-    const then = { ...period(30), now: at };
-    writeReads(db, [read({ at })]);
-    writeCalls(db, [call({ at, outcome: "failed", step: 2 })]);
-    db.close();
+  const db = new UsageDatabase(file);
+  expect(db.all("PRAGMA user_version")).toEqual([{ user_version: 2 }]);
+  expect(tables.map((table) => db.all(`SELECT * FROM ${table}`))).toEqual(before);
+  const { at } = before[0].at(-1);
+  const then = { ...period(30), now: at };
+  writeReads(db, [read({ at })]);
+  writeCalls(db, [call({ at, outcome: "failed", step: 2 })]);
+  db.close();
 
-    const again = new UsageDatabase(file);
-    expect(summarize(again, then).total.calls).toBe(before[0].length + 1);
-    expect(summarizeReads(again, then).total.reads).toBe(1);
-    expect(failingSteps(again)).toMatchObject([{ step: 2, okAt: null }]);
-  },
-);
+  const again = new UsageDatabase(file);
+  expect(summarize(again, then).total.calls).toBe(before[0].length + 1);
+  expect(summarizeReads(again, then).total.reads).toBe(1);
+  expect(failingSteps(again)).toMatchObject([{ step: 2, okAt: null }]);
+});
 
 test("every period's reads equal a count of the reads themselves, for all agents and for one", () => {
   const anyRead = fc.record({
