@@ -21,7 +21,7 @@ export const admin = z
   );
 
 const options = z.strictObject({
-  enabled: z.boolean().default(true).describe("Whether to count calls."),
+  enabled: z.boolean().default(true).describe("Whether to count the calls and reads of agents."),
   misses: z
     .boolean()
     .default(false)
@@ -38,7 +38,7 @@ export const usage = z
   .union([z.boolean(), options])
   .default(true)
   .describe(
-    "`serve` counts the calls that agents make. Set this key to `false`, `true` or an object with these options.",
+    "`serve` counts the calls and reads of agents. Set this key to `false`, `true` or an object with these options.",
   );
 
 const DEFAULTS = options.parse({});
