@@ -4,7 +4,7 @@ import type { Step } from "../core/steps.ts";
 import { addressOf } from "../dom/actions/controls.ts";
 import type { Offer } from "../dom/actions/offer.ts";
 import { attributeOf, matches } from "../dom/forms/elements.ts";
-import { type Hints, locate } from "../dom/steps/locate.ts";
+import { ALIGNED_PX, type Hints, locate } from "../dom/steps/locate.ts";
 import { labelOf } from "../dom/steps/question.ts";
 import { ownText } from "../dom/steps/scope.ts";
 import { contextOf, isItem } from "../dom/tree/context.ts";
@@ -51,19 +51,16 @@ function namesOf(row: Part, except?: Part): string[] {
   return [...new Set(names.filter(isWorded))].slice(0, MAX_WORDINGS);
 }
 
-/** The texts that stand over a cell, column names first and then from the top. */
+/** The texts that stand over a cell, column names first, then those in a cell as wide as it, each from the top. */
 function textsOver(cell: Part, { parts }: Offer): string[] {
   const isOver = ({ box }: Part) =>
     box.bottom <= cell.box.top + 1 &&
     cell.box.left <= (box.left + box.right) / 2 &&
     (box.left + box.right) / 2 <= cell.box.right;
-  const own = gridRowOf(cell);
+  const isInColumn = ({ box }: Part) =>
+    Math.abs(box.left - cell.box.left) < ALIGNED_PX && Math.abs(box.right - cell.box.right) < ALIGNED_PX;
   const rank = (text: Part) =>
-    lineOf(text).some(({ role }) => role === "columnheader")
-      ? 0
-      : Math.abs((gridRowOf(text)?.box.width ?? 0) - (own?.box.width ?? 0)) < (own?.box.width ?? 0) / 10
-        ? 1
-        : 2;
+    lineOf(text).some(({ role }) => role === "columnheader") ? 0 : lineOf(text).some(isInColumn) ? 1 : 2;
   const texts = parts.filter(
     (text) => !text.isUnseen && isOver(text) && isWorded(ownText(text).trim()) && gridRowOf(text),
   );

@@ -1,7 +1,9 @@
 // Listens to the owner in the page and its frames, and keeps the bar up to date.
+
 import { inWords, type RecorderTask } from "../core/recording.ts";
 import { MAX_STEPS } from "../core/steps.ts";
 import { WIDGET_TAG } from "../core/widget.ts";
+import { matches } from "../dom/forms/elements.ts";
 import { interceptRequests } from "../dom/gate/requests.ts";
 import { mayWrite } from "../dom/gate/writes.ts";
 import { neverPause } from "../dom/tree/slices.ts";
@@ -115,7 +117,10 @@ export function record(task: RecorderTask): void {
     for (const view of viewsUnder()) if (!heard.has(view.Element)) listenIn(view);
     capture.update();
     noteMessages(notes);
-    if (document.activeElement?.localName !== WIDGET_TAG) selection = `${getSelection() ?? ""}`;
+    // A field marks its own text as it takes the focus.
+    const focused = document.activeElement;
+    if (focused?.localName !== WIDGET_TAG)
+      selection = focused && matches(focused, "input,textarea") ? "" : `${getSelection() ?? ""}`;
     const last = notes.steps.at(-1);
     const advice = isFull(notes)
       ? `A tool has at most ${MAX_STEPS} steps, so no more are recorded.`

@@ -20,6 +20,14 @@ beforeAll(async () => {
       `<main><h1>Tickets</h1><table><tr><th>No.<th>Subject<th>${TICKETS.map(row).join("")}</table></main>`,
     ),
     "/done": bare('<main><p role="status">Reply 31 was sent to the customer.</p></main>'),
+    "/plan": bare(`<style>.row{display:flex;width:600px}.row>*{flex:1;min-width:0;margin:0}input{width:90%}</style>
+      <div class="row">${["Jan", "Feb", "Mar", "Apr", "May"].map((month) => `<p>${month}</p>`).join("")}</div>
+      <div class="row"><p>Room</p><p>Planned</p><p>Spent</p></div>
+      ${["Hall", "Attic"].map((room) => `<div class="row"><p>${room}</p><p class="cell">10</p><p>4</p></div>`).join("")}
+      <script>for (const cell of document.querySelectorAll(".cell")) cell.onclick = () => {
+        cell.innerHTML = '<input value="10">'; cell.onclick = null; cell.firstChild.select();
+        cell.onkeydown = ({ key }) => { if (key === "Enter") cell.firstChild.select() };
+      }</script>`),
     "/worker.js": (_, res) =>
       res
         .setHeader("content-type", "text/javascript")
@@ -126,6 +134,25 @@ test("the owner records, tries and saves a tool in a browser without WebMCP, and
     "/tickets/3/reply message=New+bulb.&priority=High&signed=The+desk&reference=&close=on",
   ]);
   expect(tab.requests.filter((url) => url.includes("recorder"))).toEqual([]);
+});
+
+test("a cell is named by its own column, and what its field marks is no sign of success", async () => {
+  const site = await startRecording(await openDashboard(server.link, { host: "none" }), "/plan");
+  await site.locator(".cell").last().click();
+  await site.keyboard.type("25");
+  await site.keyboard.press("Enter");
+  await site.getByText("3. Press the Enter key").waitFor();
+  await barOn(site).click();
+  await site.getByText("Go back to the dashboard").waitFor();
+  expect((await server.api("recorder")).recorded.recording).toMatchObject({
+    steps: [
+      { step: { open: "/plan" } },
+      { step: { fill: "Planned", in: "Attic", with: "25" } },
+      { step: { key: "Enter" } },
+    ],
+    selection: "",
+  });
+  await server.api("recorder-cancel", { all: true });
 });
 
 test("a recording starts in an application whose service worker answers every address", async () => {

@@ -15,7 +15,10 @@ function handsOn(page) {
     page,
     ready,
     click: (target) => ready(target).then(() => target.click()),
-    choose: (target, label) => ready(target).then(() => target.selectOption({ label })),
+    choose: (target, label) =>
+      ready(target)
+        .then(() => target.click())
+        .then(() => target.selectOption({ label })),
     type: (text) => ready().then(() => page.keyboard.type(text, { delay: KEY_MS })),
     key: (key) => ready().then(() => page.keyboard.press(key)),
   };

@@ -151,7 +151,7 @@ const actual = [
     },
     calls: [
       ["Bills", 620],
-      ["Savings", 90],
+      ["General", 90],
       ["Food", 1],
     ].map(([category, amount]) => ({
       values: [category, `${amount}`],
@@ -169,7 +169,10 @@ const actual = [
       await click(page.getByPlaceholder("Search"));
       await type("Netflix");
     },
-    calls: Array.from({ length: 3 }, () => ({ values: ["City Dental"], answers: only("187.25", "Netflix") })),
+    calls: Array.from({ length: 3 }, () => ({
+      values: ["Checking", "City Dental"],
+      answers: only("187.25", "Netflix"),
+    })),
   },
 ];
 

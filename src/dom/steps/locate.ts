@@ -16,7 +16,7 @@ import { filterInSlices, flatMapInSlices } from "../tree/slices.ts";
 import { bare, ownText, standingIn } from "./scope.ts";
 import { type RunStep, Stop } from "./step.ts";
 
-const ALIGNED_PX = 8;
+export const ALIGNED_PX = 8;
 const MAX_CANDIDATES = 8;
 const MAX_LABEL_CHARS = 200;
 

@@ -206,7 +206,8 @@ export class Runner {
     const deed = await this.#asking.beforeOpening(addressToOpen(path, context), step);
     const { status, url } = await navigate({ path }, context, deed);
     [run.done, run.pressed] = [run.done + 1, undefined];
-    this.#ending.before ??= { parts: [], lines: [], url: "" };
+    // An agent has yet to see this page. Of an owner's tool that writes, it needs only what the later steps change.
+    if (run.declared?.onlyReads !== false) this.#ending.before ??= { parts: [], lines: [], url: "" };
     this.#asking.afterStep();
     this.#ending.reaction = { ...NO_REACTION, leavesFor: status === "loading" ? url : undefined };
   }
