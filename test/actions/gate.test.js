@@ -62,6 +62,27 @@ describe("the gate", () => {
     expect(sent("/unasked")).toEqual([]);
   });
 
+  it("lets a POST to an address like a search's pass only for a field that looks something up", async () => {
+    const post = (to) => `oninput="fetch('${to}', { method: 'POST', body: value }).catch(() => {})"`;
+    const { call, page } = await site.open(
+      `<form id="book" method="post" action="/books"><label>Title <input name="title" ${post("/wish/suggest")}></label>
+      <label>Town <input name="town" list="towns" ${post("/town/suggest")}></label><button>Send</button></form>
+      <input type="search" aria-label="Shelf" ${post("/shelf/search")}>`,
+    );
+    expect((await call("prepare_book", { town: "Turin" })).error).toBeUndefined();
+    expect((await call("run_page_action", { steps: [{ fill: "Shelf", with: "poems" }] })).error).toBeUndefined();
+    for (const [tool, input] of [
+      ["prepare_book", { title: "Middlemarch" }],
+      ["prepare_book", { title: "V" }],
+      ["run_page_action", { steps: [{ fill: "Title", with: "Persuasion" }] }],
+    ]) {
+      const result = call(tool, input);
+      await answer({ page }, "Deny");
+      expect((await result).error.code).toBe("denied");
+    }
+    expect([sent("/town/"), sent("/shelf/"), sent("/wish/")].map(({ length }) => length)).toEqual([1, 1, 0]);
+  });
+
   it("takes none of Toolfront's own notices for the page's text", async () => {
     const { call, page } = await site.open(
       `<form id="note" method="post" action="/notes"><label>Text <input name="text"></label><button>Save</button></form>

@@ -15,6 +15,8 @@ export interface FieldEntry {
   parts: Element[];
   /** What the field shows now. */
   shown(): string;
+  /** Whether the field searches, filters or offers completions. */
+  isLookup(): boolean;
 }
 
 export interface Entry extends FieldEntry {

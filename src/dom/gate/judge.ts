@@ -36,11 +36,18 @@ function carriedBy(load: Load, byName: boolean): Entry[] {
 
 const isCounter = ({ isOneWay, url }: PageRequest) => !!isOneWay && url.origin !== location.origin;
 
+/** Whether the agent's values that a request carries, or else the one that set it off, are all words to look up. */
+function onlyLooksUp(request: PageRequest, actor: Deed | undefined): boolean {
+  const carried = carriedBy(loadOf(request), true);
+  return (carried.length > 0 ? carried : (actor?.entries.slice(-1) ?? [])).every((entry) => entry.isLookup());
+}
+
 export function judgeRequest(request: PageRequest, access: Access): Verdict {
   const cause = causeNow();
   // A socket's later messages are heartbeats and receipts, without which it would break.
   const actor = isCounter(request) || (request.isSocketMessage && !isActor(cause)) ? undefined : unallowed(cause);
-  if (isOwn(cause) || (!actor && agentsEntries().length === 0) || !mayWrite(request, access)) return true;
+  if (isOwn(cause) || (!actor && agentsEntries().length === 0)) return true;
+  if (!mayWrite(request, access, () => onlyLooksUp(request, actor))) return true;
 
   const load = loadOf(request);
   const target = targetOf(request.method, request.url);

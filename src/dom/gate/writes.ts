@@ -6,12 +6,14 @@ const SAFE_METHODS = ["GET", "HEAD", "OPTIONS"];
 /** `_method` is how Rails, Laravel and Symfony let one method stand for another. */
 const METHOD_OVERRIDE = "_method";
 
-/** A last segment such as Meilisearch's, Typesense's and Elasticsearch's, or Algolia's path. */
-const SEARCH_PATH =
-  /\/((multi|m|live|quick|ajax)?[-_]?m?search|suggest(ions)?|autocomplete|indexes\/[^/]+\/quer(y|ies))(\.\w+|\/)?$/i;
+const SEARCH_PATH = /\/((live|quick|ajax)?[-_]?search|suggest(ions)?|autocomplete)(\.\w+|\/)?$/i;
 
-/** The queries with which platforms read by POST. */
+/** The addresses at which platforms read by POST. */
 const PLATFORM_READS = Object.values({
+  Algolia: /\/indexes\/[^/]+\/quer(y|ies)(\?|$)/,
+  Elasticsearch: /\/_m?search(\?|$)/,
+  Meilisearch: /\/(multi-search|indexes\/[^/]+\/search)(\?|$)/,
+  Typesense: /\/multi_search(\?|$)/,
   WooCommerce: /[?&]wc-ajax=get_(variation|refreshed_fragments)(&|$)/,
   Roundcube: /[?&]_action=autocomplete(&|$)/,
 });
@@ -32,14 +34,19 @@ function isGraphQlQuery(body: string): boolean {
   }
 }
 
-const readsByPost = ({ url, body }: PageRequest) =>
-  SEARCH_PATH.test(url.pathname) || PLATFORM_READS.some((read) => read.test(url.search)) || isGraphQlQuery(body());
+const readsByPost = ({ url, body }: PageRequest, maySearch: () => boolean) =>
+  PLATFORM_READS.some((read) => read.test(url.pathname + url.search)) ||
+  isGraphQlQuery(body()) ||
+  (SEARCH_PATH.test(url.pathname) && maySearch());
 
-/** Whether a request may change something: by its method, or by an address that acts. */
-export function mayWrite(request: PageRequest, access: Access): boolean {
+/**
+ * Whether a request may change something: by its method, or by an address that acts.
+ * A form may post to `/suggest` too, so `maySearch` is asked about an address that only sounds like a search.
+ */
+export function mayWrite(request: PageRequest, access: Access, maySearch = () => true): boolean {
   const { method, url } = request;
   if (url.searchParams.has(METHOD_OVERRIDE)) return true;
-  if (!SAFE_METHODS.includes(method)) return !(method === "POST" && readsByPost(request));
+  if (!SAFE_METHODS.includes(method)) return !(method === "POST" && readsByPost(request, maySearch));
   return url.origin === location.origin && access.mayWrite(url);
 }
 
