@@ -56,6 +56,29 @@ describe("the Fetch handler", () => {
   });
 });
 
+describe.each(["toolfront", "toolfront/express"])("%s behind a proxy", (entry) => {
+  async function start(config) {
+    const tools = create(entry, { config });
+    const app = () => page("CANARY rota");
+    if (entry === "toolfront")
+      return async (path, { host = "localhost", ...headers } = {}) =>
+        (await tools(new Request(`http://${host}${path}`, { headers }), app, "127.0.0.1")).text();
+    const { url } = await startOrigin(express().use(tools, async (_, res) => res.send(await app().text())));
+    return async (path, headers) => (await raw(url + path, { headers })).text;
+  }
+
+  it("withholds the index until the owner has said where to crawl", async () => {
+    const search = `/.webmcp/call/search_site?input=${encodeURIComponent('{"query":"rota"}')}`;
+    const [unsettled, byName] = [await start({}), await start({ crawl: { via: "origin" } })];
+    for (const get of [unsettled, byName]) await expect.poll(() => get(search)).toContain("CANARY");
+    for (const headers of [{ "x-forwarded-for": "203.0.113.7" }, { host: "shop.example" }]) {
+      expect(await unsettled(search, headers)).toMatch(/^(?!.*CANARY).*owner must set/s);
+      expect(await unsettled("/", headers)).toMatch(TAG);
+      expect(await byName(search, headers)).toContain("CANARY");
+    }
+  });
+});
+
 describe("Express", () => {
   const LARGE = htmlPage("Large", "<p>A long line of text.</p>".repeat(80_000));
   const gzip = { "accept-encoding": "gzip" };

@@ -18,12 +18,12 @@ export function devHandler({ config, base }: NextSite, askApp: Next): Serverless
   if (handler) return handler;
   // The dev server is the site here, not what is deployed at the public address.
   const embedded = new EmbeddedSite({ ...config, site: undefined }, { data: DEFAULT_DATA_FOLDER });
-  const { site, edge } = embedded.open(base);
+  const { site, front } = embedded.open(base);
   watchFolder(process.cwd(), join(process.cwd(), DEFAULT_DATA_FOLDER), () => site.scheduler?.refresh(), SOURCES);
   const decoded = (next: Next) => async (request: Request) => withTrueEncoding(await next(request));
   handler = async (request, next, client) => {
     await embedded.start(listenerOf(decoded(askApp)), new URL(request.url).origin);
-    return edge(request, decoded(next), client);
+    return front.whole.edge(request, decoded(next), client);
   };
   return handler;
 }

@@ -18,7 +18,7 @@ export interface DevServer {
 /** Adds the tools to a dev server, and indexes again when a file changes. Returns what stops it. */
 export function attachToDevServer(server: DevServer, config: Config, base: string): () => Promise<void> {
   // The dev server is the site here, not what is deployed at the public address.
-  const local: Config = { ...config, site: undefined };
+  const local: Config = { ...config, site: undefined, crawl: { ...config.crawl, via: "origin" } };
   const embedded = new EmbeddedSite(local, { data: join(server.config.cacheDir, "toolfront") });
   const { site } = embedded.open(base);
   server.middlewares.use(createMiddleware(embedded, () => ({ app: server.middlewares, mountPath: base })));

@@ -5,7 +5,6 @@ import { ConfigError } from "../../config/parse.ts";
 import type { Config } from "../../config/schema.ts";
 import { messageOf } from "../../core/errors.ts";
 import { META_FILE } from "../../core/snapshot.ts";
-import { createEdgeHandler, type EdgeHandler } from "../../edge/handler.ts";
 import { type Loopback, serveOnLoopback } from "../http/loopback.ts";
 import { crawlAddress } from "../indexing/crawl-address.ts";
 import { DEFAULT_DATA_FOLDER } from "../indexing/data-folder.ts";
@@ -13,6 +12,7 @@ import { followSnapshot, holdsSnapshot } from "../indexing/follow-snapshot.ts";
 import { keepIndexed } from "../indexing/keep-indexed.ts";
 import { LiveSite } from "../live/live-site.ts";
 import { consoleLog, type Log } from "../log.ts";
+import { FrontGuard } from "../proxy/front.ts";
 import type { ToolfrontOptions } from "./options.ts";
 
 /** The app's own output is in the same terminal. */
@@ -32,7 +32,7 @@ export class EmbeddedSite {
   readonly #key = `${process.argv[1]} ${sitesInProcess++}`;
   /** A crawl that a visitor's request sets off must not inherit that request's AsyncLocalStorage. */
   readonly #cleanContext = new AsyncResource("toolfront");
-  #opened: { site: LiveSite; edge: EdgeHandler } | undefined;
+  #opened: { site: LiveSite; front: FrontGuard } | undefined;
   #loopback: Promise<Loopback> | undefined;
   #started: Promise<void> | undefined;
 
@@ -44,12 +44,12 @@ export class EmbeddedSite {
   }
 
   /** `mountPath` is the site's base, unless the config's `site` has a path. The first call decides. */
-  open(mountPath = ""): { site: LiveSite; edge: EdgeHandler } {
+  open(mountPath = ""): { site: LiveSite; front: FrontGuard } {
     if (!this.#opened) {
       const configured = basePath(this.#config);
       const base = configured === "/" ? mountPath.replace(/\/?$/, "/") : configured;
       const site = new LiveSite(this.#config, libraryLog, { server: true, base });
-      this.#opened = { site, edge: createEdgeHandler(site) };
+      this.#opened = { site, front: new FrontGuard(site) };
     }
     return this.#opened;
   }

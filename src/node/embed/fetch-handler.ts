@@ -1,4 +1,4 @@
-import { GENERATED_HEADER } from "../../edge/headers.ts";
+import { GENERATED_HEADER, toPlainHeaders } from "../../edge/headers.ts";
 import type { Next } from "../../edge/host.ts";
 import { isWebSocketUpgrade, withoutFollowing, withTrueEncoding } from "../../edge/requests.ts";
 import { listenerOf } from "../http/loopback.ts";
@@ -27,7 +27,7 @@ export interface ToolfrontHandler {
  */
 export function toolfront(options: ToolfrontOptions = {}): ToolfrontHandler {
   const embedded = new EmbeddedSite(configOf(options), options);
-  const { site, edge } = embedded.open();
+  const { site, front } = embedded.open();
   const { config } = site;
   let last: { next: WeakRef<Next>; request: WeakRef<Request>; cookies: string[] } | undefined;
   let hasVaried = false;
@@ -63,6 +63,9 @@ export function toolfront(options: ToolfrontOptions = {}): ToolfrontHandler {
       wasEncoded = answer.headers.has("content-encoding");
       return withTrueEncoding(answer);
     };
+    // A client at a loopback address has reached the app at one.
+    const arrival = { headers: toPlainHeaders(request.headers), socket: { localAddress: clientAddress } };
+    const { edge } = front.viewFor(arrival, new URL(request.url));
     const response = await edge(request, askSite, clientAddress);
     const isOurs = response.headers.has(GENERATED_HEADER);
     // Next.js drops a route's Content-Encoding, and compresses the body itself.

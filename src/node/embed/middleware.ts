@@ -7,7 +7,7 @@ import { injectResponse } from "../../edge/inject/response.ts";
 import { Tagging } from "../../edge/inject/tagging.ts";
 import { findRoute } from "../../edge/router.ts";
 import { sendFetchResponse, toFetchRequest } from "../http/fetch-server.ts";
-import type { LiveSite } from "../live/live-site.ts";
+import type { SiteView } from "../proxy/front.ts";
 import { askApp, isEncrypted, isOwnRequest, privateListener } from "./ask-app.ts";
 import { captureResponse } from "./capture.ts";
 import { gzipped } from "./compress.ts";
@@ -31,11 +31,11 @@ export function createMiddleware(embedded: EmbeddedSite, locate: Locate): Middle
     const url = urlOf(req);
     if (!url || isOwnRequest(req) || req.headers.upgrade?.toLowerCase() === "websocket") return undefined;
     const { app, mountPath } = locate(req);
-    const { site, edge } = embedded.open(mountPath);
+    const { host, edge } = embedded.open(mountPath).front.viewFor(req, url);
     const listener = privateListener(app);
     const started = embedded.start(listener, url.origin);
-    if (!findRoute(site.state().plan, req.method ?? "", url, (name) => headerText(req.headers[name])))
-      return void tagPage(site, req, res, url);
+    if (!findRoute(host.state().plan, req.method ?? "", url, (name) => headerText(req.headers[name])))
+      return void tagPage(host, req, res, url);
 
     const next = async (request: Request) => askApp((await embedded.loopback(listener)).origin, request, req);
     return started.then(async () => {
@@ -59,10 +59,10 @@ export function createMiddleware(embedded: EmbeddedSite, locate: Locate): Middle
   };
 }
 
-function tagPage(site: LiveSite, req: AppRequest, res: ServerResponse, url: URL): void {
-  const { plan } = site.state();
+function tagPage(host: SiteView["host"], req: AppRequest, res: ServerResponse, url: URL): void {
+  const { plan } = host.state();
   const method = req.method ?? "GET";
-  const visit = { plan, url, host: site, origin: siteOrigin(plan.config) ?? url.origin };
+  const visit = { plan, url, host, origin: siteOrigin(plan.config) ?? url.origin };
   const tagging = new Tagging(visit, method, req.headers);
   captureResponse(res, {
     wants: (status, headers) => tagging.wants(status, headers) || !!tagging.notModified(status, headers),

@@ -1,6 +1,7 @@
 // A proxy in front may guard pages that the crawl, which reads the origin, was shown.
-import type { IncomingMessage } from "node:http";
+import type { IncomingHttpHeaders } from "node:http";
 import type { Config } from "../../config/schema.ts";
+import { createEdgeHandler } from "../../edge/handler.ts";
 import { CRAWLER_AGENT } from "../../edge/headers.ts";
 import type { EdgeHost, SiteState } from "../../edge/host.ts";
 import { plan } from "../../edge/plan.ts";
@@ -16,8 +17,15 @@ const FIX =
   'set "site" (or --site) to the public address, or "crawl": {"via": "origin"} if the proxy guards no page that "exclude" leaves in';
 const FOR_AGENTS = `The site's index is not served through this proxy, which may guard some pages. Read pages directly. The site's owner must ${FIX}.`;
 
+/** What is known of a request. A Fetch `Request` tells only its headers. */
+interface Arrival {
+  headers: IncomingHttpHeaders;
+  httpVersion?: string;
+  socket: { localAddress?: string };
+}
+
 /** What shows that a request came through a proxy. */
-function signOfProxy({ headers, httpVersion, socket }: IncomingMessage, { hostname }: URL): string | undefined {
+function signOfProxy({ headers, httpVersion, socket }: Arrival, { hostname }: URL): string | undefined {
   // `check` and the dashboard ask as a stranger. A proxy would add to this value, or replace it.
   const isOwnClaim = headers["user-agent"] === CRAWLER_AGENT && headers["x-forwarded-for"] === STRANGER;
   for (const name in headers)
@@ -29,10 +37,15 @@ function signOfProxy({ headers, httpVersion, socket }: IncomingMessage, { hostna
 
 const isSettled = ({ site, crawl, enabled }: Config) => !!site || crawl.via === "origin" || !enabled;
 
+/** The site as one request may see it. */
+const viewOf = (host: Omit<EdgeHost, "state"> & { state(): SiteState }) => ({ host, edge: createEdgeHandler(host) });
+export type SiteView = ReturnType<typeof viewOf>;
+
 /** Keeps the snapshot from requests that come through a proxy, until the owner has said where to crawl. */
 export class FrontGuard {
+  readonly whole: SiteView;
   /** The site as those requests see it. It is given no member that reaches the snapshot. */
-  readonly host: Omit<EdgeHost, "state"> & { state(): SiteState };
+  readonly #withheld: SiteView;
   readonly #site: LiveSite;
   #state: SiteState | undefined;
   #notice: string | undefined;
@@ -40,7 +53,8 @@ export class FrontGuard {
   constructor(site: LiveSite) {
     const { decode, readBinary, warnOnce, untagged, count } = site;
     this.#site = site;
-    this.host = {
+    this.whole = viewOf(site);
+    this.#withheld = viewOf({
       ...{ decode, readBinary, warnOnce, untagged, count },
       isBehindProxy: true,
       state: () => {
@@ -53,7 +67,7 @@ export class FrontGuard {
       answerRecorder: (request, name) => site.answerRecorder?.(request, name),
       convert: (job) => site.convert(job),
       sawAnswer: (url, status, headers) => site.sawAnswer(url, status, headers),
-    };
+    });
   }
 
   /** For the owner, once a request has gone without the snapshot. */
@@ -61,12 +75,12 @@ export class FrontGuard {
     return isSettled(this.#site.config) ? undefined : this.#notice;
   }
 
-  withholdsFrom(req: IncomingMessage, url: URL): boolean {
+  viewFor(req: Arrival, url: URL): SiteView {
     const sign = !isSettled(this.#site.config) && signOfProxy(req, url);
     if (sign && !this.#notice) {
       this.#notice = `Requests come through a proxy (one had ${sign}), and a crawl of the origin cannot see a password there. They get no search, no llms files and nothing else from the index until you ${FIX}.`;
       this.#site.warnOnce("proxy in front", this.#notice);
     }
-    return !!sign;
+    return sign ? this.#withheld : this.whole;
   }
 }

@@ -4,7 +4,7 @@ import type { Socket } from "node:net";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Config } from "../../config/schema.ts";
 import { messageOf } from "../../core/errors.ts";
-import { createEdgeHandler, type EdgeHandler } from "../../edge/handler.ts";
+import type { EdgeHandler } from "../../edge/handler.ts";
 import { headerText } from "../../edge/headers.ts";
 import { findRoute } from "../../edge/router.ts";
 import { sendFetchResponse, toFetchRequest } from "../http/fetch-server.ts";
@@ -33,9 +33,6 @@ export interface ProxyServer {
   drain(): Promise<void>;
 }
 
-/** The site as one request may see it. */
-const viewOf = (host: FrontGuard["host"]) => ({ host, edge: createEdgeHandler(host) });
-
 /** Closing a port resets the connections that wait in its queue, and a proxy cannot send their POSTs again. */
 async function acceptWaiting(server: Server): Promise<void> {
   let mayHaveMore = true;
@@ -50,7 +47,6 @@ async function acceptWaiting(server: Server): Promise<void> {
 
 export function createProxy(origin: Origin, host: LiveSite, agents?: AgentCounter): ProxyServer {
   const front = new FrontGuard(host);
-  const [whole, withheld] = [viewOf(host), viewOf(front.host)];
   const upgraded = new Set<Socket>();
   let reader: { config: Config; visitorOf: ReturnType<typeof visitorReader> } | undefined;
   let isDraining = false;
@@ -85,7 +81,7 @@ export function createProxy(origin: Origin, host: LiveSite, agents?: AgentCounte
       if (reader?.config !== config) reader = { config, visitorOf: visitorReader(config, origin.url) };
       toOriginForm(req);
       const visitor = reader.visitorOf(req);
-      const view = visitor && front.withholdsFrom(req, visitor.url) ? withheld : whole;
+      const view = visitor ? front.viewFor(req, visitor.url) : front.whole;
       const { plan } = view.host.state();
       const isRoutable = !upgrade && !isRespelt(req);
       if (!visitor)
