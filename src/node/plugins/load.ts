@@ -60,5 +60,7 @@ export function acceptConfig(input: unknown, source: string, folder: string): Co
 
 /** For an accepted config that has crossed to another process or thread. Its `plugins` are whole paths. */
 export function reloadPlugins(config: Config): Config {
-  return withPlugins(config, [...loadPlugins(config.plugins, ".").values()]);
+  // Only the server's own thread sends scripts to browsers, and bundling them would hold up the first call here.
+  const plugins = [...loadPlugins(config.plugins, ".").values()].map((plugin) => ({ ...plugin, scripts: () => ({}) }));
+  return withPlugins(config, plugins);
 }
