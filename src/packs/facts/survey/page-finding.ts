@@ -10,7 +10,7 @@ import { markdownOf } from "./text.ts";
 import { isQuestion, MAX_QUESTION_CHARS, namesFaq } from "./wording.ts";
 
 /** Of each kind, on one page. */
-const MAX_PER_PAGE = 500;
+export const MAX_PER_PAGE = 500;
 const MAX_FOUND_ANSWER_CHARS = 4000;
 
 const LINK_LINES = /^[ :>-]*\[.*/gm;

@@ -5,7 +5,7 @@ import { remembered } from "../../../core/site-memory.ts";
 import { markdownToPlainText } from "../../../text/plain-text.ts";
 import { fitAnswer } from "../answer.ts";
 import { keyOf, type Question } from "../facts.ts";
-import type { MarkedQuestion } from "./page-finding.ts";
+import { MAX_PER_PAGE, type MarkedQuestion } from "./page-finding.ts";
 import { groupBy, type SurveyedPage } from "./surveyed-page.ts";
 import { markdownOfValue } from "./text.ts";
 import { asksForAnswer, isQuestion, MAX_QUESTION_CHARS, namesFaq, withoutLabel } from "./wording.ts";
@@ -67,7 +67,7 @@ const MARKED_LINE = /^(?:\*\*.+\*\*[？?]?|\**(?:Q|问|問)\s?\d{0,3}\s?[:：.�
 function paragraphQuestions(page: PageDocument): Question[] {
   const { markdown, sections } = page;
   const lines = [...markdown.matchAll(MARKED_LINE)].filter(([line]) => isQuestion(line) && !/\{#|\]\(/.test(line));
-  return lines.flatMap(({ 0: line, index }, i) => {
+  return lines.slice(0, MAX_PER_PAGE).flatMap(({ 0: line, index }, i) => {
     const next = sections.findIndex(({ start }) => start > index);
     const end = Math.min(lines[i + 1]?.index ?? markdown.length, sections[next]?.start ?? markdown.length);
     const answer = markdown.slice(index + line.length, end).trim();
