@@ -1,5 +1,7 @@
 // One tab's WebMCP tools, as an MCP server needs them.
+
 import { type CallToolResult, isCallToolResult, isSpecType, type Tool } from "@modelcontextprotocol/server";
+import pLimit from "p-limit";
 import { isObject, type JsonObject } from "../../core/json.ts";
 import { toCallToolResult } from "../../edge/mcp/results.ts";
 import { type Ask, callTool } from "../browser/call-tool.ts";
@@ -18,7 +20,7 @@ export class RelayedTab {
   readonly #tools: PageTools;
   readonly #options: TabOptions;
   #settling?: Promise<void>;
-  #lastWrite: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   /** `onListChanged` is called once a change has settled, and only if the list is then a different one. */
   constructor(tools: PageTools, options: TabOptions, onListChanged: () => void) {
@@ -48,9 +50,7 @@ export class RelayedTab {
     if (!this.#find(name)) await this.#settling;
     if (this.isRead(name)) return this.#run(name, input, signal, ask);
     // In turn, as a person would use the page: each may open a prompt, or leave the page.
-    const result = this.#lastWrite.then(() => this.#run(name, input, signal, ask));
-    this.#lastWrite = result.catch(() => {});
-    return result;
+    return this.#inTurn(() => this.#run(name, input, signal, ask));
   }
 
   async #run(name: string, input: JsonObject, signal: AbortSignal, ask?: Ask): Promise<CallToolResult | undefined> {
