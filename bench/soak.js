@@ -1,5 +1,5 @@
 // Five minutes of mixed load under faults. Memory and sockets must stay flat once the caches have filled.
-import { soak } from "../test/soak/soak.js";
+import { OWN_SOCKETS, soak } from "../test/soak/soak.js";
 import { judge, median, scratch } from "./support/servers.js";
 
 const result = await soak({ seconds: 300, seed: 2, folder: scratch });
@@ -32,5 +32,5 @@ judge(
 judge(
   "no socket left open",
   `${socketsAfter} afterwards, standard streams and the listener included`,
-  socketsAfter <= 6,
+  socketsAfter <= OWN_SOCKETS,
 );

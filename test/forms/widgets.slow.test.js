@@ -14,7 +14,7 @@ async function open(file, path) {
 }
 
 async function expectFilled(tab, tool, values) {
-  const result = await tab.call(tool, values);
+  const result = await tab.outcome(tool, values);
   expect(result).toMatchObject({ filled: Object.keys(values), invalid: [] });
   expect(result.leftToVisitor).toBeUndefined();
   expect(site.writes("/sent")).toEqual([]);

@@ -9,11 +9,7 @@ const QUERIES = ["kettle", "how do I remove limescale with vinegar", "repair cos
 /** The results, with the host's own address taken out. */
 export async function makeCalls(url, base = "") {
   const tab = await openTab(`${url}${base}/`);
-  // On a busy machine a call may ask to be made again.
-  async function call(name, input) {
-    const result = await tab.call(name, input);
-    return result.callAgain ? call(name, input) : result;
-  }
+  const call = tab.outcome;
   const results = { searches: [] };
   for (const query of QUERIES) results.searches.push(await call("search_site", { query }));
   results.section = await call("read_markdown_page", { path: results.searches[1].results[0].url });

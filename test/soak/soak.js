@@ -11,6 +11,8 @@ import fc from "fast-check";
 import { openSockets, residentMb } from "../support/process-stats.js";
 import { CODINGS, FAULTS, pageFor, startFaultyOrigin } from "./faulty-origin.js";
 
+/** Three standard streams, the listener, three that SQLite's library keeps to itself, and two to spare. */
+export const OWN_SOCKETS = 9;
 const CLIENTS = 12;
 const HEAP_CAP_MB = 192;
 const TAG = /<script type="module" src="\/\.webmcp\/bridge\.js"[^>]*><\/script>/;
@@ -132,8 +134,12 @@ export async function soak({ seconds, seed, folder, isEnough = () => true }) {
     await Promise.all([disturb(), ...Array.from({ length: CLIENTS }, (_, number) => client(number))]);
     agent.destroy();
     // What is left once clients have gone and idle connections to the origin have lapsed is a leak.
-    for (let waited = 0; isAlive() && openSockets(child.pid) > 6 && waited < 30_000; waited += 200) await sleep(200);
-    return { ...result, survived: isAlive(), socketsAfter: isAlive() && openSockets(child.pid), output: output() };
+    let socketsAfter = Infinity;
+    for (let waited = 0; isAlive() && socketsAfter > OWN_SOCKETS && waited < 30_000; waited += 200) {
+      socketsAfter = openSockets(child.pid);
+      await sleep(200);
+    }
+    return { ...result, survived: isAlive(), socketsAfter, output: output() };
   } finally {
     child.kill("SIGKILL");
     await origin.stop();

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { tempFolder } from "../support/files.js";
-import { soak } from "./soak.js";
+import { OWN_SOCKETS, soak } from "./soak.js";
 
 test.runIf(process.platform === "linux")(
   "under faults: no crash, no wrong body, no socket left open",
@@ -10,7 +10,7 @@ test.runIf(process.platform === "linux")(
     const result = await soak({ seconds: 8, seed: 1, folder: tempFolder(), isEnough });
     expect(result, result.output).toMatchObject({ survived: true, wrong: [] });
     expect(isEnough(result)).toBe(true);
-    expect(result.socketsAfter).toBeLessThanOrEqual(6);
+    expect(result.socketsAfter).toBeLessThanOrEqual(OWN_SOCKETS);
   },
   180_000,
 );

@@ -103,6 +103,12 @@ export async function openTab(url, { host = "native", initScript, ...contextOpti
       timeout: 30_000,
     });
   }
+  const call = async (name, input = {}, signal) => agent.call(await tool(name), input, signal);
+  /** On a busy machine a long call may ask to be made again. */
+  async function outcome(name, input) {
+    const result = await call(name, input);
+    return result.callAgain ? outcome(name, input) : result;
+  }
   return {
     page,
     context,
@@ -111,6 +117,7 @@ export async function openTab(url, { host = "native", initScript, ...contextOpti
     names,
     tool,
     list: agent.list,
-    call: async (name, input = {}, signal) => agent.call(await tool(name), input, signal),
+    call,
+    outcome,
   };
 }
