@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, realpathSync, symlinkSync } from "
 import { join } from "node:path";
 import { expect } from "vitest";
 import { serveFolder } from "../../src/node/http/folder-server.ts";
-import { startProcess } from "../support/cli.js";
+import { SHORT_LIVED, startProcess } from "../support/cli.js";
 import { modulesWith, projectPath, tempFolder } from "../support/files.js";
 import { freePort } from "../support/http.js";
 import { stopLater } from "../support/teardown.js";
@@ -42,7 +42,7 @@ export function project(files, modules = modulesWith("astro")) {
 /** Runs a script in the project. */
 export function start(root, args, env) {
   const node = realpathSync(join(root, "../node_modules")) === MAJORS ? NEWER_NODE : process.execPath;
-  return startProcess(node, args, { cwd: root, env: { ...ENV, ...env }, killSignal: "SIGKILL" });
+  return startProcess(node, [...SHORT_LIVED, ...args], { cwd: root, env: { ...ENV, ...env }, killSignal: "SIGKILL" });
 }
 
 export function binOf(name, root) {

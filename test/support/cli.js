@@ -11,6 +11,9 @@ export const CLI = inject("cli");
 /** With extra certificates, Node 20 reads all of its own too, which takes each process 60 ms. */
 const environmentWith = (env) => ({ ...process.env, NODE_EXTRA_CA_CERTS: undefined, ...env });
 
+/** Node's flags for a framework's small build, which ends before V8's optimizing would pay. They save 40% of its CPU. */
+export const SHORT_LIVED = ["--no-opt", "--liftoff-only", "--min-semi-space-size=32"];
+
 /** Runs the built command to its end. */
 export function toolfront(args, { cwd = tempFolder(), env } = {}) {
   return new Promise((resolve) => {
