@@ -99,7 +99,7 @@ test("the owner records, tries and saves a tool in a browser without WebMCP, and
   expect(JSON.parse(server.configText()).packs.custom.tools).toEqual({
     send_reply: {
       title: "Send reply",
-      description: "Send reply, given the subject, message, priority, and close it.",
+      description: "Send reply (Subject, Message, Priority, Close it).",
       effect: "write",
       inputSchema: {
         properties: {

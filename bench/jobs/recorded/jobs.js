@@ -4,12 +4,17 @@ import { Failure } from "../tab.js";
 /** Gives every control another id and other classes, once the page's scripts have bound their handlers. */
 function restyle() {
   const changed = new WeakSet();
+  // A real release renames the ids in its scripts too. Selectors do not pass through this.
+  const renamed = new Map();
+  const byId = document.getElementById.bind(document);
+  document.getElementById = (id) => byId(id) ?? byId(renamed.get(id));
   function change() {
     for (const control of document.querySelectorAll("a,button,input,select,textarea")) {
       if (changed.has(control)) continue;
       changed.add(control);
       const id = `v2-${Math.random().toString(36).slice(2)}`;
       for (const label of [...(control.labels ?? [])]) if (label.htmlFor) label.htmlFor = id;
+      if (control.id) renamed.set(control.id, id);
       Object.assign(control, { id, className: id });
       control.removeAttribute("data-testid");
     }

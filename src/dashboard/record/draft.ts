@@ -98,9 +98,9 @@ export const choicesOf = (schema: JsonSchema): string[] | undefined =>
 const hasChoices = (schema: JsonSchema) => !!choicesOf(schema);
 
 export function descriptionOf(draft: Draft): string {
-  const titles = new Intl.ListFormat("en").format(new Set(argumentsOf(draft).map(({ title }) => title.toLowerCase())));
+  const titles = [...new Set(argumentsOf(draft).map(({ title }) => title))].join(", ");
   const returns = draft.effect === "read" ? " Returns what the page then shows." : "";
-  return draft.description ?? `${draft.title}${titles && `, given the ${titles}`}.${returns}`;
+  return draft.description ?? `${draft.title}${titles && ` (${titles})`}.${returns}`;
 }
 
 export function toolOf(draft: Draft): JsonObject & { inputSchema?: JsonSchema } {
