@@ -1,13 +1,14 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { loadConfig } from "../../src/node/live/config-file.ts";
 import { toolfront } from "../support/cli.js";
-import { htmlPage, tempFolder } from "../support/files.js";
+import { htmlPage, projectPath, tempFolder } from "../support/files.js";
 import { freePort, startOrigin } from "../support/http.js";
 import { CLEAN_SITE } from "./pages.js";
 
-const HEAD = { $schema: "./node_modules/toolfront/config.schema.json", version: 1 };
+const HEAD = { $schema: pathToFileURL(projectPath("config.schema.json")).href, version: 1 };
 
 async function init(args, files) {
   const cwd = tempFolder(files);
@@ -44,8 +45,12 @@ test("a running site's forms and MCP server go into the config", async () => {
 
 test("with no argument it finds the built pages, and sees that script draws them", async () => {
   const shell = '<!doctype html><title>App</title><div id="root"></div><script src="/app.js"></script>';
-  const { stdout, config } = await init(["--site", "https://tea.example"], { "dist/index.html": shell });
-  expect(config()).toEqual({ ...HEAD, site: "https://tea.example", crawl: { render: true } });
+  const $schema = "./node_modules/toolfront/config.schema.json";
+  const { stdout, config } = await init(["--site", "https://tea.example"], {
+    "dist/index.html": shell,
+    [$schema]: "{}",
+  });
+  expect(config()).toEqual({ ...HEAD, $schema, site: "https://tea.example", crawl: { render: true } });
   expect(stdout).toContain("toolfront serve dist");
 });
 

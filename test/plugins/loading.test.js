@@ -4,6 +4,7 @@ import { packsOf } from "../../src/config/packs.ts";
 import { parseConfigWithoutPlugins } from "../../src/config/parse.ts";
 import { plan } from "../../src/edge/plan.ts";
 import { loadConfig } from "../../src/node/live/config-file.ts";
+import { projectPath, tempFolder } from "../support/files.js";
 import { ownerProject } from "./project.js";
 
 const TOOL = `{ name: "t", description: "T.", inputSchema: { type: "object" }, effect: "read", runs: "anywhere" }`;
@@ -46,6 +47,18 @@ test.each([
   [packWith("handlers: {}"), /handlers has no "t"/],
 ])("a broken plugin is named: %s", (source, cause) => {
   expect(() => loadMine(source)).toThrow(new RegExp(`toolfront.config.json: plugins: "./mine": .*${cause.source}`));
+});
+
+test("a plugin imports toolfront/pack where Toolfront is not installed", () => {
+  const folder = tempFolder({
+    "toolfront.config.json": JSON.stringify({ plugins: [projectPath("examples/tides"), "./mine"] }),
+    "node_modules/beside/index.js": 'exports.word = "Mine"',
+    "mine/pack.mjs": `import { z } from "toolfront/pack"; import { word } from "beside";
+      ${packWith("options: z.strictObject({}), summary: word + import.meta.url")}`,
+  });
+  const config = loadConfig(join(folder, "toolfront.config.json"));
+  expect(plan(config, undefined, { server: true }).tools.map(({ name }) => name)).toContain("get_tides");
+  expect(packsOf(config).find(({ id }) => id === "mine").summary).toMatch(/^Minefile:.*mine\/pack\.mjs$/);
 });
 
 test("a missing plugin is named, and so is page code that cannot be bundled", () => {

@@ -1,6 +1,6 @@
-import { lstatSync, statSync } from "node:fs";
+import { existsSync, lstatSync, statSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { ConfigError, parseConfig } from "../../config/parse.ts";
 import { codeOf, explainFileError, JobError } from "../errors.ts";
 import { DEFAULT_CONFIG_FILE } from "../live/config-file.ts";
@@ -21,6 +21,13 @@ const alreadyThere = (file: string) =>
   new JobError(`${file} already exists, and was left as it is. Edit it, or name a new file with --config.`);
 const shellWord = (text: string) => (/^[\w./:@-]+$/.test(text) ? text : JSON.stringify(text));
 
+const INSTALLED_SCHEMA = "./node_modules/toolfront/config.schema.json";
+/** A linked command is not in the project, so there the config names the clone's copy. */
+const schemaFor = (file: string) =>
+  existsSync(join(dirname(file), INSTALLED_SCHEMA))
+    ? INSTALLED_SCHEMA
+    : new URL("../../../config.schema.json", import.meta.url).href;
+
 export async function initConfig({ source = findBuiltFolder(), file, site, log }: InitOptions): Promise<void> {
   if (!statSync(dirname(file), { throwIfNoEntry: false })?.isDirectory()) {
     throw new ConfigError(`--config: the folder ${dirname(file)} does not exist.`);
@@ -39,10 +46,12 @@ export async function initConfig({ source = findBuiltFolder(), file, site, log }
     }));
   const { config, notes } = propose(site, sighting);
   // `wx`, since the file may have appeared during the crawl.
-  await writeFile(file, `${JSON.stringify(config, null, 2)}\n`, { flag: "wx" }).catch((error) => {
-    if (codeOf(error) === "EEXIST") throw alreadyThere(file);
-    explainFileError(error);
-  });
+  await writeFile(file, `${JSON.stringify({ $schema: schemaFor(file), ...config }, null, 2)}\n`, { flag: "wx" }).catch(
+    (error) => {
+      if (codeOf(error) === "EEXIST") throw alreadyThere(file);
+      explainFileError(error);
+    },
+  );
 
   if (sighting?.obstacle) log.warn(`The home page would get no tools: ${sighting.obstacle}.`);
   for (const note of notes) log.info(note);

@@ -6,8 +6,6 @@ import { plural } from "../../core/plural.ts";
 import { plan } from "../../edge/plan.ts";
 import type { Sighting } from "./look.ts";
 
-const SCHEMA = "./node_modules/toolfront/config.schema.json";
-
 export interface Proposal {
   config: JsonObject;
   /** What was found, and what follows from it. */
@@ -15,7 +13,7 @@ export interface Proposal {
 }
 
 export function propose(site: string | undefined, sighting?: Sighting): Proposal {
-  const config: JsonObject = { $schema: SCHEMA, version: CONFIG_VERSION, site };
+  const config: JsonObject = { version: CONFIG_VERSION, site };
   if (!sighting) return { config, notes: [] };
   const { meta, report, proposals } = sighting;
   const notes = [`Read ${plural(meta.pageCount, "page")} of "${meta.title}".`];

@@ -8,7 +8,7 @@ import type { ToolSpec } from "../../core/tool.ts";
 import type { PackDefinition } from "../../pack.ts";
 import { codeOf } from "../errors.ts";
 import { consoleLog } from "../log.ts";
-import { bundleModule, bundleProbe } from "./bundle.ts";
+import { bundleModule, bundleProbe, requireWithOwnPack } from "./bundle.ts";
 import { besideEntry } from "./locate.ts";
 import { checkDefinition, checkPlan } from "./shape.ts";
 
@@ -79,7 +79,9 @@ function definitionIn(entry: string): PackDefinition {
   try {
     loaded = createRequire(import.meta.url)(entry);
   } catch (error) {
-    throw codeOf(error) === "ERR_REQUIRE_ASYNC_MODULE" ? new Error("it may not use `await` at the top level") : error;
+    if (codeOf(error) === "ERR_REQUIRE_ASYNC_MODULE") throw new Error("it may not use `await` at the top level");
+    if (!/^Cannot find (package 'toolfront'|module 'toolfront\/pack')/.test(messageOf(error))) throw error;
+    loaded = requireWithOwnPack(entry);
   }
   // A CommonJS module is its own default.
   const exported = "plan" in loaded && !loaded.default ? loaded : loaded.default;
