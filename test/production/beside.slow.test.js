@@ -132,6 +132,7 @@ describe.for(SERVERS.flatMap((server) => ["an application", "files"].map((kind) 
 
     test("passes `check`, which names the set-up", async () => {
       const report = await read(`${site.url}/faq/`);
+      expect(report.findings.map(({ id }) => id)).not.toContain("link-header-missing");
       expect(report.passed.map((line) => line.split(":")[0])).toEqual(
         expect.arrayContaining([
           "Set-up",

@@ -5,9 +5,12 @@ import { twinOf } from "../../../site/twins.ts";
 import type { Findings } from "../findings.ts";
 import type { Evidence } from "./evidence.ts";
 
-export async function checkBeside({ page, bridge, health, scripts, clients }: Evidence, found: Findings) {
-  // Toolfront's own tag always names its packs.
-  if (!bridge || "data-packs" in bridge.attributes) return;
+/** Toolfront's own tag always names its packs. */
+export const isBeside = ({ bridge }: Evidence): boolean => !!bridge && !("data-packs" in bridge.attributes);
+
+export async function checkBeside(evidence: Evidence, found: Findings) {
+  const { page, bridge, health, scripts, clients } = evidence;
+  if (!bridge || !isBeside(evidence)) return;
   if (!health?.enabled) {
     // The recipes answer with an empty script while Toolfront is down.
     const isEmpty = scripts.some(({ url, text, failure }) => url?.href === bridge.url.href && !text && !failure);

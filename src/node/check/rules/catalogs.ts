@@ -4,6 +4,7 @@ import { plural } from "../../../core/plural.ts";
 import { DOCUMENTS } from "../../../edge/discovery/addresses.ts";
 import { discard } from "../../../edge/responses.ts";
 import type { Findings } from "../findings.ts";
+import { isBeside } from "./beside.ts";
 import { places, textFile } from "./discovery.ts";
 import type { Evidence } from "./evidence.ts";
 
@@ -70,7 +71,9 @@ export async function checkSignposts(evidence: Evidence, found: Findings): Promi
     .get("link")
     ?.match(/(?<=rel="?)(api-catalog|service-desc|service-doc|describedby|ard)\b/g);
   if (relations) found.pass(`Link header: the home page names ${[...new Set(relations)].join(", ")}.`);
-  else found.add("link-header-missing", home.href, "The home page's Link header names no catalogue or description.");
+  // Beside the site, no page passes through Toolfront, and that is the recommended set-up.
+  else if (!(isBeside(evidence) && evidence.health?.enabled))
+    found.add("link-header-missing", home.href, "The home page's Link header names no catalogue or description.");
 
   const robots = await textFile(evidence, new URL("/robots.txt", home));
   const signal = /^\s*content-signal\s*:(.*)/im.exec(robots?.text ?? "")?.[1];
