@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { ConfigError } from "../config/parse.ts";
 import { JobError } from "../node/errors.ts";
 import { pagePath } from "../node/indexing/crawl/frontier.ts";
-import { describeSkip } from "../node/indexing/crawl/report.ts";
+import { type CrawlReport, describeSkip } from "../node/indexing/crawl/report.ts";
 import { latestReport } from "../node/indexing/data-folder.ts";
 import { consoleLog as log } from "../node/log.ts";
 import { dataOption } from "./options.ts";
@@ -19,11 +19,18 @@ export function whyCommand(program: Command): void {
       const report = latestReport(flags.data);
       if (!report)
         throw new JobError(`No crawl has finished in ${flags.data}. Give the --data folder that serve uses.`);
-      const spellings = [pagePath(url), pagePath(url).replace(/\/index\.html$/, "/")];
-      const skip = report.skipped.find(({ path }) => spellings.includes(path));
-      if (spellings.some((path) => report.indexed.includes(path))) log.info(`${spellings[0]} is indexed.`);
-      else if (skip) log.info(`${skip.path} was skipped: ${describeSkip(skip)}.`);
-      else
-        log.info(`${spellings[0]} was not found: no crawled page, sitemap or feed links to it. Add it to crawl.start.`);
+      log.info(verdictOn(pagePath(url), report));
     });
+}
+
+const stemOf = (path: string) => path.replace(/(\/index\.html?|\.html?|\/)(?=\?|$)/, "");
+
+/** The address as it was typed comes first, and then the other ways to write it. */
+export function verdictOn(asked: string, { indexed, skipped }: Pick<CrawlReport, "indexed" | "skipped">): string {
+  for (const isMeant of [(path: string) => path === asked, (path: string) => stemOf(path) === stemOf(asked)]) {
+    const [page, skip] = [indexed.find(isMeant), skipped.find(({ path }) => isMeant(path))];
+    if (page) return `${page} is indexed.`;
+    if (skip) return `${skip.path} was skipped: ${describeSkip(skip)}.`;
+  }
+  return `${asked} was not found: no crawled page, sitemap or feed links to it. Add it to crawl.start.`;
 }
