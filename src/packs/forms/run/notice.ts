@@ -38,6 +38,18 @@ const TEXTS = {
     "内容を確認のうえ、ご自身で送信してください。",
     "閉じる",
   ],
+  ko: [
+    "AI 어시스턴트가 표시된 항목을 입력했습니다.",
+    "아직 아무것도 전송되지 않았습니다.",
+    "내용을 확인한 뒤 직접 제출해 주세요.",
+    "닫기",
+  ],
+  pt: [
+    "Um assistente de IA preencheu os campos marcados.",
+    "Nada foi enviado.",
+    "Confira-os e depois envie o formulário.",
+    "Fechar",
+  ],
   zh: ["AI 助手已填写标出的字段。", "尚未提交任何内容。", "请核对后自行提交。", "关闭"],
   "zh-Hant": ["AI 助理已填寫標示的欄位。", "尚未送出任何內容。", "請確認後自行送出。", "關閉"],
 };
@@ -49,6 +61,8 @@ const REPLACED = {
   es: ["Ha reemplazado texto que ya había.", "Deshacer"],
   fr: ["Il a remplacé un texte existant.", "Annuler"],
   ja: ["入力済みの内容を置き換えました。", "元に戻す"],
+  ko: ["기존에 입력된 내용을 바꿨습니다.", "실행 취소"],
+  pt: ["Ele substituiu um texto que já existia.", "Desfazer"],
   zh: ["已替换原有文字。", "撤销"],
   "zh-Hant": ["已取代原有文字。", "復原"],
 };

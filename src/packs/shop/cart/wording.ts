@@ -29,6 +29,7 @@ const WORDING = {
   pt: words("Adicionar ao carrinho", "Alterar a quantidade", "Remover do carrinho", "Produto", "Quantidade", "Preço"),
   ja: words("カートに追加", "数量を変更", "カートから削除", "商品", "数量", "価格"),
   zh: words("加入购物车", "修改数量", "从购物车移除", "商品", "数量", "价格"),
+  "zh-Hant": words("加入購物車", "修改數量", "從購物車移除", "商品", "數量", "價格"),
 };
 
 const COUPON_WORDING = {
@@ -41,6 +42,7 @@ const COUPON_WORDING = {
   pt: ["Aplicar um cupom", "Código"],
   ja: ["クーポンを適用", "コード"],
   zh: ["使用优惠券", "代码"],
+  "zh-Hant": ["使用優惠券", "代碼"],
 };
 
 function priceRow(label: string, { price, currency, priceIsFrom }: Pricing, quantity: number): [string, string][] {
