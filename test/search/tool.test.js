@@ -104,7 +104,7 @@ describe("on an index of many files", async () => {
     expect(await (await searcherOf(many)).find(common[0], { year: 2020 })).toEqual(["/1234"]);
   });
 
-  test("the greediest query stays within a free Worker's 50 requests", async () => {
+  test("the greediest wording reads at most 48 files", async () => {
     const site = await searcherOf(many);
     const query = [...common, ...Array.from({ length: 90 }, (_, n) => word(n * 311))].join(" ");
     expect((await site.call({ query, limit: 20, prefix: "/" })).count).toBeGreaterThan(5);

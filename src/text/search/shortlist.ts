@@ -2,7 +2,7 @@ import type { StoredPassage } from "./format.ts";
 import type { IndexReader } from "./reader.ts";
 import type { Candidate } from "./score.ts";
 
-/** Text files that one query may read. With the shards and lists, this stays under a free Worker's 50 requests. */
+/** Text files that one wording may read. With the shards, the lists, the root and the catalog, that makes 48 files. */
 const MAX_BLOCKS = 20;
 
 /** Reads the first `count` candidates, passing over closed paths, repeated text and a page's other translations. */
