@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import type { AstroIntegration } from "astro";
+import { parseConfigWithoutPlugins } from "../config/parse.ts";
 import { INDEXING_ENV } from "../edge/requests.ts";
 import { buildSite } from "../node/build/build-site.ts";
 import { attachToDevServer } from "../node/embed/dev-server.ts";
@@ -29,10 +30,12 @@ export function toolfront(options: Pick<ToolfrontOptions, "config"> = {}): Astro
   return {
     name: "toolfront",
     hooks: {
-      "astro:config:setup": ({ command, config: astro, addMiddleware, injectRoute, updateConfig }) => {
+      "astro:config:setup": ({ command, config: astro, addMiddleware, injectRoute, updateConfig, logger }) => {
         adapter = astro.adapter?.name;
-        hasServer = command === "build" && !!adapter && config.enabled && config.plugins.length === 0;
+        hasServer = command === "build" && !!adapter && config.enabled;
         if (!hasServer) return;
+        if (config.plugins.length > 0)
+          config = parseConfigWithoutPlugins(config, "An Astro server", (message) => logger.warn(message));
         root = fileURLToPath(astro.root);
         addMiddleware({ entrypoint: own("middleware"), order: "pre" });
         addMiddleware({ entrypoint: own("passed"), order: "post" });
