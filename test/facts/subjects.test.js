@@ -34,6 +34,17 @@ test("an answer that names a price tells how much", async () => {
   expect(await ask("How much?")).toHaveLength(1);
 });
 
+test("asking how long is not enough to share a subject", async () => {
+  const ask = await askerOf(
+    html(`<h1>FAQ</h1><h2>How long does delivery take?</h2><p>Three working days.</p>
+    <h2>Do you wrap gifts?</h2><p>Yes, in paper.</p><h2>Can I delete my account?</h2><p>Yes, under Settings.</p>`),
+  );
+  for (const question of ["How long is the Nile?", "How long do elephants live?"])
+    expect(await ask(question)).toEqual([]);
+  for (const question of ["How long?", "How long is shipping?", "How long will my parcel take?"])
+    expect(await ask(question), question).toHaveLength(1);
+});
+
 describe.each([
   ["headings", (question, answer) => `<h2>${question}</h2><p>${answer}</p>`],
   ["details", (question, answer) => `<details><summary>${question}</summary><p>${answer}</p></details>`],

@@ -5,7 +5,7 @@ import { isUnspaced, type Term, termsOf, tokensOf } from "../../text/search/toke
 import { isLightWord } from "./light-words.ts";
 import { likeness, SAME_WORD } from "./likeness.ts";
 import { tellingWordsIn } from "./telling-words.ts";
-import { measureAskedBy, topicsOf } from "./topics.ts";
+import { measureAskedBy, topicsOf, withoutAsking } from "./topics.ts";
 
 // These were chosen on the tuning questions of bench/faq-questions.json, on test/facts/small-faqs.js and on
 // every second one of the benchmark's unrelated questions.
@@ -60,6 +60,9 @@ interface Hit {
   positions: number[];
 }
 
+/** Pairs of unspaced characters are left out, since half of them are no word. */
+const isSubject = (term: string) => !isLightWord(term) && !measureAskedBy(term) && !isUnspaced(term);
+
 function standTogether(a: Hit, b: Hit): boolean {
   if (a.inTitle && b.inTitle) return true;
   const taken = new Set(a.positions);
@@ -74,7 +77,7 @@ export function createMatcher(candidates: Candidate[]): Matcher {
   const contentWords = contentWordsFor(candidates.map(({ title, body }) => `${title} ${body.slice(0, 300)}`));
   const termsIn = (text: string): Term[] => {
     const topics = topicsOf(text).map((topic) => ({ text: topic, weight: TOPIC_WEIGHT }));
-    const terms = [...contentWords(text).flatMap(termsOf), ...topics];
+    const terms = [...contentWords(withoutAsking(text)).flatMap(termsOf), ...topics];
     // "Who are you?" is all function words, and can only be matched whole.
     return terms.length > 0 ? terms : [{ text: `@${tokensOf(fold(text)).join(" ")}?`, weight: 1 }];
   };
@@ -147,6 +150,8 @@ export function createMatcher(candidates: Candidate[]): Matcher {
     const queryWeight = asked.reduce((sum, { weight }) => sum + weight, 0);
     const familiarity = Math.sqrt(asked.reduce((sum, { weight, known }) => sum + weight * known, 0) / queryWeight);
 
+    const hasSubject = [...distinctTerms(query).keys()].some(isSubject);
+
     const ranked = entries.flatMap(({ titleTerms, body, length }, index) => {
       const isAllLight = asked.every(({ isLight }) => isLight) && [...titleTerms.keys()].every(isLightWord);
       const sharesSubject = asked.some(({ hits, isLight, measure }) => {
@@ -154,6 +159,9 @@ export function createMatcher(candidates: Candidate[]): Matcher {
         return hit && (!isLight || isAllLight) && (!measure || hit.inTitle || measure.test(body));
       });
       if (!sharesSubject) return [];
+      // "How long is the Nile?" and "How long does delivery take?" ask for one measure of two things.
+      const sharesMeasureAlone = asked.every(({ hits, measure }) => measure || !hits.has(index));
+      if (sharesMeasureAlone && hasSubject && [...titleTerms.keys()].some(isSubject)) return [];
       const saturation = SATURATION * (1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * length) / meanLength);
       let covered = 0;
       for (const [i, { hits, weight }] of asked.entries()) {

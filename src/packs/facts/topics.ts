@@ -23,6 +23,11 @@ const TOPICS = Object.entries({
   return { term: `@${name}`, pattern: RegExp(forms.join("|"), "u") };
 });
 
+const ASKING = /\b(how long|quanto tempo|wie lange|combien de temps|how much do you charge)\b/gi;
+
+/** These phrases count as their topic. As words, they would pass for what a question is about. */
+export const withoutAsking = (text: string): string => text.replace(ASKING, " ");
+
 const AMOUNT =
   /\p{Sc}|\d\s?(?:eur|usd|gbp|chf|dollar|pound|kr|zł|руб|元|块|円|원)|\bfree\b|gratis|gratuit|kostenlos|免费|無料/iu;
 const TIME_SPAN =
