@@ -1,7 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { join } from "node:path";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test, vi } from "vitest";
+import { CRAWLER_AGENT } from "../../src/edge/headers.ts";
+import { llmsRoute } from "../../src/edge/routes/llms.ts";
 import { hasNginx, startNginx } from "../hosts/nginx.js";
 import { serve } from "../support/cli.js";
 import { htmlPage, tempFolder } from "../support/files.js";
@@ -110,4 +112,15 @@ test.runIf(hasNginx).for([
   const site = await serve((await startOrigin(PAGES)).url, { port, args: ["--site", url.replace("127.0.0.1", host)] });
   expect((await raw(`${url}/staff/`)).text).toContain("CANARY");
   expect((await raw(`${site.url}/llms-full.txt`)).text).toMatch(/^(?!.*CANARY).*opening hours/s);
+});
+
+test("the crawler's own request for llms.txt does not wait for the crawl, and a visitor's does", async () => {
+  const host = { firstSnapshot: vi.fn() };
+  async function statusFor(agent) {
+    const request = new Request("http://site.test/llms.txt", { headers: { "user-agent": agent } });
+    const next = async () => new Response(null, { status: 404 });
+    return (await llmsRoute({ request, url: new URL(request.url), host, next })).status;
+  }
+  expect([await statusFor(CRAWLER_AGENT), host.firstSnapshot.mock.calls.length]).toEqual([503, 0]);
+  expect([await statusFor("curl"), host.firstSnapshot.mock.calls.length]).toEqual([503, 1]);
 });

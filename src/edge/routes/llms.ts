@@ -1,6 +1,7 @@
 import { shortHash } from "../../core/hash.ts";
 import { NOT_INDEXED, type Snapshot } from "../../core/snapshot.ts";
 import { llmsText } from "../../site/llms.ts";
+import { CRAWLER_AGENT } from "../headers.ts";
 import type { Visit } from "../host.ts";
 import { mcpEndpoint } from "../mcp/address.ts";
 import { fileResponse, generated } from "../responses.ts";
@@ -11,7 +12,9 @@ const TYPE = "text/plain; charset=utf-8";
 export function llmsRoute(visit: Visit): Promise<Response> {
   return unlessOriginHas(visit, async () => {
     const { request, url, origin, plan, host } = visit;
-    const snapshot = visit.snapshot ?? (await host.firstSnapshot?.());
+    // A crawl through the public address would wait here for itself.
+    const mayWait = request.headers.get("user-agent") !== CRAWLER_AGENT;
+    const snapshot = visit.snapshot ?? (mayWait ? await host.firstSnapshot?.() : undefined);
     if (!snapshot) return generated(`${host.whyNotReady?.() ?? NOT_INDEXED}\n`, TYPE, { "retry-after": "5" }, 503);
     const refusal = visit.throttle();
     if (refusal) return refusal;
