@@ -49,7 +49,9 @@ function runtimeEntry() {
     ...ids.map((id, i) => `import { probe as probe${i} } from "./packs/${id}/probe.ts";`),
     `await start(MANIFEST, { ${ids.map((id, i) => `"${id}": probe${i}`)}, ...PLUGIN_PROBES });`,
   ].join("\n");
-  return { stdin: { contents, resolveDir: "src" } };
+  // Shortened to fit the budget. No object with one of these keys may leave runtime.js, or enter it.
+  const mangleProps = /^(negated|withQuery|whole|ofStem|signature|controller|held|givesWay|isSiteTool)$/;
+  return { stdin: { contents, resolveDir: "src" }, mangleProps };
 }
 
 function filesReachedFrom(output, outputs, reached = new Set()) {
