@@ -9,7 +9,7 @@ import { labelOf } from "../dom/steps/question.ts";
 import { ownText } from "../dom/steps/scope.ts";
 import { contextOf, isItem } from "../dom/tree/context.ts";
 import { cellsOf } from "../dom/tree/lines.ts";
-import { isDialog, lineOf, type Part, partsUnder, textOf } from "../dom/tree/part.ts";
+import { isDialog, isPart, lineOf, type Part, partsUnder, textOf } from "../dom/tree/part.ts";
 import { roleInSteps } from "../dom/tree/roles.ts";
 import { looksSecret } from "./secrets.ts";
 
@@ -74,6 +74,13 @@ function rowsCalled(row: Part, name: string, offer: Offer): string | undefined {
   return (cell && textsOver(cell, offer)[0]) || undefined;
 }
 
+/** Most rows have it, as they have "Edit". */
+function isInMostRows(label: string, row: Part): boolean {
+  const others = (row.parent?.children ?? []).filter(isPart).filter((other) => other !== row && isItem(other));
+  const hasIt = (other: Part) => partsUnder(other).some((part) => part.use && labelOf(part) === label);
+  return others.length > 0 && 2 * others.filter(hasIt).length >= others.length;
+}
+
 /** A link in a list of records, and not in a menu. */
 function isRecordsName(part: Part, row: Part | undefined, label: string): boolean {
   if (part.isChrome || part.use === "field" || part.use === "tick") return false;
@@ -82,6 +89,7 @@ function isRecordsName(part: Part, row: Part | undefined, label: string): boolea
   return (
     isListed &&
     namesOf(row)[0] === label &&
+    !isInMostRows(label, row) &&
     (textOf(row, 200) !== label || /\d/.test(addressOf(part.element)?.pathname ?? ""))
   );
 }
@@ -127,7 +135,8 @@ export async function describe(
     element === part.element || alike.includes(element) || (!!href && addressOf(element)?.href === href);
   const selector = selectorOf(part, offer, false);
   const bySelector = selector && !isName ? [{ step: { ...step, selector } }] : [];
-  const wordings = [...(isRowsOwn ? picked : []), plain, ...bySelector, ...picked, ...section];
+  // A record's name is the argument itself, so its row is no second one.
+  const wordings = [...(isRowsOwn ? picked : []), plain, ...bySelector, ...(isName ? [] : picked), ...section];
   const found = label ? await firstFinding(wordings, isIt, scene) : undefined;
   const chosen = found ?? { ...plain, step: { ...step, [verb]: label || "?" }, isUnsure: !selector };
   const fallback = chosen.pick === "press" ? undefined : chosen.pick ? selectorOf(part, offer, true) : selector;

@@ -103,7 +103,7 @@ test("the owner records, tries and saves a tool in a browser without WebMCP, and
       effect: "write",
       inputSchema: {
         properties: {
-          subject: { title: "Subject", type: "string", description: "Words of its row" },
+          subject: { title: "Subject", type: "string", description: "Words that only its row of the list has" },
           message: { title: "Message", type: "string" },
           priority: { title: "Priority", type: "string", enum: ["Low", "High"] },
           close_it: { title: "Close it", type: "boolean" },

@@ -39,11 +39,12 @@ const TOOLS = {
     expect: { text: "Page saved" },
   },
 };
+const HINT = '<p class="required-message">Required fields have a star.</p>';
 const NOTES = {
   "/notes/new": bare(`<form method="post" action="/notes/new/save"><label>Note <input name="note"></label>
-    <label>Tag <input name="tag" value="none"></label><button>Save</button></form>`),
+    <label>Tag <input name="tag" value="none"></label>${HINT}<button>Save</button></form>`),
   "/notes/new/save": redirect("/notes"),
-  "/notes": bare('<p role="status">Note saved.</p>'),
+  "/notes": bare(`<p role="status">Note saved.</p><form>${HINT}</form>`),
 };
 
 let app;
@@ -80,7 +81,7 @@ describe("a tool of steps", () => {
     expect(app.log.slice(opened).map(({ url }) => url)).not.toContain("/notes/new");
     expect(await tab.answer("Allow")).toMatch(/Add a note.*Buy \{tag\} & milk/s);
     const seen = await toEnd(tab, await running, "view_page");
-    expect(seen).toMatchObject({ outcome: { status: "done", stepsDone: 4 }, view: "Note saved." });
+    expect(seen).toMatchObject({ outcome: { status: "done", stepsDone: 4, messages: ["Note saved."] } });
     expect(saved(app)).toEqual(["note=Buy+%7Btag%7D+%26+milk&tag=none"]);
   });
 
@@ -114,6 +115,32 @@ describe("a tool of steps", () => {
 const send = "fetch('@/save', { method: 'POST', body: note.value })";
 const editor = (button) => `<h1>Save</h1><label>Note <input name="note" id="note"></label>${button}<p id="out"></p>`;
 const EDITOR = editor(`<button id="save" onclick="${send}.then(() => out.textContent = note.value)">Save</button>`);
+
+describe("a blog's lists", () => {
+  const link = (title, hash = "") => `<a href="/posts/${title.split(" ")[0]}${hash}">${title}</a>`;
+  const SIDE = `<ul><li>${link("Hello all")}<li>${link("Tea time")}</ul><ul><li>Ann on ${link("Hello all", "#comment-1")}</ul>`;
+  const articles = ["Tea time", "Hello all"].map((title) => `<article><h2>${link(title)}</h2><p>Text.</p></article>`);
+
+  test.each([SIDE, articles.join("")])("a link does not stand in its neighbour: %#", async (html) => {
+    const tab = await app.open(`${html}<button>More</button>`);
+    const steps = [{ press: "Hello all", in: "Tea time" }];
+    expect(await tab.call("run_page_action", { steps })).toMatchObject({ status: "stopped", stepsDone: 0 });
+  });
+
+  test.each([
+    ["Hello all", SIDE],
+    ["Hello", '<a href="/posts/Hello"><span>Hello</span> <span>7,740.22</span></a>'],
+  ])("%s leads to its post, and to no comment", async (order, html) => {
+    expect((await allowed(await app.open(html), "pick", { order })).url).toBe(`${app.url}/posts/Hello`);
+  });
+
+  test("a tool that stops is an error", async () => {
+    expect(await allowed(await app.open(SIDE), "pick", { order: "Gone" })).toMatchObject({
+      status: "stopped",
+      isError: true,
+    });
+  });
+});
 
 describe("a page that has changed", () => {
   test("is still worked by its labels, or else by a selector, which the result says", async () => {

@@ -97,8 +97,13 @@ export const choicesOf = (schema: JsonSchema): string[] | undefined =>
       : undefined);
 const hasChoices = (schema: JsonSchema) => !!choicesOf(schema);
 
+const firstOfEachName = (slots: Slot[]) =>
+  slots.filter((slot, i) => slots.findIndex(({ name }) => name === slot.name) === i);
+
 export function descriptionOf(draft: Draft): string {
-  const titles = [...new Set(argumentsOf(draft).map(({ title }) => title))].join(", ");
+  const titles = firstOfEachName(argumentsOf(draft))
+    .map(({ title }) => title)
+    .join(", ");
   const returns = draft.effect === "read" ? " Returns what the page then shows." : "";
   return draft.description ?? `${draft.title}${titles && ` (${titles})`}.${returns}`;
 }
@@ -115,7 +120,7 @@ export function toolOf(draft: Draft): JsonObject & { inputSchema?: JsonSchema } 
           : [slot],
       ),
   );
-  const firsts = declared.filter((slot, i) => declared.findIndex(({ name }) => name === slot.name) === i);
+  const firsts = firstOfEachName(declared);
   const required = [...new Set(declared.flatMap(({ name, isRequired }) => (isRequired ? name : [])))];
   const inputSchema = {
     properties: Object.fromEntries(firsts.map((slot) => [slot.name, schemaOf(slot)])),

@@ -24,6 +24,9 @@ type TextKey = "name" | "title" | "description" | "expectText" | "expectUrl" | "
 /** Edits outlast a look at another screen. */
 let kept: { id: string; draft: Draft } | undefined;
 
+/** A try says nothing of a tool that has been changed since. */
+let lastTried: string | undefined;
+
 export function Editor(props: Props) {
   const { screen, recorded, cancel, onSaved } = props;
   const { recording, id } = recorded;
@@ -50,7 +53,7 @@ export function Editor(props: Props) {
       <form id="recorded" onSubmit={save} class="stack">
         <Card
           title="Steps"
-          note="The agent gives each argument. What you typed for one is not saved, unless you keep it."
+          note="The agent gives each argument, and your own text is not saved. Press Keep to save your text in its place. Arguments with the same name are one argument."
         >
           {recording.leftOut.length > 0 && (
             <Notice tone="warn" title="Not recorded">
@@ -93,7 +96,7 @@ export function Editor(props: Props) {
                   value={draft.effect}
                   onChange={(event) => setDraft({ ...draft, effect: event.currentTarget.value as Draft["effect"] })}
                 >
-                  <option value="write">It changes something, so the visitor is asked first</option>
+                  <option value="write">It changes something</option>
                   <option value="read">It only reads</option>
                 </select>
               </label>
@@ -106,7 +109,9 @@ export function Editor(props: Props) {
                   ))}
                 </datalist>
                 {argumentsOf(draft).some(({ value }) => value && draft.expectText.includes(value)) && (
-                  <span class="muted">The agent's argument takes the place of your value.</span>
+                  <span class="muted">
+                    Where this has the text that you entered, the tool looks for the agent's text.
+                  </span>
                 )}
               </label>
               <label>
@@ -151,16 +156,16 @@ function Trial({ draft, status, recorded, start, cancel }: Props & { draft: Draf
   const job = useJob();
   const tool = toolOf(draft);
   const { properties = {}, required } = tool.inputSchema ?? {};
+  const behaviour = JSON.stringify([tool.steps, tool.expect, tool.effect, tool.query]);
   const submit = onValues((entered) =>
-    job.run(() =>
-      start({
-        path: recorded.start,
-        origin: recorded.origin,
-        trial: { name: draft.name.trim(), tool, input: inputOf(properties, entered) },
-      }),
-    ),
+    job.run(() => {
+      lastTried = behaviour;
+      const trial = { name: draft.name.trim(), tool, input: inputOf(properties, entered) };
+      return start({ path: recorded.start, origin: recorded.origin, trial });
+    }),
   );
-  const result = status.tried?.result;
+  const tried = lastTried === behaviour ? status.tried : undefined;
+  const result = tried?.result;
   const hasWorked = isObject(result) && result.status === "done";
   return (
     <Card
@@ -183,7 +188,7 @@ function Trial({ draft, status, recorded, start, cancel }: Props & { draft: Draf
               It is running in the other tab.
             </Waiting>
           )}
-          {status.tried && (
+          {tried && (
             <>
               <p role="status">
                 <Badge tone={hasWorked ? "good" : "bad"}>{hasWorked ? "It worked" : "It did not finish"}</Badge>{" "}
@@ -192,7 +197,7 @@ function Trial({ draft, status, recorded, start, cancel }: Props & { draft: Draf
               <Code label="What the agent gets">{JSON.stringify(result, null, 2)}</Code>
             </>
           )}
-          {!status.tried && !status.waitsFor && <p class="placeholder">What the agent gets appears here.</p>}
+          {!tried && !status.waitsFor && <p class="placeholder">What the agent gets appears here.</p>}
         </div>
       </div>
     </Card>

@@ -45,11 +45,16 @@ function slotsOf({ step, pick, rows, schema, isWithheld }: RecordedStep): Slot[]
   if (step.open) return slotsOfAddress(step.open);
   const row = {
     isArgument: true,
-    schema: { ...TEXT, description: pick === "in" ? "Words of its row" : "As the list shows it" },
+    schema: {
+      ...TEXT,
+      description: pick === "in" ? "Words that only its row of the list has" : "Its name, as the list shows it",
+    },
   };
   const file = { isArgument: true, isWithheld: true, schema: { ...TEXT, description: "The file, in base64" } };
   return [
-    step.press && slot("press", step.press, rows ?? "Item", pick === "press" ? row : {}),
+    step.press &&
+      (pick === "press" || step.role !== "button") &&
+      slot("press", step.press, rows ?? "Item", pick === "press" ? row : {}),
     step.in && slot("in", step.in, rows ?? "Item", pick === "in" ? row : {}),
     step.fill && schema && slot("with", step.with ?? "", step.fill, { isArgument: true, isWithheld, schema }),
     step.attach && slot("with", "", step.attach, file),

@@ -64,6 +64,17 @@ function Argument({ slot, number, change }: { slot: Slot; number: number; change
         Shown to the visitor as
         <input value={slot.title} required onInput={(event) => change({ title: event.currentTarget.value })} />
       </label>
+      {!choices && (
+        <label>
+          Hint for the agent
+          <input
+            value={`${slot.schema.description ?? ""}`}
+            onInput={(event) =>
+              change({ schema: { ...slot.schema, description: event.currentTarget.value || undefined } })
+            }
+          />
+        </label>
+      )}
       <div class="actions">
         {slot.key === "with" && (
           <label class="tick">

@@ -36,6 +36,7 @@ export function Record(screen: ScreenProps) {
       <Card title="Record a tool" note="Passwords, card numbers and tokens are never recorded.">
         <ol class="how">
           <li>Your site opens in a new tab, signed in as you are, with a small recording bar.</li>
+          <li>If the tool is for visitors who are not signed in, sign out of your site first.</li>
           <li>Do the job once. What you do there really happens.</li>
           <li>Press Finish, and come back here to check, try and save the tool.</li>
         </ol>

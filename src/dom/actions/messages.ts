@@ -1,5 +1,6 @@
 // What a page tells its visitor about the last thing they did.
 
+import { hash32 } from "../../core/hash.ts";
 import { shorten } from "../../core/shorten.ts";
 import { WIDGET_TAG } from "../../core/widget.ts";
 import { complaintsAbout, type FieldNote, pageComplaint } from "../forms/complaints.ts";
@@ -29,6 +30,14 @@ export function shownMessages(): Map<Element, string> {
   const innermost = found.filter((at) => !found.some((other) => other !== at && at.contains(other)));
   return new Map(innermost.map((at) => [at, shorten(at.innerText, MAX_MESSAGE_CHARS)]));
 }
+
+/** What a form says of itself may be a standing hint, which is no news if it was there before a press. */
+export const hintsInForms = (): number[] =>
+  [...shownMessages()].flatMap(([at, text]) =>
+    at.closest("form") && !at.closest("[role=alert],[role=status],[class*=error i],[class*=success i]")
+      ? hash32(text)
+      : [],
+  );
 
 /** The fields that the page marks as wrong. */
 export const markedFields = (): FieldNote[] =>

@@ -1,5 +1,6 @@
 // Starts a run, or picks up the one that led to this page.
 import { isToolError } from "../../core/errors.ts";
+import { hash32 } from "../../core/hash.ts";
 import { shownMessages } from "../actions/messages.ts";
 import { NO_REACTION } from "../actions/reaction.ts";
 import { whenDrawn } from "../drawn.ts";
@@ -30,7 +31,8 @@ async function goOn(run: Run, getContext: GetContext): Promise<Outcome> {
   const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   const failure = load && load.responseStatus >= 400 ? load.responseStatus : undefined;
   const shown = run.pressed ? [...new Set([...messages, ...shownMessages().values()])] : [];
-  const arrival = { ...NO_REACTION, hasWritten: !!run.pressed, failure, messages: shown };
+  const news = shown.filter((text) => !run.hints?.includes(hash32(text)));
+  const arrival = { ...NO_REACTION, hasWritten: !!run.pressed, failure, messages: news };
   return inTurn(() => new Runner(run, context, arrival).toEnd({ hasView: false })).catch((error) =>
     stopped(isToolError(error) ? error.message : `${error}`),
   );

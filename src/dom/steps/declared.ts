@@ -36,10 +36,12 @@ export async function declaredOutcome(
       status: "stopped",
       reason: `Stopped before step ${done + 1} of ${steps.length}. ${why}`,
       note,
+      isError: true,
     };
   }
   if (miss && outcome.status !== "pending")
     return { ...outcome, status: "stopped", note, ...failure("unconfirmed", unconfirmed(miss, saidIn(outcome))) };
+  if (/^(stopped|invalid|failed)$/.test(outcome.status)) return { ...outcome, note, isError: true };
   if (outcome.status !== "done" || !(onlyReads || query)) return { ...outcome, note };
   const frame = { status: "done", stepsDone: done, messages: outcome.messages };
   // `view_page` needs the query to go on from the cursor.

@@ -110,13 +110,14 @@ async function candidatesFor(step: Step, offer: Offer, hints: Hints): Promise<Pa
   if (hints.isBySelector) return selected;
   if (verb === "attach") return fitting.length === 1 ? fitting : [];
   // The words of a control that has gone may still stand in a heading.
-  if (step.role && step.role !== "text") return [];
+  if (step.role && step.role !== "text" && step.role !== "link") return [];
   const texts = await textsNamed(offer, isNamed);
   const isColumnName = (text: Part) =>
     lineOf(text).some(({ role }) => role === "columnheader") ||
     (verb === "fill" && texts.length === 1) ||
     !lineOf(text).some(({ use }) => use);
-  const columns = texts.filter(isColumnName);
+  // A link may hold a count or a balance beside its name.
+  const columns = step.role === "link" ? [] : texts.filter(isColumnName);
   const words = step.in;
   // Without `in`, a fill means the row that is being edited.
   const isEdited = ({ element, use }: Part) =>
@@ -149,6 +150,7 @@ function narrowed(found: Part[], step: Step, offer: Offer, { known, lastField }:
     (part: Part) => !!form && offer.limits.formOf(part.element)?.element === form,
     (part: Part) => !!known && !known.has(part.element),
     (part: Part) => !part.isChrome,
+    (part: Part) => !found.some((other) => addressOf(part.element)?.href.startsWith(`${addressOf(other.element)}#`)),
     (part: Part) => !found.some((inner) => inner !== part && lineOf(inner).includes(part)),
   ];
   return preferences.reduce(

@@ -4,7 +4,7 @@ import { isToolError, messageOf } from "../../core/errors.ts";
 import { resolveMentions } from "../../core/mentions.ts";
 import type { KEYS, Step } from "../../core/steps.ts";
 import { addressOf, isOpener, submits } from "../actions/controls.ts";
-import { markedFields } from "../actions/messages.ts";
+import { hintsInForms, markedFields } from "../actions/messages.ts";
 import { type Offer, readOffer } from "../actions/offer.ts";
 import { NO_REACTION, type Pace, type Reaction, reactionTo } from "../actions/reaction.ts";
 import { hashOf, isFileLink, viewLines } from "../actions/view.ts";
@@ -140,6 +140,7 @@ export class Runner {
 
     const [from, isLastWrite] = [location.pathname, run.isAllowed && run.done + 1 === run.steps.length];
     const deed = this.#asking.deedFor(step, part, offer);
+    if (isAsking && !step.fill) run.hints = hintsInForms();
     // Counted first, since the page may go at any moment.
     [run.done, run.pressed] = [run.done + 1, isAsking && !step.fill ? labelOf(part) : undefined];
     try {

@@ -37,19 +37,28 @@ function fitOf(scope: Part, text: string, words: string): number | undefined {
   return hasPhrase(text, words) ? FIT.phrase : FIT.words;
 }
 
+const isEntry = ({ role }: Part) => /^(row|listitem|article)$/.test(role);
+
 function scopeOf(part: Part, words: string): { scope?: Part; fit: number } | undefined {
-  for (const scope of lineOf(part)) {
+  const line = lineOf(part);
+  const isNeighbour = (other: Part | string) =>
+    isPart(other) && isEntry(other) && !line.includes(other) && hasWords(textOf(other, MAX_SCOPE_CHARS), words);
+  for (const [i, scope] of line.entries()) {
     const text = textOf(scope, MAX_SCOPE_CHARS);
     if (text.length > MAX_SCOPE_CHARS || !scope.parent) break;
+    // A list has the words of all its entries, and they name no other entry.
+    if (line.slice(0, i).some(isEntry) && scope.children.some(isNeighbour)) break;
     const fit = fitOf(scope, text, words);
     if (fit !== undefined) return { scope, fit };
     // Past its own row, the words would be another row's.
     if (scope === contextOf(part).source && scope !== part.heading) break;
   }
-  const around = lineOf(part).map(({ element }) => element.getAttribute("aria-label") ?? "");
+  const around = line.map(({ element }) => element.getAttribute("aria-label") ?? "");
   // A menu that is drawn elsewhere has its row only in its context.
   const { text, source } = contextOf(part);
-  const names = [source ? "" : text, part.heading ? textOf(part.heading, MAX_NAME_CHARS) : "", ...around];
+  const headed = part.heading && lineOf(part.heading).find(isEntry);
+  const heading = part.heading && (!headed || line.includes(headed)) ? textOf(part.heading, MAX_NAME_CHARS) : "";
+  const names = [source ? "" : text, heading, ...around];
   return names.some((name) => hasWords(name, words)) ? { fit: FIT.surroundings } : undefined;
 }
 

@@ -40,6 +40,8 @@ export interface Run {
   pressed?: string;
   /** The amount due that the prompt showed. */
   shownAmount?: number;
+  /** The messages that stood in forms before the last press. */
+  hints?: number[];
   path: string;
   lines: number[];
 }

@@ -1,4 +1,4 @@
-import type { Page } from "playwright-core";
+import type { Page, Request } from "playwright-core";
 import { messageOf } from "../../core/errors.ts";
 import { JobError } from "../errors.ts";
 import { launchChromium } from "./chromium.ts";
@@ -19,12 +19,19 @@ export async function openInTab(page: Page, url: URL, quietMs?: number): Promise
 
 export async function loadPage(tools: PageTools, url: URL, quietMs?: number): Promise<void> {
   const { page } = tools;
-  await page.goto(url.href, { waitUntil: "domcontentloaded", timeout: LOAD_TIMEOUT_MS }).catch((error) => {
-    const message = messageOf(error);
-    throw new JobError(
-      `Cannot open ${url.href} (${/net::\w+/.exec(message)?.[0] ?? message.split("\n")[0]}). Is the site running there?`,
-    );
-  });
+  let redirect = "";
+  const noteRedirect = (request: Request) => {
+    if (request.isNavigationRequest() && request.redirectedFrom()) redirect = `, which redirects to ${request.url()}`;
+  };
+  await page
+    .on("request", noteRedirect)
+    .goto(url.href, { waitUntil: "domcontentloaded", timeout: LOAD_TIMEOUT_MS })
+    .catch((error) => {
+      const message = messageOf(error);
+      const cause = /net::\w+/.exec(message)?.[0] ?? message.split("\n")[0];
+      throw new JobError(`Cannot open ${url.href}${redirect} (${cause}). Is the site running there?`);
+    })
+    .finally(() => page.off("request", noteRedirect));
   await page.waitForLoadState("load", { timeout: LOAD_EVENT_WAIT_MS }).catch(() => {});
   await tools.settle(quietMs);
 }
