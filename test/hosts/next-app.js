@@ -15,9 +15,13 @@ const PAGES = Object.entries(SITE).map(([file, html]) => ({
   main: `<main dangerouslySetInnerHTML={{ __html: ${JSON.stringify(/<main>(.*)<\/main>/s.exec(html)[1] + (/<script.*<\/script>/.exec(html)?.[0] ?? ""))} }} />`,
 }));
 
+/** Only a standalone build needs the list of Next.js's own files, and with webpack it takes 40% of a build. */
+const UNTRACED = { outputFileTracingExcludes: { "next-server": ["**/node_modules/next/**"] } };
+
 // The packages are linked from outside the app's folder.
 const configOf = (settings) => `import { withToolfront } from "toolfront/next";
-  export default withToolfront({ trailingSlash: true, outputFileTracingRoot: "/", ...${JSON.stringify(settings)} });`;
+  export default withToolfront({ trailingSlash: true, outputFileTracingRoot: "/",
+    ...${JSON.stringify({ ...(settings.output !== "standalone" && UNTRACED), ...settings })} });`;
 
 const NOINDEX = 'export const metadata = { title: "Lab", robots: "noindex" };';
 
