@@ -18,6 +18,13 @@ export const PLATFORM_TOKENS = [
   "authenticitytoken", // Ruby on Rails
 ];
 
+/** They carry a lasting key to the visitor's account. */
+export const PLATFORM_ACCOUNT_KEYS = [
+  "privatetoken", // GitLab
+  "userapikey", // Discourse
+  "wltoken", // MediaWiki
+];
+
 /** They show an old revision, or a page with a form set up for writing. */
 export const PLATFORM_UNPUBLISHED = [
   "rev2", // DokuWiki

@@ -165,3 +165,8 @@ describe("the step that places an order", () => {
     }
   });
 });
+
+test("a listed link has no key to the account", async () => {
+  const tab = await app.open('<button>Add</button> <a href="/feed?key=0a1b2c&sort=id">Follow</a>');
+  expect(await listOf(tab, "Follow")).toMatchObject([{ url: `${app.url}/feed?sort=id` }]);
+});

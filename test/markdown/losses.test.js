@@ -62,3 +62,13 @@ describe("a heading in two parts", () => {
     [span("number", "2. ") + span("text", "Set up"), "2. Set up"],
   ])("%s", (parts, title) => expect(pageOf(`<main><h1>${parts}</h1></main>`).sections[0].title).toBe(title));
 });
+
+test.each([
+  ["/issues.atom?key=0a1b2c&sort=id", "/issues.atom?sort=id"],
+  ["/activity?format=atom&key=0a1b2c", "/activity?format=atom"],
+  ["/merge_requests?feed_token=0a1b2c#top", "/merge_requests#top"],
+  ["/export?API-Key=0a1b2c", "/export"],
+  ["/browse?key=SHOP-12", "/browse?key=SHOP-12"],
+])("a link loses only a key to the account: %s", (href, kept) => {
+  expect(markdownOf(`<p>Follow <a href="${href}">the list</a>.</p>`)).toBe(`Follow [the list](${kept}).`);
+});

@@ -1,5 +1,7 @@
 // The controls of the screen as a list, the likeliest first.
+
 import type { Access } from "../../core/access.ts";
+import { withoutAccountKeys } from "../../core/account-keys.ts";
 import { wordsOf } from "../../text/forms/markup.ts";
 import { matches } from "../forms/elements.ts";
 import { contextOf } from "../tree/context.ts";
@@ -90,12 +92,12 @@ export async function rankedActions(controls: Part[], offer: Offer, access: Acce
 /** As agents see it, but for its id. A link comes with its address, which opens with no prompt. */
 export function describeAction(control: Part, access: Access) {
   const [context, checked] = [contextOf(control).text, isTicked(control)];
-  const url = isMereLink(control, access) && addressOf(control.element)?.href;
+  const url = isMereLink(control, access) && addressOf(control.element);
   return {
     label: nameOf(control),
     ...(context && { context }),
     ...(checked !== undefined && { checked }),
-    ...(url && { url }),
+    ...(url && { url: withoutAccountKeys(url, location.origin) }),
   };
 }
 

@@ -1,4 +1,5 @@
 import type { Element } from "domhandler";
+import { withoutAccountKeys } from "../../core/account-keys.ts";
 import { decodePath } from "../../core/paths.ts";
 import { isElement, parentOf } from "../tree.ts";
 
@@ -37,7 +38,8 @@ export function linkResolver(page: URL, base: URL, absolute: boolean): LinkResol
   const known = new Map<string | undefined, string | undefined>();
   const origin = `${page.origin}/`;
   const resolve = (address: string | undefined) => {
-    const href = parseUrl(address, base)?.href;
+    const url = parseUrl(address, base);
+    const href = url && withoutAccountKeys(url, page.origin);
     // A path that starts with two slashes would name another host.
     const isLocal = !absolute && href?.startsWith(origin) && href[origin.length] !== "/";
     return (isLocal ? href?.slice(origin.length - 1) : href)
