@@ -81,6 +81,9 @@ test("the owner records, tries and saves a tool in a browser without WebMCP, and
   const { page } = dashboard;
   await page.bringToFront();
   await dashboard.sees(/Not recorded.*Password/s);
+  await page.setViewportSize({ width: 390, height: 800 });
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(390);
+  await page.setViewportSize({ width: 1280, height: 800 });
   await dashboard.press("Keep “The desk”");
   await dashboard.press("Remove step 6");
   const trial = page.getByRole("form", { name: "Try the tool" });
