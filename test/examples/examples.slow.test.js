@@ -1,7 +1,9 @@
+import { join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
+import { hasNginx, startNginx } from "../hosts/nginx.js";
 import { openTab } from "../support/browser.js";
-import { serve } from "../support/cli.js";
-import { projectPath } from "../support/files.js";
+import { serve, toolfront } from "../support/cli.js";
+import { projectPath, tempFolder } from "../support/files.js";
 import { buildBlog, buildService, configOf } from "./build.js";
 
 describe("the Italian blog", () => {
@@ -88,8 +90,10 @@ describe("the company site", () => {
     expect(errors).toEqual([]);
   });
 
-  it("books a walk with its recorded tool, from another page", async () => {
-    const { call, page } = await openTab(site.url);
+  it.skipIf(!hasNginx)("books a walk with its recorded tool, from another page of a static host", async () => {
+    const out = join(tempFolder(), "site");
+    await toolfront(["build", "site", "--out", out], { cwd: projectPath("examples/company") });
+    const { call, page } = await openTab((await startNginx({ server: `root ${out};` })).url);
     const booking = call("book_walk", { name: "Test visitor", email: "a@example.com", day: "2031-05-03", walkers: 2 });
     await page.getByRole("button", { name: "Allow" }).click();
     expect(await booking).toMatchObject({ status: "loading" });
