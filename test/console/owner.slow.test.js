@@ -39,7 +39,7 @@ it("is worked by the keyboard alone, from an unanswered question to its answer",
   await keyboard.type("On Fridays.");
   await use("Save");
   await owner.sees(/vegan buns\s+Answered/);
-  expect(await owner.page.evaluate(() => document.activeElement.ariaLabel)).toBe("Answer “vegan buns”");
+  await expect.poll(() => owner.page.evaluate(() => document.activeElement.ariaLabel)).toBe("Answer “vegan buns”");
   expect((await site.call("search_site", { query: "vegan buns" })).results[0].snippet).toBe("On Fridays.");
 
   // All calls were on one day, which has no neighbour for a line to reach.
