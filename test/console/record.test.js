@@ -49,7 +49,7 @@ beforeAll(async () => {
 
 async function startRecording(dashboard, path) {
   await dashboard.open("Record");
-  await dashboard.page.getByLabel("Page").fill(path);
+  await dashboard.page.getByLabel("Page", { exact: true }).fill(path);
   const [site] = await Promise.all([dashboard.context.waitForEvent("page"), dashboard.press("Start recording")]);
   await site.getByRole("button", { name: "Finish" }).waitFor();
   return site;

@@ -29,7 +29,7 @@ export async function recordTool({ name, from, show, edit }, { context, dashboar
   const page = await context.newPage();
   await page.goto(dashboard);
   await page.getByRole("link", { name: "Record", exact: true }).click();
-  await page.getByLabel("Page").fill(from);
+  await page.getByLabel("Page", { exact: true }).fill(from);
   const [site] = await Promise.all([
     context.waitForEvent("page"),
     page.getByRole("button", { name: "Start recording" }).click(),
