@@ -100,6 +100,8 @@ beforeAll(async () => {
     "/headers": (req, res) => res.end(JSON.stringify(req.headers)),
     "/order": (req, res) => req.pipe(res),
   });
+  // Apache fails a request that it sends just as the site closes an idle connection, with or without Toolfront.
+  origin.server.keepAliveTimeout = 0;
   origin.server.on("upgrade", (_, socket) =>
     socket.on("error", () => {}).end("HTTP/1.1 101 OK\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n\r\n"),
   );
