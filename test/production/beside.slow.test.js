@@ -78,6 +78,10 @@ function startApp(files) {
     const gzip = /gzip/.test(req.headers["accept-encoding"]);
     res.writeHead(page ? 200 : 404, { "content-type": "text/html", ...(gzip && { "content-encoding": "gzip" }) });
     res.end((gzip ? gzipSync : String)(page ?? "Not found"));
+  }).then((origin) => {
+    // Apache fails a request that it sends just as the site closes an idle connection.
+    origin.server.keepAliveTimeout = 0;
+    return origin;
   });
 }
 
