@@ -110,13 +110,18 @@ export class Tab {
     const onLeave = (request) => {
       hasLeft ||= request.isNavigationRequest() && request.frame() === page.mainFrame();
     };
-    page.on("request", onLeave);
+    // The page's own question is one more for the visitor to answer.
+    const onDialog = (dialog) => {
+      this.prompts++;
+      dialog.accept().catch(() => {});
+    };
+    page.on("request", onLeave).on("dialog", onDialog);
     const answered = new AbortController();
     const visitor = this.#allowPrompts(allows, answered.signal);
     const { output, errorText, status } = await this.#tools.call(tool, input, AbortSignal.timeout(CALL_LIMIT_MS));
     answered.abort();
     await visitor;
-    page.off("request", onLeave);
+    page.off("request", onLeave).off("dialog", onDialog);
     this.ledger.call(name, input, output ?? errorText ?? status);
     this.#log(`${this.clock()} < ${JSON.stringify(output ?? errorText ?? status).slice(0, LOGGED_CHARACTERS)}`);
 
